@@ -1,0 +1,11 @@
+// `npm run test:c [-- CTEST_ARGUMENTS]`: builds and runs tests/c under ASan and UBSan.
+import { availableParallelism } from "node:os";
+import { compile, configureNative } from "./support/cmake.mjs";
+import { main, run } from "./support/system.mjs";
+
+await main(() => {
+  const folder = configureNative();
+  compile(folder);
+  const options = ["--output-on-failure", "--no-tests=error", "--timeout", "300", "-j", `${availableParallelism()}`];
+  run("ctest", ["--test-dir", folder, ...options, ...process.argv.slice(2)]);
+});
