@@ -1,0 +1,42 @@
+// These mirror the tables in src/base/error.h and src/scene/warning.h; a test keeps them equal.
+
+/** Why a file was refused. See docs/errors.md. */
+export type ErrorCode =
+  | "EMPTY_FILE"
+  | "UNKNOWN_FORMAT"
+  | "TRUNCATED"
+  | "LIMIT_EXCEEDED"
+  | "OUT_OF_MEMORY"
+  | "WASM_UNAVAILABLE"
+  | "INTERNAL"
+  | "FBX_INVALID"
+  | "FBX_VERSION_UNSUPPORTED"
+  | "ZIP_INVALID"
+  | "ZIP_UNSUPPORTED"
+  | "ZIP_ENCRYPTED"
+  | "ZIP_CHECKSUM_MISMATCH"
+  | "XML_INVALID"
+  | "RAW3D_INVALID"
+  | "RAW3D_TRACK_INVALID"
+  | "DEMO3D_INVALID";
+
+/** What a loaded file lacks or holds that is not shown. See docs/errors.md. */
+export type WarningCode =
+  | "FBX_VERSION_NEWER"
+  | "FBX_NURBS_UNSUPPORTED"
+  | "FBX_GEOMETRY_CACHE_UNSUPPORTED"
+  | "FBX_CONSTRAINT_UNSUPPORTED"
+  | "FBX_SECOND_SKIN_IGNORED"
+  | "FBX_BIND_MATRIX_SINGULAR"
+  | "FBX_LAYER_SOLO_IGNORED"
+  | "FBX_RESOURCE_MISSING"
+  | "RAW3D_ANIMATION_CHANNEL_UNSUPPORTED"
+  | "RAW3D_STRING_KEYS_AMBIGUOUS"
+  | "RAW3D_REFERENCE_DANGLING"
+  | "RAW3D_RESOURCE_MISSING"
+  | "RAW3D_GEOMETRY_INVALID"
+  | "RAW3D_PARENT_CYCLE"
+  | "RAW3D_ATTRIBUTE_INVALID"
+  | "DEMO3D_VISUAL_UNSUPPORTED"
+  | "DEMO3D_RESOURCE_MISSING"
+  | "DEMO3D_GEOMETRY_INVALID";

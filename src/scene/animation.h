@@ -1,0 +1,182 @@
+// How a reader describes animation: curves, the cells of the scene that they drive, and formulas between cells.
+// Values are the file's own numbers. The builder changes the space of node transforms.
+#ifndef RR_SCENE_ANIMATION_H
+#define RR_SCENE_ANIMATION_H
+
+#include "base/base.h"
+
+typedef struct rr_builder rr_builder;
+
+// What a curve does from one key to the next. At a key's own time it always has the last value given for that time.
+typedef enum {
+  RR_SPAN_STEP,
+  RR_SPAN_STEP_NEXT,  // Holds the next key's value.
+  RR_SPAN_LINEAR,
+  RR_SPAN_SHORTEST,  // Linear between angles in radians, the short way round.
+  RR_SPAN_CUBIC,     // A Bezier curve in value over even time.
+  RR_SPAN_WEIGHTED,  // A Bezier curve in both value and time.
+} rr_span_kind;
+
+typedef struct {
+  uint32_t kind;
+  // The inner control values are (this key + out_rise) and (the next key - in_rise).
+  float out_rise, in_rise;
+  // The inner control times, as fractions of the span from either end.
+  float out_weight, in_weight;
+} rr_span;
+
+typedef enum {
+  RR_OUTSIDE_HOLD,
+  RR_OUTSIDE_REST,  // Before the first key only: the track has not begun.
+  RR_OUTSIDE_SLOPE,
+  RR_OUTSIDE_REPEAT,
+  RR_OUTSIDE_MIRROR,
+  RR_OUTSIDE_ACCUMULATE,
+} rr_outside_mode;
+
+typedef struct {
+  uint32_t mode;
+  int32_t repetitions;  // Negative is endless.
+  float slope;          // Per second.
+} rr_outside;
+
+typedef enum {
+  RR_VALUES_FLOAT,
+  RR_VALUES_INTEGER,
+  RR_VALUES_NODE,    // Integers that are positions in builder->nodes, or -1.
+  RR_VALUES_STRING,  // Integers that are string ids.
+  RR_VALUES_ARGB,    // A track takes one byte of it, over 255.
+  RR_VALUES_NONE,    // Only listed, never played.
+} rr_value_kind;
+
+// Its arrays are borrowed until the builder has finished, and a reader may still correct the values until then.
+// Curves that share one `times` pointer share it in the scene too.
+typedef struct {
+  uint32_t key_count;    // At least 1, if the curve is to be played.
+  const double *times;   // The file's time in seconds: finite and never decreasing.
+  const void *values;    // 32 bits each.
+  const rr_span *spans;  // key_count - 1 of them, or NULL when all are of `span_kind`, which is then not a Bezier kind.
+  uint8_t span_kind;     // Only floats can do other than step.
+  uint8_t value_kind;
+  rr_outside before, after;
+} rr_curve;
+
+typedef enum {
+  RR_CELL_NODE,         // `field` is an RR_NODE_ constant.
+  RR_CELL_MATERIAL,     // RR_MATERIAL_, for every node that uses the material.
+  RR_CELL_SLOT,         // RR_MATERIAL_, for material slot `part` of node `index` alone.
+  RR_CELL_MORPH,        // The weight of morph `part` of mesh `index`.
+  RR_CELL_LIGHT,        // RR_LIGHT_
+  RR_CELL_CAMERA,       // RR_CAMERA_
+  RR_CELL_BUTTON,       // RR_BUTTON_
+  RR_CELL_ENVIRONMENT,  // RR_ENVIRONMENT_
+  RR_CELL_VARIABLE,     // An input of formulas.
+} rr_cell_kind;
+
+// One number of the scene's state. `index` is a position in the builder's list of that kind, valid by the time the
+// builder finishes.
+typedef struct {
+  uint8_t kind, field;
+  uint32_t index, part;
+} rr_cell;
+
+// A curve, or a constant when `curve` is -1.
+typedef struct {
+  int32_t curve;
+  float constant;
+} rr_source;
+
+// The cell takes source * factor. Of several tracks on one cell, the last added that has begun decides.
+typedef struct {
+  uint32_t clip;
+  rr_cell cell;
+  rr_source source;
+  float factor;
+  uint8_t argb_shift;  // For RR_VALUES_ARGB: 24 alpha, 16 red, 8 green, 0 blue.
+} rr_track;
+
+typedef enum { RR_MIX_ADD, RR_MIX_REPLACE, RR_MIX_BLEND } rr_mix_mode;
+typedef enum { RR_MIX_NUMBERS, RR_MIX_SCALES, RR_MIX_ROTATIONS } rr_mix_kind;
+
+typedef struct {
+  rr_source values[3];
+  rr_source weight_percent;
+  uint8_t mode, kind;
+} rr_mix_layer;
+
+// A property that several animation layers drive. It starts from `rest` and takes each layer in turn. The cells take
+// the result * factor, and no track of the clip may drive them too.
+typedef struct {
+  uint32_t clip;
+  uint32_t cell_count;  // 1 to 3.
+  rr_cell cells[3];
+  float rest[3];
+  float factor;
+  rr_source order;  // The rr_order of the degrees that RR_MIX_ROTATIONS layers blend.
+  uint32_t layer_count;
+  const rr_mix_layer *layers;  // Borrowed.
+} rr_mix;
+
+typedef enum {
+  RR_TARGET_NODE,
+  RR_TARGET_MATERIAL,
+  RR_TARGET_MESH,
+  RR_TARGET_LIGHT,
+  RR_TARGET_CAMERA,
+  RR_TARGET_BUTTON,
+  RR_TARGET_SCENE,
+  RR_TARGET_UNKNOWN,
+} rr_target_kind;
+
+// One entry of clip.tracks. Playing and listing are apart, since one track of a file can drive several cells or none.
+// Listed curves count towards the clip's key range.
+typedef struct {
+  uint32_t clip, curve;
+  uint32_t target_kind;
+  int32_t index, slot;
+  int32_t channel, property, xml;  // String ids, or -1.
+} rr_listing;
+
+typedef struct {
+  rr_text name;
+  // In the file's time. When `declared` is false the span of the keys is taken instead.
+  double start, duration;
+  bool declared;
+  // The clip runs from 0 to its last key, and earlier times count as 0.
+  bool is_recording;
+} rr_clip;
+
+// A number in a formula: a constant, or one that clips change. `rest` is its value outside any clip.
+typedef struct {
+  int32_t variable;  // A cell's index, or -1 for a constant.
+  float rest;
+} rr_term;
+
+typedef enum {
+  RR_OP_ADD,
+  RR_OP_SUBTRACT,
+  RR_OP_MULTIPLY,
+  RR_OP_DIVIDE,  // 0 when b is 0.
+  RR_OP_MIN,
+  RR_OP_MAX,
+  RR_OP_LESS,  // 1 when a < b, else 0.
+  // These ignore b.
+  RR_OP_SQRT,  // 0 when a is negative.
+  RR_OP_TAN,
+  RR_OP_ATAN,
+  RR_OP_TRUNCATE,
+  RR_OP_FLAG,  // 1 from a magnitude of 1 - 1e-5, else 0.
+} rr_op;
+
+// The curve's position in builder->curves, or -1 on failure. The reader spends RR_LIMIT_KEYS, before it takes memory.
+RR_NODISCARD int32_t rr_builder_add_curve(rr_builder *builder, const rr_curve *curve);
+
+// Formulas fold constants, so a reader writes each once and it costs nothing unless a clip animates an input.
+// Running out of memory is recorded in the builder's error, and fails the import when the step ends.
+static inline rr_term rr_constant(double value) { return (rr_term){-1, (float)value}; }
+rr_term rr_builder_variable(rr_builder *builder, float rest);
+rr_term rr_builder_op(rr_builder *builder, rr_op op, rr_term a, rr_term b);
+// Makes a field of an existing material, light or camera follow the term, at rest and in every clip.
+void rr_builder_bind(rr_builder *builder, rr_cell cell, rr_term term);
+
+#endif
