@@ -1,14 +1,20 @@
-// `npm run build`: writes dist/.
-import { existsSync, mkdirSync, rmSync } from "node:fs";
-import { buildJs } from "./support/build-js.mjs";
+// `npm run build`: writes dist/. With --install-packages it may also install missing system packages.
+import { existsSync, mkdirSync } from "node:fs";
+import { parseArgs } from "node:util";
 import { buildWasm } from "./support/build-wasm.mjs";
+import { writeLicences } from "./support/licences.mjs";
+import { BUILD_PACKAGES, ensureNodeModules, requirePackages } from "./support/packages.mjs";
 import { dist, main } from "./support/system.mjs";
 
+const { values } = parseArgs({ options: { "install-packages": { type: "boolean" } } });
+
 await main(async () => {
-  rmSync(dist, { recursive: true, force: true });
-  mkdirSync(dist);
-  await buildWasm();
-  await buildJs();
+  requirePackages(BUILD_PACKAGES, { install: values["install-packages"] });
+  ensureNodeModules();
+  mkdirSync(dist, { recursive: true });
+  writeLicences(await buildWasm());
+  // These import esbuild, which may not have been installed when this script started.
+  await (await import("./support/build-js.mjs")).buildJs();
   const viewer = new URL("build-viewer.mjs", import.meta.url);
   if (existsSync(viewer)) await (await import(viewer.href)).buildViewer();
 });

@@ -4,11 +4,30 @@ import { availableParallelism } from "node:os";
 import { relative, resolve, sep } from "node:path";
 import { parseArgs, promisify } from "node:util";
 import { configureNative } from "./support/cmake.mjs";
-import { BuildError, listFiles, main, root, run, runTool } from "./support/system.mjs";
+import { ensureNodeModules, LINT_PACKAGES, requirePackages } from "./support/packages.mjs";
+import { BuildError, listFiles, main, root, run, runTool, say, which } from "./support/system.mjs";
 
-/** @param {string[]} files */
-async function clangTidy(files) {
-  if (files.length === 0) return;
+const LLVM_VERSION = 14;
+
+/**
+ * Each LLVM release formats and warns in its own way, so only the project's own release can fail the run.
+ * @param {string} name @param {(tool: string) => unknown} lint
+ */
+function lintC(name, lint) {
+  return main(async () => {
+    requirePackages(LINT_PACKAGES);
+    const tool = which(`${name}-${LLVM_VERSION}`) ?? name;
+    try {
+      await lint(tool);
+    } catch (error) {
+      if (run(tool, ["--version"], { quiet: true }).includes(`version ${LLVM_VERSION}.`)) throw error;
+      say(`these findings are advice only, because ${name} is not version ${LLVM_VERSION}`);
+    }
+  });
+}
+
+/** @param {string} tool @param {string[]} files */
+async function clangTidy(tool, files) {
   const folder = configureNative();
   // Lists files that are new since the last build.
   run("cmake", [folder], { quiet: true });
@@ -16,7 +35,7 @@ async function clangTidy(files) {
   let failed = false;
   const work = async () => {
     for (let file = queue.pop(); file; file = queue.pop()) {
-      await promisify(execFile)("clang-tidy", ["--quiet", "-p", folder, file], { cwd: root, maxBuffer: 1 << 26 }).catch(
+      await promisify(execFile)(tool, ["--quiet", "-p", folder, file], { cwd: root, maxBuffer: 1 << 26 }).catch(
         (error) => {
           console.error(error.stdout || error.message);
           failed = true;
@@ -35,10 +54,13 @@ const cFiles = ["src", "tests", "scripts"]
   .filter((file) => paths.length === 0 || paths.some((path) => file === path || file.startsWith(path + sep)));
 
 // Each linter runs even if an earlier one fails.
-const biomeMode = values.write ? "--write" : "--error-on-warnings";
-await main(() => runTool("biome", ["check", biomeMode, "--no-errors-on-unmatched", ...paths]));
+await main(() => {
+  ensureNodeModules();
+  runTool("biome", ["check", values.write ? "--write" : "--error-on-warnings", "--no-errors-on-unmatched", ...paths]);
+});
 if (cFiles.length > 0) {
-  await main(() => run("clang-format", [...(values.write ? ["-i"] : ["--dry-run", "--Werror"]), ...cFiles]));
+  await lintC("clang-format", (tool) => run(tool, [...(values.write ? ["-i"] : ["--dry-run", "--Werror"]), ...cFiles]));
 }
-if (!values.write)
-  await main(() => clangTidy(cFiles.filter((file) => file.endsWith(".c") && !file.startsWith("scripts"))));
+// Only the native build lists compile commands, and scripts/wasm is no part of it.
+const units = cFiles.filter((file) => file.endsWith(".c") && !file.startsWith("scripts"));
+if (units.length > 0 && !values.write) await lintC("clang-tidy", (tool) => clangTidy(tool, units));

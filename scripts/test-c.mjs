@@ -1,9 +1,11 @@
 // `npm run test:c [-- CTEST_ARGUMENTS]`: builds and runs tests/c under ASan and UBSan.
 import { availableParallelism } from "node:os";
 import { compile, configureNative } from "./support/cmake.mjs";
+import { NATIVE_PACKAGES, requirePackages } from "./support/packages.mjs";
 import { main, run } from "./support/system.mjs";
 
 await main(() => {
+  requirePackages(NATIVE_PACKAGES);
   const folder = configureNative();
   compile(folder);
   const options = ["--output-on-failure", "--no-tests=error", "--timeout", "300", "-j", `${availableParallelism()}`];

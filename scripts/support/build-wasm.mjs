@@ -1,5 +1,5 @@
 // Builds dist/rigreel.wasm.
-import { copyFileSync, existsSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { compile, configure } from "./cmake.mjs";
 import { ensureEmscripten, ensureZlibPort } from "./emscripten.mjs";
@@ -31,6 +31,9 @@ export async function buildWasm() {
   };
   const build = configure(profile ? "wasm-profile" : "wasm", settings, env);
   compile(build, env);
-  copyFileSync(join(build, "rigreel.wasm"), join(dist, "rigreel.wasm"));
+  // A rename, so that a reader never sees half of the file.
+  const partial = join(build, "rigreel.partial");
+  writeFileSync(partial, readFileSync(join(build, "rigreel.wasm")));
+  renameSync(partial, join(dist, "rigreel.wasm"));
   return ingredients;
 }

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { FUZZ_PACKAGES, requirePackages } from "./packages.mjs";
 import { root, run, which } from "./system.mjs";
 
 /**
@@ -34,6 +35,7 @@ export function configureNative() {
 
 /** Builds each tests/fuzz/NAME_fuzz.c as the program NAME_fuzz. @returns {string} the folder that holds them */
 export function buildFuzzers() {
+  requirePackages(FUZZ_PACKAGES, { install: true });
   const folder = configure("fuzz", { CMAKE_C_COMPILER: "clang", RR_FUZZ: "ON" });
   compile(folder);
   return folder;

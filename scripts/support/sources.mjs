@@ -93,7 +93,6 @@ function fetchDebianSource(name, scratch) {
   if (!which("apt-get")) return undefined;
   const suite = /^VERSION_CODENAME=(\w+)/m.exec(readFileSync("/etc/os-release", "utf8"))?.[1];
   if (!suite) return undefined;
-  if (!which("dpkg-source")) throw new BuildError("Source packages need dpkg-dev. Run: sudo apt-get install dpkg-dev");
   for (const path of ["parts", "lists/partial", "cache/archives/partial", "out"]) {
     mkdirSync(join(scratch, path), { recursive: true });
   }
