@@ -28,13 +28,15 @@ if(EMSCRIPTEN)
   target_include_directories(expat SYSTEM PUBLIC ${RR_EXPAT_DIR})
   target_include_directories(expat PRIVATE scripts/wasm)
   target_compile_definitions(expat PRIVATE _DEFAULT_SOURCE)
+  # The time goes to the tokenizer, so the rest is built for size.
+  set_source_files_properties(${RR_EXPAT_DIR}/xmlparse.c ${RR_EXPAT_DIR}/xmlrole.c PROPERTIES COMPILE_OPTIONS -Os)
 
   set(libdeflate_sources adler32.c crc32.c deflate_decompress.c utils.c zlib_decompress.c)
   list(TRANSFORM libdeflate_sources PREPEND ${RR_LIBDEFLATE_DIR}/lib/)
   add_library(deflate STATIC ${libdeflate_sources})
   target_include_directories(deflate SYSTEM PUBLIC ${RR_LIBDEFLATE_DIR})
 
-  add_executable(rigreel ${RR_SOURCES} ${RR_EXPORTS} scripts/wasm/memory_growth.c)
+  add_executable(rigreel ${RR_SOURCES} ${RR_EXPORTS} scripts/wasm/checksums.c scripts/wasm/memory_growth.c)
   set_target_properties(rigreel PROPERTIES SUFFIX .wasm)
   target_include_directories(rigreel PRIVATE src)
   target_compile_options(rigreel PRIVATE ${RR_FLAGS} --use-port=zlib)

@@ -6,7 +6,7 @@ Lengths are in metres and angles in degrees. Z is up, the fox faces -Y, and its 
 """
 
 from collections.abc import Callable, Sequence
-from math import acos, atan2, cos, degrees, exp, hypot, pi, radians, sin, tau
+from math import acos, atan2, comb, cos, degrees, exp, hypot, pi, radians, sin, tau
 from pathlib import Path
 
 import bmesh
@@ -110,7 +110,9 @@ class Skin:
             for i in range(sides):
                 self.faces.append((list(dict.fromkeys((a[i], a[i + 1], b[i + 1], b[i]))), colour(row, i)))
 
-    def tube(self, path: list[tuple], weigh: Weigher, sides: int = 12, across: Triple = (0, 1, 0), flat: float = 1) -> None:
+    def tube(
+        self, path: list[tuple], weigh: Weigher, sides: int = 12, across: Triple = (0, 1, 0), flat: float = 1
+    ) -> None:
         """Sweeps a circle, flattened along `across`, through (centre, radius, colour from there on) steps."""
         centres, rings = [Vector(step[0]) for step in path], []
         for i, (centre, (_, radius, _)) in enumerate(zip(centres, path)):
@@ -121,7 +123,9 @@ class Skin:
             rings.append([centre + (u * cos(a) + v * sin(a)) * radius for a in angles])
         self.surface(rings, lambda row, _: path[row][2], weigh)
 
-    def ball(self, centre: Triple, radii: Triple, colour: str, joint: str, turn: Triple = (0, 0, 0), sides: int = 12) -> None:
+    def ball(
+        self, centre: Triple, radii: Triple, colour: str, joint: str, turn: Triple = (0, 0, 0), sides: int = 12
+    ) -> None:
         rotation, count, rings = Euler(list(map(radians, turn))).to_matrix(), sides * 2 // 3, []
         for row in range(count + 1):
             z, radius = -cos(pi * row / count), sin(pi * row / count)
@@ -133,7 +137,8 @@ class Skin:
 
 def on_head(heading: float, elevation: float) -> Vector:
     """A point on the head, in radians from the nose: an ellipsoid drawn out into a muzzle and two cheeks."""
-    point = Vector((0.262 * sin(heading) * cos(elevation), -0.228 * cos(heading) * cos(elevation), 0.222 * sin(elevation)))
+    spread = cos(elevation)
+    point = Vector((0.262 * sin(heading) * spread, -0.228 * cos(heading) * spread, 0.222 * sin(elevation)))
     point.y -= 0.095 * exp(-(hypot(heading / 0.4, (elevation + 0.3) / 0.29) ** 2.4))
     point.x *= 1 + 0.18 * exp(-(((abs(heading) - 1.45) / 0.6) ** 2) - ((elevation + 0.38) / 0.32) ** 2)
     return point + Vector((0, -0.01, 1.19))
@@ -159,10 +164,12 @@ def add_head(skin: Skin) -> None:
         skin.ball(on_head(0.47 * x, 0.5), (0.03, 0.008, 0.012), "Cream", "Head", turn=(-28, 12 * x, 24 * x), sides=8)
         _, base, tip = JOINTS[side + "Ear"]
         weigh = along(["Head", side + "Ear"], 0.06)
-        outer = ((-0.2, 0.085), (0.05, 0.102), (0.28, 0.097), (0.5, 0.078), (0.68, 0.056), (0.85, 0.032), (0.97, 0.012), (1, 0))
+        outer = ((-0.2, 0.085), (0.05, 0.102), (0.28, 0.097), (0.5, 0.078), (0.68, 0.056), (0.85, 0.032))
+        outer += ((0.97, 0.012), (1, 0))
         skin.tube([(base.lerp(tip, f), r, "Boots" if f > 0.6 else "Fur") for f, r in outer], weigh, flat=0.5)
         inner = ((-0.05, 0.05), (0.12, 0.064), (0.3, 0.056), (0.48, 0.035), (0.62, 0.012), (0.66, 0))
-        skin.tube([(base.lerp(tip, f) - Vector((0, 0.04 - 0.02 * f, 0)), r, "Cream") for f, r in inner], weigh, 8, flat=0.35)
+        lining = [(base.lerp(tip, f) - Vector((0, 0.04 - 0.02 * f, 0)), r, "Cream") for f, r in inner]
+        skin.tube(lining, weigh, sides=8, flat=0.35)
 
 
 def add_trunk(skin: Skin) -> None:
@@ -173,7 +180,8 @@ def add_trunk(skin: Skin) -> None:
     profile += [(0.94, 0.12, "Jumper"), (1.0, 0.06, "Jumper")]
     skin.tube([((0, 0, z), radius, colour) for z, radius, colour in profile], spine, sides=20, flat=0.84)
 
-    roll = [((0, -0.005, 0.965 - 0.042 * cos(a)), 0.112 + 0.042 * sin(a), "Scarf") for a in (pi * k / 6 for k in range(7))]
+    angles = (pi * k / 6 for k in range(7))
+    roll = [((0, -0.005, 0.965 - 0.042 * cos(a)), 0.112 + 0.042 * sin(a), "Scarf") for a in angles]
     skin.tube(roll, rigid("Neck"), sides=20, flat=0.92)
     hanging = [((0.06, -0.11, 0.96), 0.03), ((0.072, -0.138, 0.91), 0.036), ((0.085, -0.15, 0.85), 0.043)]
     hanging += [((0.095, -0.156, 0.8), 0.047), ((0.097, -0.157, 0.787), 0.04), ((0.098, -0.157, 0.783), 0)]
@@ -181,7 +189,7 @@ def add_trunk(skin: Skin) -> None:
 
     def on_tail(f: float) -> Vector:
         controls = (TAIL[0], Vector((0, 0.3, 0.5)), Vector((0, 0.52, 0.6)), TAIL[3])
-        return sum((p * (w * f**k * (1 - f) ** (3 - k)) for k, (p, w) in enumerate(zip(controls, (1, 3, 3, 1)))), Vector())
+        return sum((point * (comb(3, k) * f**k * (1 - f) ** (3 - k)) for k, point in enumerate(controls)), Vector())
 
     radii = (0.04, 0.045, 0.064, 0.087, 0.106, 0.118, 0.122, 0.117, 0.103, 0.083, 0.058, 0.03, 0)
     tail = [(on_tail(k / 12), radius, "Cream" if k >= 8 else "Fur") for k, radius in enumerate(radii)]
@@ -205,8 +213,9 @@ def add_limbs(skin: Skin, side: str, x: int) -> None:
     weigh = along(["Hips", side + "UpLeg", side + "Leg"], 0.06)
     skin.tube([((LEG_X * x, 0, z), radius, colour) for z, radius, colour in leg], weigh)
     # Height, width, and the reach of toe and heel.
-    boot = ((0, 0.07, 0.15, 0.072), (0.004, 0.078, 0.16, 0.08), (0.028, 0.078, 0.16, 0.08), (0.06, 0.076, 0.155, 0.078))
-    boot += ((0.095, 0.07, 0.13, 0.074), (0.118, 0.064, 0.085, 0.068), (0.14, 0.05, 0.05, 0.05))
+    boot = ((0, 0.07, 0.15, 0.072), (0.004, 0.078, 0.16, 0.08), (0.028, 0.078, 0.16, 0.08))
+    boot += ((0.06, 0.076, 0.155, 0.078), (0.095, 0.07, 0.13, 0.074), (0.118, 0.064, 0.085, 0.068))
+    boot += ((0.14, 0.05, 0.05, 0.05),)
     rings = [[Vector((LEG_X * x, -0.04, 0))]]
     for z, width, toe, heel in boot:
         angles = (tau * k / 16 for k in range(16))

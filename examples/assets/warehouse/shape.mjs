@@ -20,7 +20,8 @@ class Shape {
   }
   /**
    * Adds a vertex whose coordinates are given as (across, across, along `axis`).
-   * @param {number[]} centre @param {number} axis @param {number[]} offset @param {number[]} normal @param {number[]} uv
+   * @param {number[]} centre @param {number} axis @param {number[]} offset
+   * @param {number[]} normal @param {number[]} uv
    */
   vertex(centre, axis, offset, normal, uv) {
     /** @param {number[]} v */
