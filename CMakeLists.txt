@@ -46,6 +46,8 @@ if(EMSCRIPTEN)
     -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=384kb -sMAXIMUM_MEMORY=4gb -sABORTING_MALLOC=0
     # With the stack first, an overflow traps and cannot overwrite data.
     -sSTACK_SIZE=256kb -Wl,--stack-first
+    # These spare a first build from compiling the C++ and graphics libraries.
+    -sDEFAULT_TO_CXX=0 -sAUTO_NATIVE_LIBRARIES=0
     -Wno-version-check $<$<BOOL:${RR_PROFILE}>:--profiling-funcs>)
   return()
 endif()

@@ -1,4 +1,5 @@
 // Finds or installs Emscripten, and gives its zlib port its sources.
+import { createHash } from "node:crypto";
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { download, ensureSource, unpack } from "./sources.mjs";
@@ -8,6 +9,10 @@ const PINNED = "4.0.9";
 const OLDEST_MAJOR = 4;
 // conda-forge's Emscripten comes with a Binaryen that is too old for its own -O3.
 const BINARYEN = "121";
+
+const condaEmscripten = join(cache, `emscripten-${PINNED}`);
+const condaBinaryen = join(cache, `binaryen-${BINARYEN}`);
+const emsdk = join(cache, `emsdk-${PINNED}`);
 
 /**
  * @typedef {object} Emscripten
@@ -20,7 +25,15 @@ const BINARYEN = "121";
 function describe(folder, env) {
   const version = readFileSync(join(folder, "emscripten-version.txt"), "utf8").match(/\d+\.\d+\.\d+/)?.[0] ?? "0";
   // A cache of our own, because the port may hold another zlib than the user's other projects expect.
-  return { folder, version, env: { ...env, EM_CACHE: join(cache, `em-cache-${version}`), EM_FROZEN_CACHE: "0" } };
+  // Emscripten empties a cache that another installation filled, so each gets its own.
+  const owner = folder.startsWith(condaEmscripten)
+    ? ""
+    : `-${createHash("sha256").update(folder).digest("hex").slice(0, 8)}`;
+  return {
+    folder,
+    version,
+    env: { ...env, EM_CACHE: join(cache, `em-cache-${version}${owner}`), EM_FROZEN_CACHE: "0" },
+  };
 }
 
 /** @returns {Emscripten | undefined} */
@@ -33,10 +46,6 @@ function fromPath() {
   say(`passing over ${emcc}: ${found ? `${found.version} is older than ${OLDEST_MAJOR}.0` : "it does not run"}`);
   return undefined;
 }
-
-const condaEmscripten = join(cache, `emscripten-${PINNED}`);
-const condaBinaryen = join(cache, `binaryen-${BINARYEN}`);
-const emsdk = join(cache, `emsdk-${PINNED}`);
 
 /** @returns {Emscripten | undefined} */
 function fromCache() {
