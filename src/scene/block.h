@@ -1,0 +1,267 @@
+// The finished scene: one immutable block that holds offsets, never pointers, so that it can be copied anywhere.
+// A pose is a second block, laid out as `rr_scene.pose` says. Both are aligned to 16.
+#ifndef RR_SCENE_BLOCK_H
+#define RR_SCENE_BLOCK_H
+
+#include "base/math.h"
+#include "base/simd.h"
+#include "scene/animation.h"
+#include "scene/fields.h"
+
+typedef struct {
+  uint32_t offset, count;
+} rr_range;
+
+#define RR_AT(scene, type, offset) ((const type *)((const uint8_t *)(scene) + (offset)))
+#define RR_ITEMS(scene, type, range) RR_AT(scene, type, (range).offset)
+
+// Nodes are worked on in groups of four neighbours, one in each lane of a vector.
+enum {
+  RR_LANES = 4,
+  RR_INPUT_VECTORS = RR_NODE_TRANSFORM_COUNT,
+  RR_LOCAL_VECTORS = 12,
+  RR_PIVOT_FLOATS = RR_NODE_PARENT - RR_NODE_PRE_ROTATION,
+};
+
+// Where each part of a pose begins, in bytes, in this order.
+typedef struct {
+  // Sources: what tracks write. The block holds their rest values.
+  uint32_t inputs;             // RR_INPUT_VECTORS per group.
+  uint32_t pivots;             // RR_PIVOT_FLOATS per node whose pivots are animated.
+  uint32_t integers, flags;    // A column for each such node field. The parent here may be part of a cycle.
+  uint32_t morphs, variables;  // Floats.
+  uint32_t overrides;          // A row per animated material; NaN where no track has begun.
+  uint32_t lights, cameras, buttons, environment;
+  uint32_t duals;  // An rr_dual_result per node that can blend as a dual quaternion.
+  // Results: what follows from the sources.
+  uint32_t translations, rotations, scales;
+  uint32_t locals;            // RR_LOCAL_VECTORS per group: the top three rows of each column.
+  uint32_t identity, worlds;  // The identity is world matrix -1.
+  uint32_t frames;            // An rr_frame per framed node.
+  uint32_t parents, removed, drawn;
+  uint32_t order;  // The live nodes, parents first as they are now.
+  uint32_t materials, material_bases;
+  // Caches and scratch, on which no result depends.
+  uint32_t shadow;  // A copy of the local transforms, to undo what a host wrote.
+  uint32_t dirty;   // A byte per group, then per animated material, then per rr_dirty.
+  uint32_t moved;   // A byte per node, after a vector of zeros for node -1.
+  uint32_t marks, stack;
+  uint32_t holds, cursors;  // Per track of a clip.
+  uint32_t dual_spans;
+  uint32_t size;
+} rr_pose_layout;
+
+enum { RR_POSE_HEADER_BYTES = 16 };
+
+typedef enum {
+  RR_DIRTY_PARENTS,
+  RR_DIRTY_FLAGS,
+  RR_DIRTY_LAYERS,
+  RR_DIRTY_FORMULAS,
+  RR_DIRTY_NOTHING,
+  RR_DIRTY_COUNT
+} rr_dirty;
+
+// The times [from, until) for which a track keeps the value that it last wrote.
+typedef struct {
+  double from, until;
+} rr_hold;
+
+// A node's world matrix without its own scale, and the scale that it took from above with and without its own.
+typedef struct {
+  rr_f32x4 axes[3], scale, inherited;
+} rr_frame;
+
+typedef struct {
+  uint32_t active;
+  float translation[3], rotation[4];
+} rr_dual_result;
+
+typedef struct {
+  rr_hold span;
+  rr_quat real[2], dual[2];
+  uint32_t cursor, still;
+} rr_dual_span;
+
+// They are read from memory because engines rebuild a vector constant each time a loop uses it.
+typedef struct {
+  rr_f32x4 turns_per_unit, rounder, turn_high, turn_low, half_radians_per_unit, sine[4], cosine[4], one;
+} rr_angle_constants;
+
+// How a group turns Euler angles into quaternions. Neighbouring groups that agree share one.
+typedef struct {
+  rr_u32x4 signs[4];
+  rr_vec4x4 pre_rotation;
+  uint32_t has_pre_rotation;
+} rr_group_form;
+
+// A change of axes that only swaps and flips them. New axis i lies along old axis `axes[i]`.
+typedef struct {
+  rr_affine inverse;
+  rr_quat rotation;
+  uint8_t axes[3];
+} rr_basis;
+
+typedef enum { RR_BASIS_NONE, RR_BASIS_WORLD, RR_BASIS_LIGHT, RR_BASIS_CAMERA, RR_BASIS_COUNT } rr_basis_id;
+
+// Constant pivots, folded: translation += offset + Q * (lever - scale * scaling_pivot).
+typedef struct {
+  float inverse_post_rotation[4], offset[3], lever[3], scaling_pivot[3];
+} rr_folded_pivots;
+
+// A node whose local transform needs more than the vector kernel gives.
+typedef struct {
+  uint32_t node;
+  uint32_t animated_pivots, dual;  // Pose offsets, or 0.
+  uint8_t has_pivots, basis, parent_basis;
+  rr_folded_pivots pivots;
+} rr_special_node;
+
+typedef struct {
+  int32_t frame;  // Or -1. Only nodes that inherit scale in a special way, and their parents, have one.
+  int32_t mesh_transform;
+  uint32_t file_position;
+  rr_range materials;  // Here `offset` is a position in rr_scene.node_materials.
+  uint8_t order, inherit;
+  uint8_t parent_axes[3];  // The parent's axis that scales each of this node's.
+} rr_node_info;
+
+typedef struct {
+  double first_time, last_time;
+  uint32_t key_count, times, values, spans;
+  uint8_t span_kind, value_kind;
+  rr_outside before, after;
+} rr_keys;
+
+typedef enum { RR_STORE_FLOAT, RR_STORE_INTEGER, RR_STORE_FLAG } rr_store;
+
+// Where a value goes. `offset` and `dirty` are pose offsets.
+typedef struct {
+  uint32_t offset, dirty;
+  float factor;
+  uint8_t store;
+} rr_target;
+
+typedef struct {
+  rr_target target;
+  uint32_t keys;
+  uint32_t earlier;        // The offset of the track that decides until this one begins, or 0.
+  uint32_t interpolation;  // The pose offset of the mode that can make it step, or 0.
+  uint8_t argb_shift;
+  uint8_t shares_vector;  // The bank overwrites its value in every frame.
+} rr_play_track;
+
+typedef struct {
+  uint32_t values[3], weight_percent;  // Offsets of rr_keys.
+  uint8_t mode, kind;
+} rr_play_layer;
+
+typedef struct {
+  rr_target targets[3];
+  uint32_t target_count, order;
+  float rest[3];
+  rr_range layers;
+} rr_play_mix;
+
+typedef struct {
+  uint32_t node, result;
+  rr_range times;      // Of every key of its translation and rotation tracks.
+  uint32_t tracks[6];  // Offsets, or 0.
+} rr_play_dual;
+
+// A clip's plain transform curves on one shared timeline, a row per time. A curve that has no key at one of the times
+// is split there, which leaves it the same function.
+typedef struct {
+  rr_range times;
+  rr_range targets;  // The pose offset of each vector in a row.
+  rr_range groups;
+  uint32_t rows;
+  uint32_t cubic;         // Each vector then has four coefficients; else it is the value, and the last row is repeated.
+  double keys_per_second;  // 0 unless the times are even enough to guess from.
+} rr_bank;
+
+enum {
+  RR_DRIVES_TRANSLATION = 1,
+  RR_DRIVES_ROTATION = 2,
+  RR_DRIVES_SCALE = 4,
+  RR_DRIVES_VISIBLE = 8,
+  RR_DRIVES_MORPH = 16,  // The index is then a morph's, among those of all meshes.
+};
+
+typedef struct {
+  uint32_t index, what;
+} rr_driven;
+
+typedef struct {
+  double start, earliest;
+  rr_bank bank;
+  rr_range constants, tracks;  // Both of rr_play_track. Interpolation modes come first.
+  rr_range mixes, duals, driven, listings;
+} rr_play_clip;
+
+// Variables are positions in the pose's list of them.
+typedef struct {
+  uint32_t op, a, b, result;
+} rr_formula;
+
+typedef struct {
+  uint32_t variable;
+  rr_target target;
+} rr_play_binding;
+
+// Either `node` and `slot`, or `material`, are -1.
+typedef struct {
+  int32_t node, slot, material;
+} rr_animated_material;
+
+typedef struct {
+  rr_range joints, morphs;  // Positions in the scene's lists.
+  uint32_t has_bounds;
+  float bounds[6];
+} rr_mesh_info;
+
+// Where a light or camera sits and faces in its node's frame.
+typedef struct {
+  int32_t node;
+  float position[3], direction[3], up[3];
+} rr_placement;
+
+typedef struct {
+  rr_angle_constants angles;
+  rr_basis bases[RR_BASIS_COUNT];
+  double radians_per_unit, ticks_per_second;
+  uint32_t node_count, group_count;
+  uint32_t reparents, has_frames;
+  rr_pose_layout pose;
+  uint32_t rest;  // The sources at rest.
+
+  uint32_t nodes, group_forms;  // An rr_node_info per node, and the offset of a form per group.
+  rr_range live_nodes, live_groups;  // Those that can change while a clip plays.
+  rr_range special_nodes;
+  uint32_t node_materials, mesh_transforms, layer_materials, materials;
+  rr_range animated_materials;
+  rr_range meshes;
+  uint32_t joint_nodes, inverse_binds;
+  uint32_t morph_shapes, full_weights;  // An rr_range of full weights per morph.
+  rr_range placements;                  // Lights, then cameras.
+  rr_range clips, formulas, bindings;
+  rr_range curves;
+} rr_scene;
+
+static inline uint32_t rr_input_offset(const rr_scene *scene, uint32_t node, uint32_t field) {
+  return scene->pose.inputs + (((node / RR_LANES) * RR_INPUT_VECTORS + field) * RR_LANES + node % RR_LANES) * 4;
+}
+
+static inline uint32_t rr_integer_column(const rr_scene *scene, uint32_t field) {
+  return scene->pose.integers + (field - RR_NODE_PARENT) * scene->group_count * RR_LANES * 4;
+}
+
+static inline uint32_t rr_flag_column(const rr_scene *scene, uint32_t field) {
+  return scene->pose.flags + (field - RR_NODE_VISIBLE) * scene->group_count * RR_LANES;
+}
+
+static inline uint32_t rr_dirty_offset(const rr_scene *scene, rr_dirty what) {
+  return scene->pose.dirty + scene->group_count + scene->animated_materials.count + what;
+}
+
+#endif
