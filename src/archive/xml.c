@@ -1,0 +1,212 @@
+// When expat is fed pieces or is suspended, it copies its input, counts its lines, and scans an unfinished token again
+// at each piece. So each step hands it the whole rest of the document as final, and aborts it after an end tag. The
+// next step resets it and leads in with the start tags that are still open.
+#include "archive/xml.h"
+
+#include <expat.h>
+
+#include "archive/encoding.h"
+
+enum { STEP_BYTES = 2 << 20 };
+
+static bool has_at(const rr_units *units, size_t position, const char *text) {
+  for (; *text; text++) RR_TRY(rr_unit_at(units, position++) == (uint8_t)*text);
+  return true;
+}
+
+static size_t after_next(const rr_units *units, size_t position, const char *text) {
+  while (position < units->count && !has_at(units, position, text)) position++;
+  return position + strlen(text);
+}
+
+void rr_xml_root(rr_bytes bytes, char root[RR_XML_ROOT_SIZE]) {
+  rr_units units = rr_units_of(bytes);
+  size_t at = 0, size = 0;
+  for (;;) {
+    uint32_t unit = rr_unit_at(&units, at);
+    if (unit == ' ' || unit == '\t' || unit == '\r' || unit == '\n') {
+      at++;
+    } else if (has_at(&units, at, "<?")) {
+      at = after_next(&units, at, "?>");
+    } else if (has_at(&units, at, "<!--")) {
+      at = after_next(&units, at + 4, "-->");
+    } else {
+      break;
+    }
+  }
+  if (has_at(&units, at, "<")) {
+    // A DOCTYPE names the root, and is refused later with a better message than "unknown format".
+    at += has_at(&units, at, "<!DOCTYPE ") ? strlen("<!DOCTYPE ") : 1;
+    for (uint32_t unit = 0; (unit = rr_unit_at(&units, at)) > ' ' && !strchr("/>[", (int)RR_MIN(unit, '~')); at++) {
+      if (size < RR_XML_ROOT_SIZE - 1) root[size++] = (char)(unit < 0x7f ? unit : '?');
+      if (unit == ':') size = 0;
+    }
+  }
+  root[size] = 0;
+}
+
+const char *rr_xml_attribute(rr_xml_attributes attributes, const char *name) {
+  for (; *attributes; attributes += 2) {
+    if (**attributes == *name && strcmp(*attributes, name) == 0) return attributes[1];
+  }
+  return NULL;
+}
+
+const char *rr_xml_local_name(const char *name) {
+  for (const char *at = name; *at; at++) {
+    if (*at == ':') name = at + 1;
+  }
+  return name;
+}
+
+uint32_t rr_xml_line(const rr_xml *xml, size_t offset) {
+  uint32_t line = 1;
+  const char *text = xml->source.data;
+  for (size_t i = 0; i < RR_MIN(offset, xml->source.size); i++) {
+    line += text[i] == '\r' || (text[i] == '\n' && (i == 0 || text[i - 1] != '\r'));
+  }
+  return line;
+}
+
+static size_t event_start(const rr_xml *xml) {
+  return xml->position + (size_t)XML_GetCurrentByteIndex(xml->parser) - xml->lead_size;
+}
+
+static size_t event_end(const rr_xml *xml) { return event_start(xml) + (size_t)XML_GetCurrentByteCount(xml->parser); }
+
+void rr_xml_keep_text(rr_xml *xml) {
+  xml->text_depth = xml->open_tags.count;
+  xml->text.count = 0;
+}
+
+rr_text rr_xml_text(const rr_xml *xml) {
+  if (xml->text_depth != xml->open_tags.count) return (rr_text){0};
+  return (rr_text){xml->text.items ? xml->text.items : "", xml->text.count};
+}
+
+rr_text rr_xml_element(const rr_xml *xml) {
+  return (rr_text){xml->source.data + rr_xml_offset(xml), event_end(xml) - rr_xml_offset(xml)};
+}
+
+// An event or two can still follow, which `stopped` turns away.
+static void stop(rr_xml *xml) {
+  xml->stopped = true;
+  XML_StopParser(xml->parser, XML_FALSE);
+}
+
+RR_NODISCARD static bool open_element(rr_xml *xml, const char *name, rr_xml_attributes attributes) {
+  RR_TRY(rr_limits_check(xml->limits, RR_LIMIT_NESTING, xml->open_tags.count + 1));
+  rr_xml_tag *tag = RR_PUSH(&xml->arena, &xml->open_tags);
+  RR_TRY(tag);
+  *tag = (rr_xml_tag){(uint32_t)event_start(xml), (uint32_t)strlen(name)};
+  return xml->handlers.open(xml->handlers.context, rr_xml_local_name(name), attributes);
+}
+
+static void XMLCALL on_open(void *data, const char *name, const char **attributes) {
+  rr_xml *xml = data;
+  if (!xml->stopped && !open_element(xml, name, attributes)) stop(xml);
+}
+
+static void XMLCALL on_close(void *data, const char *name) {
+  (void)name;
+  rr_xml *xml = data;
+  if (xml->stopped) return;
+  if (!xml->handlers.close(xml->handlers.context)) {
+    stop(xml);
+    return;
+  }
+  if (xml->text_depth == xml->open_tags.count) xml->text_depth = 0;
+  size_t end = event_end(xml);
+  if (--xml->open_tags.count > 0 && end >= xml->pause_position) {
+    xml->position = end;
+    stop(xml);
+  }
+}
+
+static void XMLCALL on_text(void *data, const char *text, int size) {
+  rr_xml *xml = data;
+  if (xml->stopped || xml->text_depth != xml->open_tags.count) return;
+  char *added = RR_APPEND(&xml->arena, &xml->text, (size_t)size);
+  if (added) {
+    memcpy(added, text, (size_t)size);
+  } else {
+    stop(xml);
+  }
+}
+
+static void XMLCALL on_doctype(void *data, const char *name, const char *system, const char *id, int has_subset) {
+  (void)name, (void)system, (void)id, (void)has_subset;
+  rr_xml *xml = data;
+  rr_error_set(xml->limits->error, RR_ERROR_XML_INVALID, "%.*s has a DOCTYPE, which is not allowed",
+               RR_SHOW(xml->name));
+  stop(xml);
+}
+
+static bool out_of_memory(const rr_xml *xml) {
+  return rr_fail(xml->limits->error, RR_ERROR_OUT_OF_MEMORY, "there is not enough memory to read %.*s",
+                 RR_SHOW(xml->name));
+}
+
+static bool explain_failure(const rr_xml *xml) {
+  enum XML_Error code = XML_GetErrorCode(xml->parser);
+  rr_error *error = xml->limits->error;
+  if (code == XML_ERROR_NO_MEMORY) return out_of_memory(xml);
+  if (code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN || code == XML_ERROR_PARTIAL_CHAR ||
+      code == XML_ERROR_UNCLOSED_CDATA_SECTION) {
+    return rr_fail(error, RR_ERROR_TRUNCATED, "%.*s is cut short: it ends at line %u, before its root is closed",
+                   RR_SHOW(xml->name), rr_xml_line(xml, xml->source.size));
+  }
+  bool is_misencoded = code == XML_ERROR_INVALID_TOKEN && !rr_looks_like_utf8(xml->source);
+  return rr_fail(error, RR_ERROR_XML_INVALID, "%.*s, line %u: the XML is not valid: %s", RR_SHOW(xml->name),
+                 rr_xml_line(xml, event_start(xml)),
+                 is_misencoded ? "its text is neither UTF-8 nor UTF-16; save it as UTF-8" : XML_ErrorString(code));
+}
+
+bool rr_xml_open(rr_xml *xml, rr_limits *limits, rr_text name, rr_bytes bytes, rr_xml_handlers handlers) {
+  *xml = (rr_xml){.name = name, .handlers = handlers, .limits = limits, .arena = {.error = limits->error}};
+  return rr_decode_text(&xml->arena, bytes, &xml->source);
+}
+
+RR_NODISCARD static bool lead_in(rr_xml *xml) {
+  xml->lead_size = 0;
+  for (uint32_t i = 0; i < xml->open_tags.count; i++) xml->lead_size += xml->open_tags.items[i].name_size + 2;
+  if (xml->lead_size == 0) return true;
+  char *lead = XML_GetBuffer(xml->parser, (int)xml->lead_size);
+  RR_TRY(lead);
+  for (uint32_t i = 0; i < xml->open_tags.count; i++) {
+    rr_xml_tag tag = xml->open_tags.items[i];
+    memcpy(lead, xml->source.data + tag.offset, tag.name_size + 1);
+    lead += tag.name_size + 1;
+    *lead++ = '>';
+  }
+  return XML_ParseBuffer(xml->parser, (int)xml->lead_size, XML_FALSE) == XML_STATUS_OK;
+}
+
+bool rr_xml_step(rr_xml *xml) {
+  // Naming the encoding makes expat ignore the declaration.
+  if (!xml->parser) xml->parser = XML_ParserCreate(NULL);
+  if (!xml->parser || !XML_ParserReset(xml->parser, NULL) || XML_SetEncoding(xml->parser, "UTF-8") != XML_STATUS_OK ||
+      !lead_in(xml)) {
+    return out_of_memory(xml);
+  }
+  XML_SetUserData(xml->parser, xml);
+  XML_SetElementHandler(xml->parser, on_open, on_close);
+  XML_SetCharacterDataHandler(xml->parser, on_text);
+  XML_SetStartDoctypeDeclHandler(xml->parser, on_doctype);
+  xml->stopped = false;
+  // A step outweighs its lead-in, so huge names cannot make the whole quadratic.
+  xml->pause_position = xml->position + RR_MAX(STEP_BYTES, xml->lead_size);
+
+  rr_text rest = {xml->source.data + xml->position, xml->source.size - xml->position};
+  xml->done = XML_Parse(xml->parser, rest.data, (int)rest.size, XML_TRUE) == XML_STATUS_OK && !xml->stopped;
+  if (xml->stopped) return xml->limits->error->code == RR_ERROR_NONE;
+  if (!xml->done) return explain_failure(xml);
+  xml->position = xml->source.size;
+  return true;
+}
+
+void rr_xml_free(rr_xml *xml) {
+  if (xml->parser) XML_ParserFree(xml->parser);
+  rr_arena_free(&xml->arena);
+  *xml = (rr_xml){0};
+}
