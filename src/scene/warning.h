@@ -8,6 +8,13 @@
   X(FBX_NURBS_UNSUPPORTED, 1)                     \
   X(FBX_GEOMETRY_CACHE_UNSUPPORTED, 1)            \
   X(FBX_CONSTRAINT_UNSUPPORTED, 1)                \
+  X(FBX_OBJECT_UNSUPPORTED, 10)                   \
+  X(FBX_MAP_UNSUPPORTED, 1)                       \
+  X(FBX_VERTEX_SET_IGNORED, 100)                  \
+  X(FBX_ANIMATION_IGNORED, 100)                   \
+  X(FBX_LIGHT_APPROXIMATED, 100)                  \
+  X(FBX_VALUE_REPAIRED, 100)                      \
+  X(FBX_BIND_POSE_MISSING, 100)                   \
   X(FBX_SECOND_SKIN_IGNORED, 100)                 \
   X(FBX_BIND_MATRIX_SINGULAR, 100)                \
   X(FBX_LAYER_SOLO_IGNORED, 100)                  \

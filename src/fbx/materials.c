@@ -1,0 +1,169 @@
+// Materials of every kind, reduced to colour, opacity, emission, roughness, metalness and their maps.
+#include "fbx/animated.h"
+#include "fbx/shaders.h"
+
+_Static_assert(RR_MATERIAL_TEXTURE + RR_FBX_METALNESS_MAP == RR_MATERIAL_METALNESS_TEXTURE, "maps are in field order");
+
+typedef struct {
+  rr_fbx_subject subject;
+  const rr_fbx_shader *shader;
+  bool is_classic, is_glossiness;
+  bool has_map[RR_FBX_MAP_COUNT];
+  char name[96];
+} material;
+
+// Valid until the next call. The parts come from the shader tables, so they fit.
+static rr_text full_name(material *m, const char *name, const char *suffix) {
+  const char *parts[] = {m->shader->prefix, name, suffix};
+  size_t size = 0;
+  for (size_t i = 0; i < RR_COUNT_OF(parts); i++) {
+    for (const char *c = parts[i]; *c; c++) m->name[size++] = *c;
+  }
+  return (rr_text){m->name, size};
+}
+
+static rr_term number_of(material *m, const char *name, float fallback) {
+  rr_term term = rr_constant(fallback);
+  if (name) rr_fbx_terms(&m->subject, full_name(m, name, ""), fallback, 1, &term);
+  return term;
+}
+
+static rr_term op(const material *m, rr_op kind, rr_term a, rr_term b) { return rr_fbx_op(&m->subject, kind, a, b); }
+static rr_term opposite(const material *m, rr_term a) { return op(m, RR_OP_SUBTRACT, rr_constant(1), a); }
+
+static rr_term clamped(const material *m, rr_term a) {
+  return op(m, RR_OP_MIN, op(m, RR_OP_MAX, a, rr_constant(0)), rr_constant(1));
+}
+
+static rr_term mean_of(material *m, const char *name, float fallback) {
+  rr_term color[3];
+  rr_fbx_terms(&m->subject, full_name(m, name, ""), fallback, 3, color);
+  return op(m, RR_OP_DIVIDE, op(m, RR_OP_ADD, op(m, RR_OP_ADD, color[0], color[1]), color[2]), rr_constant(3));
+}
+
+// 0 for the property that a map prefers, more for the others that take it, and -1 for any other.
+static int rank_of(material *m, rr_fbx_map map, rr_text property) {
+  const char *const *names = m->shader->maps[map];
+  for (int i = 0; i < (int)RR_COUNT_OF(m->shader->maps[map]) && names[i]; i++) {
+    if (rr_fbx_equal(full_name(m, names[i], ""), property)) return i;
+  }
+  return -1;
+}
+
+static bool is_switched_off(material *m, rr_fbx_map map, int rank) {
+  const rr_fbx_shader *shader = m->shader;
+  if (!shader->map_switches[map] && !shader->map_switch_suffix) return false;
+  rr_text name = shader->map_switch_suffix ? full_name(m, shader->maps[map][rank], shader->map_switch_suffix)
+                                           : full_name(m, shader->map_switches[map], "");
+  rr_fbx_property property = rr_fbx_property_of(&m->subject.reader->tree, m->subject.object, name);
+  return property.exists && property.numbers[0] == 0;
+}
+
+// Gives `link` to the map that its property stands for. False if there is none, or if that shows only part of it.
+static bool take_map(material *m, const rr_fbx_link *link, const rr_fbx_object *image, int ranks[RR_FBX_MAP_COUNT]) {
+  for (rr_fbx_map map = 0; map < RR_FBX_MAP_COUNT; map++) {
+    int rank = rank_of(m, map, link->destination_property);
+    if (rank < 0) continue;
+    if (is_switched_off(m, map, rank)) return true;
+    if ((map == RR_FBX_ROUGHNESS_MAP && m->is_glossiness) || (m->has_map[map] && rank >= ranks[map])) return false;
+    m->has_map[map] = true;
+    ranks[map] = rank;
+    rr_fbx_bind(&m->subject, RR_MATERIAL_TEXTURE + (int)map, rr_constant(image->index));
+    const rr_fbx_link *layers = link->source->kind == RR_FBX_LAYERED_TEXTURE ? link->source->sources : NULL;
+    return !layers || !layers->next_source;
+  }
+  return false;
+}
+
+static void read_maps(material *m, rr_fbx_roll *unshown) {
+  rr_fbx_object *object = m->subject.object;
+  int ranks[RR_FBX_MAP_COUNT] = {0};
+  for (const rr_fbx_link *link = object->property_sources; link; link = link->next_source) {
+    const rr_fbx_object *image = rr_fbx_image_behind(m->subject.reader, link->source);
+    if (!image || take_map(m, link, image, ranks)) continue;
+    // 3ds Max connects each map of a classic material a second time, under its own name for it.
+    if (m->is_classic && rr_text_starts(link->destination_property, "3dsMax|")) continue;
+    rr_fbx_enrol(unshown, object->name, link->destination_property);
+  }
+}
+
+// In the scene a map multiplies its colour. In most exporters it replaces it, and nobody means to blacken a map.
+static void bind_color(material *m, int field, rr_fbx_map map, const char *name, float fallback, rr_term factor) {
+  rr_term color[3];
+  rr_fbx_terms(&m->subject, full_name(m, name, ""), fallback, 3, color);
+  bool is_black = color[0].rest == 0 && color[1].rest == 0 && color[2].rest == 0 && color[0].variable < 0;
+  bool is_replaced = m->has_map[map] && (is_black || !m->is_classic || m->subject.reader->maps_replace_colors);
+  for (int i = 0; i < 3; i++)
+    rr_fbx_bind(&m->subject, field + i, is_replaced ? factor : op(m, RR_OP_MULTIPLY, color[i], factor));
+}
+
+static void read_colors(material *m) {
+  const rr_fbx_shader *shader = m->shader;
+  const char *color = shader->color, *emission = shader->emission;
+  rr_term color_factor = number_of(m, shader->color_factor, 1);
+  rr_term emission_factor =
+      op(m, RR_OP_MULTIPLY, number_of(m, shader->emission_factors[0], 1), number_of(m, shader->emission_factors[1], 1));
+  if (m->is_classic) {
+    // The short names are older copies.
+    color = rr_fbx_either(&m->subject, color, "Diffuse");
+    emission = rr_fbx_either(&m->subject, emission, "Emissive");
+  }
+  bind_color(m, RR_MATERIAL_RED, RR_FBX_COLOR_MAP, color, 0.8F, color_factor);
+  bind_color(m, RR_MATERIAL_EMISSIVE_RED, RR_FBX_EMISSIVE_MAP, emission, 0, emission_factor);
+}
+
+static rr_term classic_opacity(material *m) {
+  rr_fbx_reader *reader = m->subject.reader;
+  rr_term transparency = number_of(m, "TransparencyFactor", reader->is_blender_binary ? 0 : 1);
+  if (!reader->is_blender_binary) transparency = op(m, RR_OP_MULTIPLY, transparency, mean_of(m, "TransparentColor", 0));
+  // The exporter's own result is the surest, but it does not follow animated inputs.
+  bool has_result = rr_fbx_own_property(&reader->tree, &m->subject.object->properties, RR_TEXT("Opacity")).exists;
+  return has_result && transparency.variable < 0 ? number_of(m, "Opacity", 1) : opposite(m, transparency);
+}
+
+static rr_term opacity_of(material *m) {
+  if (m->has_map[RR_FBX_OPACITY_MAP]) return rr_constant(1);
+  if (m->is_classic) return classic_opacity(m);
+  return m->shader->opacity_color ? mean_of(m, m->shader->opacity_color, 1) : rr_constant(1);
+}
+
+static rr_term roughness_of(material *m) {
+  if (m->has_map[RR_FBX_ROUGHNESS_MAP]) return rr_constant(1);
+  if (!m->is_classic) {
+    rr_term number = number_of(m, m->shader->roughness, 0.5F);
+    return m->is_glossiness ? opposite(m, number) : number;
+  }
+  rr_text model = rr_fbx_text(&m->subject.reader->tree, rr_fbx_child(m->subject.object->record, RR_FBX_SHADING_MODEL));
+  if (rr_text_is_any_case(model, "lambert")) return rr_constant(1);
+  rr_term exponent = number_of(m, rr_fbx_either(&m->subject, "ShininessExponent", "Shininess"), 20);
+  return opposite(m, op(m, RR_OP_DIVIDE, op(m, RR_OP_SQRT, exponent, exponent), rr_constant(10)));
+}
+
+bool rr_fbx_read_materials(rr_fbx_reader *reader) {
+  rr_fbx_roll unshown = {0};
+  RR_FBX_EACH_OBJECT(object, &reader->graph, RR_FBX_MATERIAL) {
+    object->index = (int32_t)reader->builder->materials.count;
+    rr_material *added = rr_builder_add_material(reader->builder);
+    RR_TRY(added);
+    added->name = object->name;
+    material m = {.subject = {reader, object, {RR_TARGET_MATERIAL, object->index, -1}},
+                  .shader = rr_fbx_shader_of(reader, object)};
+    const rr_fbx_subject *s = &m.subject;
+    m.is_classic = m.shader == &rr_fbx_classic_shader || m.shader == &rr_fbx_blender_shader;
+    m.is_glossiness = number_of(&m, m.shader->glossiness_switch, 0).rest == 1;
+    read_maps(&m, &unshown);
+    read_colors(&m);
+    rr_fbx_bind(s, RR_MATERIAL_OPACITY, clamped(&m, opacity_of(&m)));
+    rr_fbx_bind(s, RR_MATERIAL_ROUGHNESS, clamped(&m, roughness_of(&m)));
+    rr_term metalness = m.has_map[RR_FBX_METALNESS_MAP] ? rr_constant(1) : number_of(&m, m.shader->metalness, 0);
+    rr_fbx_bind(s, RR_MATERIAL_METALNESS, clamped(&m, metalness));
+    if (m.has_map[RR_FBX_NORMAL_MAP])
+      rr_fbx_bind(s, RR_MATERIAL_NORMAL_SCALE, number_of(&m, m.shader->normal_strength, 1));
+    rr_fbx_place_maps(reader, object->index);
+  }
+  if (!reader->builder->options.motion_only) {
+    rr_fbx_warn_of_roll(reader, &unshown, RR_WARNING_FBX_MAP_UNSUPPORTED,
+                        "these maps are not applied, or only their first layer is");
+  }
+  return true;
+}

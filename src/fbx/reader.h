@@ -1,0 +1,110 @@
+// The state that the reader's subjects share, and the phases in which they fill the builder.
+#ifndef RR_FBX_READER_H
+#define RR_FBX_READER_H
+
+#include "fbx/fbx.h"
+#include "fbx/objects.h"
+
+// Decoded arrays by their stored bytes, so that equal ones are decoded once and share a pointer.
+typedef struct {
+  rr_fbx_array array;
+  const void *decoded;
+} rr_fbx_shared;
+
+typedef struct {
+  RR_LIST(rr_fbx_shared) list;
+  rr_map by_bytes;
+  uint32_t latest;
+} rr_fbx_array_cache;
+
+// What a Texture object has beyond the builder's texture of the same position.
+typedef struct {
+  rr_fbx_object *object;
+  rr_text absolute_path;
+  bool is_upright;  // Neither turned nor swapped, so that an offset and a scale can place it.
+  bool moves;       // Clips slide or scale it, through the materials that have it as their colour map.
+} rr_fbx_image;
+
+// A mesh that some node shows.
+typedef struct {
+  rr_fbx_object *object;
+  // The materials that its slots stand for, unless a node has its own.
+  const int32_t *materials;
+  uint32_t material_count;
+  int32_t normal_map;  // The first among the materials of its nodes, or -1.
+} rr_fbx_shown_mesh;
+
+typedef struct rr_fbx_frame rr_fbx_frame;
+
+struct rr_fbx_reader {
+  rr_builder *builder;
+  rr_arena *arena;       // The builder's, which lasts until the import ends.
+  rr_arena scratch;      // Reset after each mesh and each curve.
+  rr_arena ear_scratch;  // Reset after each polygon.
+  rr_fbx_tree tree;
+  rr_fbx_graph graph;
+
+  uint32_t phase;
+  uint32_t position;  // How far a phase that takes several steps has come. It sets `unfinished` to be called again.
+  bool unfinished;
+
+  double ticks_per_second;
+  bool is_blender_binary, is_blender_physical, maps_replace_colors;
+
+  rr_fbx_array_cache times, values;
+  const rr_fbx_record *take, *take_model;
+  rr_map name_ids, animated_by_key;
+  RR_LIST(rr_fbx_animated *) animated;
+
+  RR_LIST(rr_fbx_shown_mesh) meshes;
+  RR_LIST(rr_fbx_image) images;
+  // For skins whose bind matrices are missing, by node, made when first needed.
+  rr_fbx_frame *rest_frames;
+  const rr_fbx_record **bind_poses;
+};
+
+RR_NODISCARD bool rr_fbx_read_settings(rr_fbx_reader *reader);
+RR_NODISCARD bool rr_fbx_warn_of_unsupported(rr_fbx_reader *reader);
+RR_NODISCARD bool rr_fbx_read_curves(rr_fbx_reader *reader);
+RR_NODISCARD bool rr_fbx_read_stacks(rr_fbx_reader *reader);
+RR_NODISCARD bool rr_fbx_read_takes(rr_fbx_reader *reader);
+RR_NODISCARD bool rr_fbx_follow_properties(rr_fbx_reader *reader);
+RR_NODISCARD bool rr_fbx_read_nodes(rr_fbx_reader *reader);
+RR_NODISCARD bool rr_fbx_read_textures(rr_fbx_reader *reader);
+RR_NODISCARD bool rr_fbx_link_legacy_textures(rr_fbx_reader *reader);
+RR_NODISCARD bool rr_fbx_read_materials(rr_fbx_reader *reader);
+RR_NODISCARD bool rr_fbx_assign_meshes(rr_fbx_reader *reader);
+RR_NODISCARD bool rr_fbx_read_meshes(rr_fbx_reader *reader);
+RR_NODISCARD bool rr_fbx_resolve_images(rr_fbx_reader *reader);
+RR_NODISCARD bool rr_fbx_list_curves(rr_fbx_reader *reader);
+
+// Parts of the phases above.
+RR_NODISCARD bool rr_fbx_read_camera(rr_fbx_reader *reader, rr_fbx_object *camera, int32_t node);
+RR_NODISCARD bool rr_fbx_read_light(rr_fbx_reader *reader, rr_fbx_object *light, int32_t node);
+RR_NODISCARD bool rr_fbx_read_user_properties(rr_fbx_reader *reader, rr_fbx_object *node);
+// The Texture with an image that a texture, a layered texture or a shader node leads to, or NULL.
+rr_fbx_object *rr_fbx_image_behind(rr_fbx_reader *reader, rr_fbx_object *texture);
+// Gives the material the offset and scale of its colour map.
+void rr_fbx_place_maps(rr_fbx_reader *reader, int32_t material);
+void rr_fbx_read_placement(rr_fbx_reader *reader, rr_fbx_image *image, rr_texture *texture);
+
+// A node's world matrix at rest.
+RR_NODISCARD bool rr_fbx_rest_world(rr_fbx_reader *reader, int32_t node, rr_affine *world);
+
+// Up to three numbers of a property, each `fallback` when it is absent. One that is not finite is warned of and
+// replaced.
+void rr_fbx_get_floats(rr_fbx_reader *reader, rr_fbx_object *object, rr_text name, float fallback, uint32_t count,
+                       float *out);
+
+// A warning that names many objects, gathered one by one.
+typedef struct {
+  char text[300];
+  size_t size;
+  uint32_t unnamed_count;
+} rr_fbx_roll;
+
+void rr_fbx_enrol(rr_fbx_roll *roll, rr_text name, rr_text detail);
+// Does nothing for an empty roll.
+void rr_fbx_warn_of_roll(rr_fbx_reader *reader, const rr_fbx_roll *roll, rr_warning_code code, const char *cause);
+
+#endif
