@@ -33,6 +33,11 @@ typedef enum {
   RR_ORDER_NONE,
 } rr_order;
 
+// Any number that names no order means XYZ.
+static inline rr_order rr_order_of(double number) {
+  return number >= 0 && number < RR_ORDER_NONE + 1 ? (rr_order)(int)number : RR_ORDER_XYZ;
+}
+
 #define RR_QUAT_IDENTITY ((rr_quat){0, 0, 0, 1})
 #define RR_AFFINE_IDENTITY ((rr_affine){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}})
 

@@ -80,7 +80,7 @@ typedef struct {
 typedef struct {
   rr_hold span;
   rr_quat real[2], dual[2];
-  uint32_t cursor, still;
+  uint32_t cursor;
 } rr_dual_span;
 
 // They are read from memory because engines rebuild a vector constant each time a loop uses it.
@@ -176,7 +176,7 @@ typedef struct {
   rr_range targets;  // The pose offset of each vector in a row.
   rr_range groups;
   uint32_t rows;
-  uint32_t cubic;         // Each vector then has four coefficients; else it is the value, and the last row is repeated.
+  uint32_t cubic;  // Each vector then has four coefficients; else it is the value, and the last row is repeated.
   double keys_per_second;  // 0 unless the times are even enough to guess from.
 } rr_bank;
 
@@ -216,6 +216,7 @@ typedef struct {
 
 typedef struct {
   rr_range joints, morphs;  // Positions in the scene's lists.
+  int32_t first_node;       // That draws it at rest, or -1.
   uint32_t has_bounds;
   float bounds[6];
 } rr_mesh_info;
@@ -229,13 +230,15 @@ typedef struct {
 typedef struct {
   rr_angle_constants angles;
   rr_basis bases[RR_BASIS_COUNT];
+  rr_affine to_gltf;  // From the scene's world space.
+  rr_quat file_axes;  // The turn from the file's axes to glTF's.
   double radians_per_unit, ticks_per_second;
   uint32_t node_count, group_count;
   uint32_t reparents, has_frames;
   rr_pose_layout pose;
   uint32_t rest;  // The sources at rest.
 
-  uint32_t nodes, group_forms;  // An rr_node_info per node, and the offset of a form per group.
+  uint32_t nodes, group_forms;       // An rr_node_info per node, and the offset of a form per group.
   rr_range live_nodes, live_groups;  // Those that can change while a clip plays.
   rr_range special_nodes;
   uint32_t node_materials, mesh_transforms, layer_materials, materials;

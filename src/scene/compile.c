@@ -68,7 +68,8 @@ RR_NODISCARD static bool compile_materials(rr_compiler *compiler) {
   uint8_t *rows = rr_block_new(compiler, builder->materials.count, row, &scene->materials);
   int32_t *layers = RR_BLOCK_NEW(compiler, int32_t, builder->layers.count, &scene->layer_materials);
   RR_TRY(rows && layers && RR_BLOCK_LIST(compiler, compiler->animated_materials, &scene->animated_materials.offset));
-  for (uint32_t i = 0; i < builder->materials.count; i++) memcpy(rows + i * row, builder->materials.items[i].values, row);
+  for (uint32_t i = 0; i < builder->materials.count; i++)
+    memcpy(rows + i * row, builder->materials.items[i].values, row);
   for (uint32_t i = 0; i < builder->layers.count; i++) layers[i] = builder->layers.items[i].material;
   float *overrides = rr_rest_at(compiler, scene->pose.overrides);
   for (size_t i = 0; i < (size_t)scene->animated_materials.count * RR_MATERIAL_FIELD_COUNT; i++) overrides[i] = NAN;
@@ -82,10 +83,17 @@ RR_NODISCARD static bool compile_meshes(rr_compiler *compiler) {
     int32_t node = state->joint_nodes.items[i] = rr_scene_node(compiler, state->joint_nodes.items[i]);
     if (node < 0 || compiler->plans[node].basis == RR_BASIS_NONE) continue;
     float *matrix = state->inverse_binds.items[i].numbers;
-    rr_affine_store(matrix, rr_affine_multiply(scene->bases[compiler->plans[node].basis].inverse, rr_affine_load(matrix)));
+    rr_affine_store(matrix,
+                    rr_affine_multiply(scene->bases[compiler->plans[node].basis].inverse, rr_affine_load(matrix)));
   }
   scene->meshes.count = state->meshes.count;
-  rr_copy(rr_rest_at(compiler, scene->pose.morphs), state->morph_weights.items, state->morph_weights.count * sizeof(float));
+  for (uint32_t i = 0; i < state->meshes.count; i++) state->meshes.items[i].first_node = -1;
+  for (uint32_t node = scene->node_count; node-- > 0;) {
+    int32_t mesh = rr_node_at(compiler, node)->mesh;
+    if (mesh >= 0) state->meshes.items[mesh].first_node = (int32_t)node;
+  }
+  rr_copy(rr_rest_at(compiler, scene->pose.morphs), state->morph_weights.items,
+          state->morph_weights.count * sizeof(float));
   return RR_BLOCK_LIST(compiler, state->meshes, &scene->meshes.offset) &&
          RR_BLOCK_LIST(compiler, state->joint_nodes, &scene->joint_nodes) &&
          RR_BLOCK_LIST(compiler, state->inverse_binds, &scene->inverse_binds) &&
@@ -148,11 +156,20 @@ RR_NODISCARD static bool compile_formulas(rr_compiler *compiler) {
   return true;
 }
 
+static void set_axes(rr_scene *scene, const rr_builder *builder) {
+  rr_space space = rr_space_of(&builder->file);
+  double scale = space.length_scale;
+  rr_affine stretch = {{scale, 0, 0}, {0, scale, 0}, {0, 0, space.mirror ? -scale : scale}, {0, 0, 0}};
+  scene->to_gltf = builder->options.source_space ? rr_affine_multiply(space.turn, stretch) : RR_AFFINE_IDENTITY;
+  scene->file_axes = rr_basis_of(space.turn).rotation;
+}
+
 bool rr_builder_finish(rr_builder *builder) {
   rr_compiler compiler = {.builder = builder, .arena = &builder->step, .bank_allowance = BANK_ALLOWANCE};
   uint32_t start = 0;
   RR_TRY(compiler.scene = RR_BLOCK_NEW(&compiler, rr_scene, 1, &start));
   set_units(compiler.scene, &builder->file);
+  set_axes(compiler.scene, builder);
   return order_nodes(&compiler) && rr_compile_curves(&compiler) && rr_survey_cells(&compiler) &&
          rr_lay_out_pose(&compiler) && rr_compile_nodes(&compiler) && compile_materials(&compiler) &&
          compile_meshes(&compiler) && compile_fixtures(&compiler) && compile_formulas(&compiler) &&

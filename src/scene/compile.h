@@ -49,8 +49,8 @@ typedef struct {
 
   RR_LIST(rr_animated_material) animated_materials;
   rr_map animated_material_by_cell;
-  rr_keys *keys;           // One per curve.
-  uint8_t *constant;       // One per curve.
+  rr_keys *keys;            // One per curve.
+  uint8_t *constant;        // One per curve.
   double (*key_ranges)[2];  // One per clip, in the file's time.
   uint64_t bank_allowance;  // Floats that banks may still take beyond their share.
 } rr_compiler;

@@ -23,7 +23,9 @@ static const rr_curve *curve_of(const rr_compiler *compiler, const rr_track_plan
   return &compiler->builder->curves.items[plan->track->source.curve];
 }
 
-static uint32_t kind_of(const rr_curve *curve, uint32_t key) { return curve->spans ? curve->spans[key].kind : curve->span_kind; }
+static uint32_t kind_of(const rr_curve *curve, uint32_t key) {
+  return curve->spans ? curve->spans[key].kind : curve->span_kind;
+}
 
 static bool is_transform(const rr_track_plan *plan) {
   return plan->track->cell.kind == RR_CELL_NODE && plan->track->cell.field < RR_NODE_TRANSFORM_COUNT;
@@ -96,7 +98,8 @@ static void restrict_curve(const rr_curve *curve, uint32_t *key, double time, do
     c2 = 3 * (rise - in - 2 * out);
     c3 = 3 * (out + in) - 2 * rise;
   }
-  double length = curve->times[k + 1] - curve->times[k], x = (time - curve->times[k]) / length, w = (end - time) / length;
+  double length = curve->times[k + 1] - curve->times[k], x = (time - curve->times[k]) / length,
+         w = (end - time) / length;
   terms[0] += ((c3 * x + c2) * x + c1) * x;
   terms[1] = ((3 * c3 * x + 2 * c2) * x + c1) * w;
   terms[2] = (3 * c3 * x + c2) * w * w;
@@ -121,7 +124,8 @@ static void fill_lane(const lane *source, rr_times all, bool cubic, float *out, 
   if (!cubic) *out = *(out - row_floats);
 }
 
-RR_NODISCARD static lane *assign_lanes(rr_compiler *compiler, rr_track_plan *plans, uint32_t count, const survey *found) {
+RR_NODISCARD static lane *assign_lanes(rr_compiler *compiler, rr_track_plan *plans, uint32_t count,
+                                       const survey *found) {
   lane *lanes = RR_NEW(compiler->arena, lane, (uint64_t)found->targets.count * RR_LANES);
   if (!lanes) return NULL;
   for (size_t i = 0; i < (size_t)found->targets.count * RR_LANES; i++) {

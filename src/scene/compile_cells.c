@@ -108,7 +108,8 @@ static RR_NOINLINE uint32_t reserve(uint64_t *size, uint64_t count, size_t item_
 
 static uint32_t count_trait(const rr_compiler *compiler, uint16_t trait) {
   uint32_t count = 0;
-  for (uint32_t node = 0; node < compiler->scene->node_count; node++) count += (compiler->plans[node].traits & trait) != 0;
+  for (uint32_t node = 0; node < compiler->scene->node_count; node++)
+    count += (compiler->plans[node].traits & trait) != 0;
   return count;
 }
 
@@ -201,7 +202,8 @@ static rr_target node_target(const rr_compiler *compiler, uint32_t node, uint32_
   if (field == RR_NODE_LAYER) dirty = RR_DIRTY_LAYERS;
   if (field == RR_NODE_VISIBLE || field == RR_NODE_DELETED) dirty = RR_DIRTY_FLAGS;
   if (field < RR_NODE_VISIBLE) {
-    return (rr_target){rr_integer_column(scene, field) + node * 4, rr_dirty_offset(scene, dirty), factor, RR_STORE_INTEGER};
+    return (rr_target){rr_integer_column(scene, field) + node * 4, rr_dirty_offset(scene, dirty), factor,
+                       RR_STORE_INTEGER};
   }
   return (rr_target){rr_flag_column(scene, field) + node, rr_dirty_offset(scene, dirty), factor, RR_STORE_FLAG};
 }

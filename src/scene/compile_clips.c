@@ -8,7 +8,8 @@ typedef struct {
 _Static_assert(offsetof(rr_track, clip) == 0 && offsetof(rr_mix, clip) == 0 && offsetof(rr_listing, clip) == 0,
                "sort_by_clip() reads an item's first field");
 
-RR_NODISCARD static bool sort_by_clip(rr_compiler *compiler, const void *list, uint32_t count, size_t size, by_clip *sorted) {
+RR_NODISCARD static bool sort_by_clip(rr_compiler *compiler, const void *list, uint32_t count, size_t size,
+                                      by_clip *sorted) {
   uint32_t clip_count = compiler->builder->clips.count;
   uint32_t *starts = sorted->starts = RR_NEW(compiler->arena, uint32_t, (uint64_t)clip_count + 2);
   sorted->items = RR_TAKE(compiler->arena, uint32_t, count);
@@ -63,7 +64,8 @@ typedef struct {
   RR_LIST(rr_times) lists;
 } dual_plan;
 
-RR_NODISCARD static bool write_duals(rr_compiler *compiler, const rr_track_plan *plans, uint32_t count, rr_play_clip *clip) {
+RR_NODISCARD static bool write_duals(rr_compiler *compiler, const rr_track_plan *plans, uint32_t count,
+                                     rr_play_clip *clip) {
   RR_LIST(dual_plan) duals = {0};
   rr_map dual_by_node = {0};
   for (uint32_t i = 0; i < count; i++) {
@@ -121,8 +123,8 @@ static void add_driven(const rr_compiler *compiler, rr_cell cell, rr_driven *lis
   }
 }
 
-RR_NODISCARD static bool compile_tracks(rr_compiler *compiler, const uint32_t *items, uint32_t count, rr_play_clip *clip,
-                                        rr_driven *driven) {
+RR_NODISCARD static bool compile_tracks(rr_compiler *compiler, const uint32_t *items, uint32_t count,
+                                        rr_play_clip *clip, rr_driven *driven) {
   rr_track_plan *plans = RR_TAKE(compiler->arena, rr_track_plan, count);
   RR_TRY(plans);
   rr_map track_by_target = {0};
@@ -153,7 +155,8 @@ RR_NODISCARD static bool compile_mix(rr_compiler *compiler, const rr_mix *mix, r
   for (uint32_t i = 0; i < mix->layer_count; i++) {
     const rr_mix_layer *layer = &mix->layers[i];
     layers[i] = (rr_play_layer){{0}, rr_keys_offset(compiler, layer->weight_percent.curve), layer->mode, layer->kind};
-    for (uint32_t k = 0; k < mix->cell_count; k++) layers[i].values[k] = rr_keys_offset(compiler, layer->values[k].curve);
+    for (uint32_t k = 0; k < mix->cell_count; k++)
+      layers[i].values[k] = rr_keys_offset(compiler, layer->values[k].curve);
   }
   return true;
 }

@@ -43,7 +43,8 @@ RR_NODISCARD static bool add_values(rr_compiler *compiler, const rr_curve *curve
   }
   int32_t *nodes = RR_BLOCK_NEW(compiler, int32_t, curve->key_count, &keys->values);
   RR_TRY(nodes);
-  for (uint32_t i = 0; i < curve->key_count; i++) nodes[i] = rr_scene_node(compiler, ((const int32_t *)curve->values)[i]);
+  for (uint32_t i = 0; i < curve->key_count; i++)
+    nodes[i] = rr_scene_node(compiler, ((const int32_t *)curve->values)[i]);
   return true;
 }
 
@@ -59,8 +60,9 @@ bool rr_compile_curves(rr_compiler *compiler) {
   rr_map curve_by_times = {0};
   for (uint32_t i = 0; i < count; i++) {
     const rr_curve *curve = &builder->curves.items[i];
-    if (curve->key_count == 0) continue;
     rr_keys *keys = &compiler->keys[i];
+    keys->value_kind = curve->value_kind;
+    if (curve->key_count == 0) continue;
     *keys = (rr_keys){.first_time = curve->times[0],
                       .last_time = curve->times[curve->key_count - 1],
                       .key_count = curve->key_count,
@@ -76,7 +78,8 @@ bool rr_compile_curves(rr_compiler *compiler) {
       *sharer = (int32_t)i;
       RR_TRY(rr_block_borrow(compiler, curve->times, curve->key_count, sizeof(double), &keys->times));
     }
-    if (curve->spans) RR_TRY(rr_block_borrow(compiler, curve->spans, curve->key_count - 1, sizeof(rr_span), &keys->spans));
+    if (curve->spans)
+      RR_TRY(rr_block_borrow(compiler, curve->spans, curve->key_count - 1, sizeof(rr_span), &keys->spans));
     compiler->constant[i] = is_constant(curve);
   }
   return true;

@@ -43,9 +43,14 @@ static void write_rest(const rr_compiler *compiler, uint32_t index, const float 
   for (size_t field = 0; field < RR_NODE_TRANSFORM_COUNT; field++) {
     inputs[field * RR_LANES] = vectors[field / 3][field % 3] * factors[field] + 0.0F;
   }
-  const int32_t integers[RR_NODE_INTEGER_COUNT] = {
-      rr_scene_node(compiler, node->parent), node->mesh,      node->layer,     node->interpolation,
-      node->interaction_mode,                node->highlight, node->user_data, node->client_owner};
+  const int32_t integers[RR_NODE_INTEGER_COUNT] = {rr_scene_node(compiler, node->parent),
+                                                   node->mesh,
+                                                   node->layer,
+                                                   node->interpolation,
+                                                   node->interaction_mode,
+                                                   node->highlight,
+                                                   node->user_data,
+                                                   node->client_owner};
   for (uint32_t i = 0; i < RR_NODE_INTEGER_COUNT; i++) {
     ((int32_t *)rr_rest_at(compiler, rr_integer_column(scene, RR_NODE_PARENT + i)))[index] = integers[i];
   }
@@ -58,7 +63,8 @@ static void write_rest(const rr_compiler *compiler, uint32_t index, const float 
 RR_NODISCARD static bool write_info(rr_compiler *compiler, uint32_t index, int32_t *frame_count) {
   const rr_node *node = rr_node_at(compiler, index);
   const rr_node_plan *plan = &compiler->plans[index];
-  const rr_basis *own = &compiler->scene->bases[plan->basis], *above = &compiler->scene->bases[parent_basis(compiler, index)];
+  const rr_basis *own = &compiler->scene->bases[plan->basis],
+                 *above = &compiler->scene->bases[parent_basis(compiler, index)];
   rr_node_info *info = &compiler->infos[index];
   *info = (rr_node_info){.frame = plan->traits & RR_TRAIT_FRAMED ? (*frame_count)++ : -1,
                          .mesh_transform = -1,
@@ -78,13 +84,15 @@ RR_NODISCARD static bool write_info(rr_compiler *compiler, uint32_t index, int32
   rr_matrix *matrix = RR_PUSH(compiler->arena, &compiler->mesh_transforms);
   RR_TRY(matrix);
   rr_affine transform = node->mesh_transform ? *node->mesh_transform : RR_AFFINE_IDENTITY;
-  rr_affine_store(matrix->numbers, rr_affine_multiply(own->inverse, rr_space_matrix(&compiler->builder->space, transform)));
+  rr_affine_store(matrix->numbers,
+                  rr_affine_multiply(own->inverse, rr_space_matrix(&compiler->builder->space, transform)));
   return true;
 }
 
 // Gives the node's pre-rotation, and whether it has constant pivots that the vector kernel does not apply.
 static rr_quat write_pivots(const rr_compiler *compiler, uint32_t index, rr_special_node *special) {
-  _Static_assert(sizeof(rr_pivots) == (RR_PIVOT_FLOATS - 1) * sizeof(float), "rr_pivots is the fields before the order");
+  _Static_assert(sizeof(rr_pivots) == (RR_PIVOT_FLOATS - 1) * sizeof(float),
+                 "rr_pivots is the fields before the order");
   const rr_node *node = rr_node_at(compiler, index);
   if (!node->pivots && !special->animated_pivots) return RR_QUAT_IDENTITY;
   float pivots[RR_PIVOT_FLOATS] = {0};
@@ -125,7 +133,8 @@ RR_NODISCARD static bool compile_groups(rr_compiler *compiler) {
                                  .basis = plan->basis,
                                  .parent_basis = parent_basis(compiler, node)};
       set_lane(&form, node % RR_LANES, rr_node_at(compiler, node)->order, write_pivots(compiler, node, &special));
-      if (!special.animated_pivots && !special.dual && !special.has_pivots && !special.basis && !special.parent_basis) continue;
+      if (!special.animated_pivots && !special.dual && !special.has_pivots && !special.basis && !special.parent_basis)
+        continue;
       rr_special_node *added = RR_PUSH(compiler->arena, &specials);
       RR_TRY(added);
       *added = special;

@@ -65,14 +65,16 @@ RR_NODISCARD static bool write_nodes(const rr_compiler *compiler) {
   write_strings(out, "names", &names);
   rr_out_array(out, "ids", RR_OUT_I64, ids, count);
   rr_out_array(out, "parents", RR_OUT_I32, compiler->parents, count);
-  rr_out_array(out, "meshes", RR_OUT_I32, rr_rest_at(compiler, rr_integer_column(compiler->scene, RR_NODE_MESH)), count);
+  rr_out_array(out, "meshes", RR_OUT_I32, rr_rest_at(compiler, rr_integer_column(compiler->scene, RR_NODE_MESH)),
+               count);
   rr_out_array(out, "texts", RR_OUT_I32, texts, count);
   rr_out_array(out, "kinds", RR_OUT_U8, kinds, count);
   rr_out_array(out, "castsShadow", RR_OUT_U8, shadows, count);
   rr_out_array(out, "moving", RR_OUT_U8, moving, count);
   rr_out_array(out, "switching", RR_OUT_U8, switching, count);
   rr_out_array(out, "meshTransformIndices", RR_OUT_I32, transforms, count);
-  write_list(out, "meshTransforms", RR_OUT_F32, compiler->mesh_transforms.items, (size_t)compiler->mesh_transforms.count * 16);
+  write_list(out, "meshTransforms", RR_OUT_F32, compiler->mesh_transforms.items,
+             (size_t)compiler->mesh_transforms.count * 16);
   rr_out_array(out, "materialEnds", RR_OUT_I32, material_ends, count);
   write_list(out, "materials", RR_OUT_I32, compiler->node_materials.items, compiler->node_materials.count);
   rr_out_end(out);
@@ -96,7 +98,8 @@ RR_NODISCARD static bool write_attributes(const rr_compiler *compiler) {
       numbers[end] = attribute->numbers[k];
       variables[end] = attribute->variables[k];
     }
-    const int32_t row[] = {compiler->scene_nodes[attribute->node], attribute->name, attribute->string, attribute->kind, end};
+    const int32_t row[] = {compiler->scene_nodes[attribute->node], attribute->name, attribute->string, attribute->kind,
+                           end};
     for (size_t column = 0; column < RR_COUNT_OF(columns); column++) table[column * count + i] = row[column];
   }
   rr_output *out = output_of(compiler);
@@ -115,7 +118,7 @@ RR_NODISCARD static bool write_materials(const rr_compiler *compiler) {
   const rr_builder *builder = compiler->builder;
   rr_output *out = output_of(compiler);
   size_t count = builder->materials.count;
-  float *values = RR_TAKE(compiler->arena, float, (uint64_t)count * RR_MATERIAL_FIELD_COUNT);
+  float *values = RR_TAKE(compiler->arena, float, (uint64_t)count *RR_MATERIAL_FIELD_COUNT);
   RR_TRY(values);
   rr_out_list(out, "materials");
   for (size_t i = 0; i < count; i++) {
@@ -213,7 +216,8 @@ RR_NODISCARD static bool write_images(const rr_compiler *compiler) {
   return true;
 }
 
-static void write_world_vector(rr_output *out, const char *key, const rr_space *space, const float *vector, bool is_length) {
+static void write_world_vector(rr_output *out, const char *key, const rr_space *space, const float *vector,
+                               bool is_length) {
   float changed[3] = {vector[0], vector[1], vector[2]};
   rr_space_world(space, changed, is_length);
   rr_out_floats(out, key, changed, 3);
@@ -322,7 +326,8 @@ bool rr_describe_scene(rr_compiler *compiler) {
   write_warnings(out, state);
   write_strings(out, "strings", &state->strings);
   write_list(out, "jointNodes", RR_OUT_I32, state->joint_nodes.items, state->joint_nodes.count);
-  write_list(out, "inverseBindMatrices", RR_OUT_F32, state->inverse_binds.items, (size_t)state->inverse_binds.count * 16);
+  write_list(out, "inverseBindMatrices", RR_OUT_F32, state->inverse_binds.items,
+             (size_t)state->inverse_binds.count * 16);
   rr_describe_layout(compiler);
   rr_out_end(out);
 

@@ -25,7 +25,8 @@ const char *rr_media_type(rr_bytes bytes, rr_text path) {
   for (size_t i = 0; i < RR_COUNT_OF(types); i++) {
     size_t skip = types[i].magic_offset;
     if (!types[i].magic || bytes.size <= skip) continue;
-    if (rr_text_starts((rr_text){(const char *)bytes.data + skip, bytes.size - skip}, types[i].magic)) return types[i].type;
+    if (rr_text_starts((rr_text){(const char *)bytes.data + skip, bytes.size - skip}, types[i].magic))
+      return types[i].type;
   }
   for (size_t i = 0; i < RR_COUNT_OF(types); i++) {
     size_t size = strlen(types[i].extension);

@@ -45,7 +45,8 @@ static void write_arrays(rr_output *out, const rr_mesh *mesh) {
   rr_out_array(out, "tangents", RR_OUT_F32, mesh->tangents, count * 4);
   rr_out_array(out, "colors", RR_OUT_F32, mesh->colors, count * 4);
   rr_out_list(out, "uvs");
-  for (uint32_t set = 0; set < mesh->uv_set_count; set++) rr_out_array(out, NULL, RR_OUT_F32, mesh->uvs[set], count * 2);
+  for (uint32_t set = 0; set < mesh->uv_set_count; set++)
+    rr_out_array(out, NULL, RR_OUT_F32, mesh->uvs[set], count * 2);
   rr_out_end(out);
   rr_out_list(out, "uvSetNames");
   for (uint32_t set = 0; set < mesh->uv_set_count; set++) rr_out_text(out, NULL, mesh->uv_set_names[set]);

@@ -1,7 +1,9 @@
 // Normals and tangents for meshes whose file has none, or broken ones.
 #include "scene/state.h"
 
-static rr_vec3 position_of(const rr_mesh *mesh, uint32_t vertex) { return rr_vec3_load(mesh->positions + (size_t)vertex * 3); }
+static rr_vec3 position_of(const rr_mesh *mesh, uint32_t vertex) {
+  return rr_vec3_load(mesh->positions + (size_t)vertex * 3);
+}
 
 static void accumulate(rr_vec3 *sums, const uint32_t corners[3], rr_vec3 amount) {
   if (!isfinite(rr_dot(amount, amount))) return;

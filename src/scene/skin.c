@@ -51,7 +51,8 @@ RR_NODISCARD static bool gather(rr_arena *arena, const rr_skin *skin, uint32_t p
       points->sums[joint->points[i]] += joint->weights[i];
     }
   }
-  for (uint32_t p = 0; p < point_count; p++) sort_heaviest_first(points->items + offsets[p], offsets[p + 1] - offsets[p]);
+  for (uint32_t p = 0; p < point_count; p++)
+    sort_heaviest_first(points->items + offsets[p], offsets[p + 1] - offsets[p]);
   return true;
 }
 

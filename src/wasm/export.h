@@ -1,0 +1,7 @@
+#ifndef RR_WASM_EXPORT_H
+#define RR_WASM_EXPORT_H
+
+// js/core/wasm.ts declares each of these under the same name.
+#define RR_EXPORT(type, name) __attribute__((export_name(#name))) type rr_wasm_##name
+
+#endif
