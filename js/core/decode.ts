@@ -1,0 +1,102 @@
+// Turns the entries of src/scene/output.h into plain data. Every array is a copy with a buffer of its own.
+
+// A name that begins with U+FEFF keeps it.
+const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+
+export function decodeText(bytes: Uint8Array): string {
+  return utf8.decode(bytes);
+}
+
+export function readCString(memory: Uint8Array, address: number): string {
+  const start = address >>> 0;
+  return decodeText(memory.subarray(start, memory.indexOf(0, start)));
+}
+
+const ARRAYS = {
+  B: Uint8Array,
+  H: Uint16Array,
+  U: Uint32Array,
+  I: Int32Array,
+  L: BigInt64Array,
+  F: Float32Array,
+  D: Float64Array,
+} as const;
+
+type Container = unknown[] | Record<string, unknown>;
+
+/** Gives the top-level entries with their keys. `literals` remembers the module's string literals by address. */
+export function decodeOutput(
+  buffer: ArrayBuffer,
+  address: number,
+  count: number,
+  literals: Map<number, string>,
+): [key: string, value: unknown][] {
+  const bytes = new Uint8Array(buffer);
+  const words = new Uint32Array(buffer, address >>> 0, count * 4);
+  const numbers = new Float64Array(buffer, address >>> 0, count * 2);
+  const literal = (at: number): string => {
+    let text = literals.get(at);
+    if (text === undefined) {
+      text = readCString(bytes, at);
+      literals.set(at, text);
+    }
+    return text;
+  };
+
+  const top: [string, unknown][] = [];
+  const outer: (Container | undefined)[] = [];
+  let open: Container | undefined;
+  for (let i = 0; i < count; i++) {
+    const kind = String.fromCharCode(words[i * 4]);
+    const key = words[i * 4 + 1];
+    const data = words[i * 4 + 2];
+    const size = words[i * 4 + 3];
+    if (kind === ".") {
+      open = outer.pop();
+      continue;
+    }
+    let value: unknown;
+    if (kind === "n") value = numbers[i * 2 + 1];
+    else if (kind === "{") value = {};
+    else if (kind === "[") value = [];
+    else if (kind === "b") value = size !== 0;
+    else if (kind === "s") value = data === 0 ? undefined : literal(data);
+    else if (kind === "t") value = size === 0 ? "" : decodeText(bytes.subarray(data, data + size));
+    else {
+      const Type = ARRAYS[kind as "F"];
+      value = size === 0 ? new Type(0) : new Type(new Type(buffer, data, size));
+    }
+    if (open === undefined) top.push([literal(key), value]);
+    else if (Array.isArray(open)) open.push(value);
+    else open[literal(key)] = value;
+    if (kind === "{" || kind === "[") {
+      outer.push(open);
+      open = value as Container;
+    }
+  }
+  return top;
+}
+
+/** Many texts in one array. Text i is bytes[ends[i - 1]] up to bytes[ends[i]]. */
+export interface Strings {
+  bytes: Uint8Array;
+  ends: Uint32Array;
+}
+
+/** Undefined for the id -1. */
+export function stringAt({ bytes, ends }: Strings, id: number): string | undefined {
+  return id < 0 ? undefined : decodeText(bytes.subarray(id > 0 ? ends[id - 1] : 0, ends[id]));
+}
+
+export function allStrings(strings: Strings): string[] {
+  const whole = decodeText(strings.bytes);
+  // With one character for each byte, the offsets hold for the text as well.
+  const plain = whole.length === strings.bytes.length;
+  const texts: string[] = [];
+  let start = 0;
+  for (const end of strings.ends) {
+    texts.push(plain ? whole.slice(start, end) : decodeText(strings.bytes.subarray(start, end)));
+    start = end;
+  }
+  return texts;
+}

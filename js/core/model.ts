@@ -1,0 +1,129 @@
+// What a scene's poses, clips and crowds share, and what the public Scene does not show.
+import type { ClipReference } from "./api.js";
+import { checkIndex, show } from "./checks.js";
+import type { MeshBlock } from "./deformer.js";
+import type { BlockSource } from "./import.js";
+import type { ImportedMesh, ImportedScene } from "./imported.js";
+import { Block, type Lease, Owner } from "./memory.js";
+import { createMesh } from "./mesh.js";
+import type { Motion, Recipe } from "./motion.js";
+import { type AttributeReader, attributeReader, createNodes } from "./nodes.js";
+import { readMaterial } from "./states.js";
+import { readTracks, withTracks } from "./tracks.js";
+import type { Clip, Material, Mesh, Nodes } from "./types.js";
+
+/** A clip that bindClip() or inPlace() made plays in a motion of its own, which poses copy. */
+export interface ClipRecord {
+  model: Model;
+  recipe: Recipe;
+  motion?: Motion;
+}
+
+export const clipRecords = new WeakMap<Clip, ClipRecord>();
+
+/** What stays known of a mesh even after a host has transferred its arrays. */
+export interface MeshFacts {
+  vertexCount: number;
+  jointCount: number;
+  firstMorph: number;
+  morphCount: number;
+  shapeCount: number;
+}
+
+export class Model {
+  readonly data: ImportedScene;
+  readonly owner: Owner;
+  readonly block: Block;
+  readonly home: Lease;
+  readonly nodes: Nodes;
+  readonly readAttributes: AttributeReader;
+  readonly meshes: readonly Mesh[];
+  readonly meshFacts: readonly MeshFacts[];
+  readonly meshBlocks = new Map<number, MeshBlock>();
+  readonly materials: readonly Material[];
+  readonly clips: readonly Clip[];
+  /** What a pose needs beyond its layout, for results that are copied out at once. */
+  readonly scratchBytes: number;
+  /** For blending poses that lie in different heaps. */
+  blendRoom: Lease | undefined;
+  readonly #restMeshes: Int32Array;
+  #materialRows: Map<string, number> | undefined;
+  readonly #clipsByName = new Map<string, Clip>();
+
+  constructor(module: WebAssembly.Module, data: ImportedScene, meshes: ImportedMesh[], block: BlockSource) {
+    this.data = data;
+    this.#restMeshes = data.nodes.meshes.slice();
+    this.readAttributes = attributeReader(data);
+    this.nodes = createNodes(data, this.readAttributes);
+    this.meshes = meshes.map((mesh) => createMesh(mesh, data));
+    let firstMorph = 0;
+    let scratchBytes = Math.max(64, this.nodes.count * 4);
+    this.meshFacts = meshes.map(({ positions, skin, morphs }) => {
+      const facts = {
+        vertexCount: positions.length / 3,
+        jointCount: skin?.jointCount ?? 0,
+        firstMorph,
+        morphCount: morphs.length,
+        shapeCount: morphs.reduce((sum, { shapes }) => sum + shapes.length, 0),
+      };
+      firstMorph += morphs.length;
+      scratchBytes = Math.max(scratchBytes, facts.jointCount * 64, facts.shapeCount * 4);
+      return facts;
+    });
+    this.scratchBytes = scratchBytes;
+    const { stride } = data.tables.material;
+    this.materials = data.materials.map((_, index) => readMaterial(data, index, data.materialValues, index * stride));
+    this.clips = data.clips.map((facts, index) => this.#createClip(facts, index));
+
+    this.owner = new Owner(this);
+    this.block = new Block(module, block.size, block.write);
+    this.home = this.owner.lease([this.block], 64);
+    this.block.write = undefined;
+  }
+
+  #createClip(facts: Omit<Clip, "tracks">, index: number): Clip {
+    const clip = withTracks(facts, () => {
+      this.checkAlive("clip.tracks");
+      return readTracks({ lease: this.home, block: this.block, clip: index, start: facts.start, strings: this.data.strings });
+    });
+    clipRecords.set(clip, { model: this, recipe: { clip: index } });
+    if (!this.#clipsByName.has(clip.name)) this.#clipsByName.set(clip.name, clip);
+    return clip;
+  }
+
+  checkAlive(what: string): void {
+    if (!this.owner.alive) throw new Error(`${what} needs a scene that has not been disposed`);
+  }
+
+  /** Unlike nodes.meshes, it cannot be transferred or written to. */
+  restMesh(node: number): number {
+    return this.#restMeshes[node];
+  }
+
+  findClip(reference: ClipReference): Clip {
+    if (typeof reference === "number") {
+      checkIndex("clip", reference, this.clips.length);
+      return this.clips[reference];
+    }
+    if (typeof reference === "string") {
+      const clip = this.#clipsByName.get(reference);
+      if (clip) return clip;
+      const names = this.clips.slice(0, 20).map(({ name }) => show(name));
+      throw new RangeError(`no clip is named ${show(reference)}; the scene has ${names.join(", ") || "none"}`);
+    }
+    const record = clipRecords.get(reference);
+    if (!record) throw new TypeError(`clip must be a clip, its name or its index, got ${show(reference)}`);
+    if (record.model !== this) throw new RangeError(`clip ${show(reference.name)} is another scene's: pass it to bindClip() first`);
+    return reference;
+  }
+
+  record(reference: ClipReference): ClipRecord {
+    return clipRecords.get(this.findClip(reference)) as ClipRecord;
+  }
+
+  /** The row of pose.materialValues for a node's slot, or else for the material that it starts from. */
+  materialRow(node: number, slot: number, base: number): number | undefined {
+    this.#materialRows ??= new Map(this.data.animatedMaterials.map((row, i) => [`${row.node} ${row.slot} ${row.material}`, i]));
+    return this.#materialRows.get(`${node} ${slot} -1`) ?? this.#materialRows.get(`-1 -1 ${base}`);
+  }
+}

@@ -1,0 +1,52 @@
+import type { Scene } from "./api.js";
+import { bake } from "./bake.js";
+import { bindClip } from "./bind.js";
+import { createCrowd } from "./crowd.js";
+import type { BlockSource } from "./import.js";
+import type { ImportedMesh, ImportedScene } from "./imported.js";
+import { inPlace } from "./in-place.js";
+import { DISPOSE } from "./memory.js";
+import { Model } from "./model.js";
+import { ScenePose } from "./pose.js";
+
+export function createScene(module: WebAssembly.Module, data: ImportedScene, meshes: ImportedMesh[], block: BlockSource): Scene {
+  return sceneOf(new Model(module, data, meshes, block));
+}
+
+// Apart from createScene(), so that no closure keeps the import's memory alive.
+function sceneOf(model: Model): Scene {
+  const { data } = model;
+  const alive = (method: string): Model => {
+    model.checkAlive(`${method}()`);
+    return model;
+  };
+  const scene: Scene = {
+    format: data.format,
+    space: data.space,
+    file: data.file,
+    nodes: model.nodes,
+    meshes: model.meshes,
+    materials: model.materials,
+    textures: data.textures.map(({ image, ...texture }) => ({ ...texture, bytes: data.images[image] })),
+    streamTextures: data.streamTextures.map(({ image, ...stream }) => ({ ...stream, bytes: data.images[image] })),
+    layers: data.layers,
+    texts: data.texts,
+    views: data.views,
+    buttons: data.buttons,
+    properties: data.properties,
+    thumbnail: data.thumbnail,
+    clips: model.clips,
+    warnings: data.warnings,
+    animatedMaterials: data.animatedMaterials,
+    materialLayout: data.tables.material,
+    lightLayout: data.tables.light,
+    createPose: () => new ScenePose(scene, alive("createPose")),
+    createCrowd: (options) => createCrowd(alive("createCrowd"), options),
+    bindClip: (clip, options = {}) => bindClip(alive("bindClip"), clip, options),
+    inPlace: (clip, options = {}) => inPlace(alive("inPlace"), clip, options),
+    bake: (clip, options = {}) => bake(alive("bake"), clip, options),
+    dispose: () => model.owner.dispose(),
+    [DISPOSE]: () => model.owner.dispose(),
+  };
+  return scene;
+}
