@@ -42,11 +42,18 @@ function givenTimes(times: ArrayLike<number>): Float64Array {
   return Float64Array.from(times);
 }
 
-export function bake<Channel extends BakeChannel>(model: Model, reference: ClipReference, options: BakeOptions<Channel>): Baked<Channel> {
+export function bake<Channel extends BakeChannel>(
+  model: Model,
+  reference: ClipReference,
+  options: BakeOptions<Channel>,
+): Baked<Channel> {
   checkType("options", options, "object");
   const clip = model.findClip(reference);
   if (options.times !== undefined && options.fps !== undefined) throw new TypeError("give fps or times, not both");
-  const times = options.times === undefined ? frameTimes(clip.duration, options.fps ?? model.data.file.frameRate ?? 30) : givenTimes(options.times);
+  const times =
+    options.times === undefined
+      ? frameTimes(clip.duration, options.fps ?? model.data.file.frameRate ?? 30)
+      : givenTimes(options.times);
   if (options.nodes !== undefined) checkType("nodes", options.nodes, "object");
   const nodes = options.nodes
     ? Int32Array.from(options.nodes, (node) => findNode(model.nodes, node))
@@ -58,10 +65,18 @@ export function bake<Channel extends BakeChannel>(model: Model, reference: ClipR
   const names: readonly BakeChannel[] = options.channels ?? ["translations", "rotations", "scales"];
   const tableOffset = layout.add(model.home.heap.wasm.bakeChannelSize() * names.length);
   const channels = names.map((name) => {
-    if (!Object.hasOwn(CHANNELS, name)) throw new RangeError(`channel ${show(name)} is not one of ${Object.keys(CHANNELS).join(", ")}`);
+    if (!Object.hasOwn(CHANNELS, name))
+      throw new RangeError(`channel ${show(name)} is not one of ${Object.keys(CHANNELS).join(", ")}`);
     const [Type, width, kind = 0] = CHANNELS[name];
     const length = times.length * nodes.length * width;
-    return { name, Type, kind, length, itemSize: width * Type.BYTES_PER_ELEMENT, offset: layout.add(length * Type.BYTES_PER_ELEMENT) };
+    return {
+      name,
+      Type,
+      kind,
+      length,
+      itemSize: width * Type.BYTES_PER_ELEMENT,
+      offset: layout.add(length * Type.BYTES_PER_ELEMENT),
+    };
   });
 
   const [{ lease, address }] = createMotions(model, model.owner, [model.record(clip).recipe], layout);
@@ -70,10 +85,28 @@ export function bake<Channel extends BakeChannel>(model: Model, reference: ClipR
     new Float64Array(heap.buffer, base + timesOffset, times.length).set(times);
     heap.integers.set(nodes, (base + nodesOffset) / 4);
     channels.forEach(({ name, kind, itemSize, offset }, index) => {
-      heap.wasm.bakeSetChannel(base + tableOffset, index, kind, model.data.pose[name as keyof PoseLayout] ?? 0, itemSize, base + offset);
+      heap.wasm.bakeSetChannel(
+        base + tableOffset,
+        index,
+        kind,
+        model.data.pose[name as keyof PoseLayout] ?? 0,
+        itemSize,
+        base + offset,
+      );
     });
-    heap.wasm.motionBake(address, base + timesOffset, times.length, base + nodesOffset, nodes.length, base + tableOffset, channels.length);
-    const arrays = channels.map(({ name, Type, offset, length }) => [name, allocating(() => new Type(heap.buffer, base + offset, length).slice())]);
+    heap.wasm.motionBake(
+      address,
+      base + timesOffset,
+      times.length,
+      base + nodesOffset,
+      nodes.length,
+      base + tableOffset,
+      channels.length,
+    );
+    const arrays = channels.map(({ name, Type, offset, length }) => [
+      name,
+      allocating(() => new Type(heap.buffer, base + offset, length).slice()),
+    ]);
     return { times, nodes, ...Object.fromEntries(arrays) };
   } finally {
     model.owner.release(lease);

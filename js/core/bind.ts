@@ -27,9 +27,12 @@ function matchNames(names: readonly string[], others: readonly string[]): Int32A
   const matches = new Int32Array(names.length).fill(-1);
   const exact = group(others, String);
   for (const [name, members] of group(names, String)) {
-    exact.get(name)?.slice(0, members.length).forEach((other, i) => {
-      matches[members[i]] = other;
-    });
+    exact
+      .get(name)
+      ?.slice(0, members.length)
+      .forEach((other, i) => {
+        matches[members[i]] = other;
+      });
   }
   const loose = group(others, withoutNamespace);
   for (const [name, [member, ...rivals]] of group(names, withoutNamespace)) {
@@ -69,7 +72,8 @@ function matchMorphs(model: Model, source: Model, sources: Int32Array, driven: S
 export function bindClip(model: Model, clip: Clip, options: BindOptions): BoundClip {
   const record = clipRecords.get(clip);
   if (!record) throw new TypeError(`clip must be one of another scene's clips, got ${show(clip)}`);
-  if (record.motion) throw new TypeError("clip must be one of a scene's own clips: bind it first, and then call inPlace()");
+  if (record.motion)
+    throw new TypeError("clip must be one of a scene's own clips: bind it first, and then call inPlace()");
   checkType("options", options, "object");
   const { rename = String } = options;
   checkType("rename", rename, "function");
@@ -99,7 +103,13 @@ export function bindClip(model: Model, clip: Clip, options: BindOptions): BoundC
 }
 
 // Apart from bindClip(), so that no closure keeps the other scene alive.
-function createBoundClip(model: Model, facts: Omit<BoundClip, "tracks">, recipe: Recipe, strings: Model["data"]["strings"], targets: Int32Array): BoundClip {
+function createBoundClip(
+  model: Model,
+  facts: Omit<BoundClip, "tracks">,
+  recipe: Recipe,
+  strings: Model["data"]["strings"],
+  targets: Int32Array,
+): BoundClip {
   const layout = new Layout();
   // Scratch for readTracks().
   layout.add(64);

@@ -16,14 +16,22 @@ export function createCrowd(model: Model, options: CrowdOptions): Crowd {
   const recipes = clips.map((clip) => model.record(clip).recipe);
 
   const layout = new Layout();
-  const [motionsOffset, timesOffset, choicesOffset, matricesOffset] = [recipes.length * 4, count * 8, count * 4, count * jointCount * 64].map((size) => layout.add(size));
+  const [motionsOffset, timesOffset, choicesOffset, matricesOffset] = [
+    recipes.length * 4,
+    count * 8,
+    count * 4,
+    count * jointCount * 64,
+  ].map((size) => layout.add(size));
   // The crowd and its views hold this, and this holds the scene.
   const holder = { model };
   const owner = new Owner(holder, model.owner);
   const motions = createMotions(model, owner, recipes, layout);
   const { heap, address: base } = motions[0].lease;
   heap.bytes.fill(0, base, base + matricesOffset);
-  heap.integers.set(motions.map(({ address }) => address), (base + motionsOffset) / 4);
+  heap.integers.set(
+    motions.map(({ address }) => address),
+    (base + motionsOffset) / 4,
+  );
   const times = heldBy(holder, new Float64Array(heap.buffer, base + timesOffset, count));
   const choices = heldBy(holder, new Uint32Array(heap.buffer, base + choicesOffset, count));
   const crowd: Crowd = {
@@ -38,7 +46,15 @@ export function createCrowd(model: Model, options: CrowdOptions): Crowd {
         if (!Number.isFinite(times[i])) checkFinite(`times[${i}]`, times[i]);
         if (choices[i] >= recipes.length) checkIndex(`clips[${i}]`, choices[i], recipes.length);
       }
-      heap.wasm.motionCrowd(base + motionsOffset, base + choicesOffset, base + timesOffset, count, node, mesh, base + matricesOffset);
+      heap.wasm.motionCrowd(
+        base + motionsOffset,
+        base + choicesOffset,
+        base + timesOffset,
+        count,
+        node,
+        mesh,
+        base + matricesOffset,
+      );
       return this;
     },
     dispose: () => owner.dispose(),

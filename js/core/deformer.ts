@@ -12,7 +12,9 @@ const PADDING_BYTES = 48;
 
 function arraysOf({ positions, normals, tangents, skin, morphs }: Mesh): Source[] {
   const { offsets, joints, weights } = skin?.influences ?? {};
-  const shapes = morphs.flatMap((morph) => morph.shapes).flatMap((s) => [s.vertices, s.positionOffsets, s.normalOffsets]);
+  const shapes = morphs
+    .flatMap((morph) => morph.shapes)
+    .flatMap((s) => [s.vertices, s.positionOffsets, s.normalOffsets]);
   return [positions, normals, tangents, offsets, joints, weights, skin?.dualQuaternionWeights, ...shapes];
 }
 
@@ -37,12 +39,14 @@ function meshBlock(model: Model, mesh: number): MeshBlock {
   const arrays = arraysOf(model.meshes[mesh]);
   let copy = model.meshBlocks.get(mesh);
   if (copy && copy.block.homes.size > 0) return copy;
-  if (arrays.some(isTransferred)) throw new Error(`deform() needs the arrays of mesh ${mesh}, which have been transferred`);
+  if (arrays.some(isTransferred))
+    throw new Error(`deform() needs the arrays of mesh ${mesh}, which have been transferred`);
   const layout = new Layout();
   const offsets = arrays.map((array) => (array ? layout.add(array.byteLength + PADDING_BYTES) : -1));
   const block = new Block(model.block.module, layout.size, (memory, address) => {
     arrays.forEach((array, i) => {
-      if (array?.length) memory.set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), address + offsets[i]);
+      if (array?.length)
+        memory.set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), address + offsets[i]);
     });
   });
   copy = { block, offsets, lengths: arrays.map((array) => array?.length ?? 0) };
@@ -92,7 +96,15 @@ export class Deformer {
   run(): DeformedMesh {
     const outputs = this.#outputs;
     const { heap, address } = this.lease;
-    heap.wasm.deform(address, this.palette.byteOffset, this.shapeWeights.byteOffset, this.#scratch, outputs[0], outputs[1], outputs[2]);
+    heap.wasm.deform(
+      address,
+      this.palette.byteOffset,
+      this.shapeWeights.byteOffset,
+      this.#scratch,
+      outputs[0],
+      outputs[1],
+      outputs[2],
+    );
     return this.result;
   }
 

@@ -26,7 +26,8 @@ export interface ImportOptions extends Omit<LoadOptions, "resolveStringKeys"> {
 export function checkOptions(options: LoadOptions): void {
   checkType("options", options, "object");
   const { space = "gltf", signal } = options;
-  if (space !== "gltf" && space !== "source") throw new RangeError(`space must be "gltf" or "source", got ${show(space)}`);
+  if (space !== "gltf" && space !== "source")
+    throw new RangeError(`space must be "gltf" or "source", got ${show(space)}`);
   if (signal !== undefined) checkType("signal.throwIfAborted", signal?.throwIfAborted, "function");
   for (const name of ["onProgress", "resolveResource", "resolveStringKeys"] as const) {
     if (options[name] !== undefined) checkType(name, options[name], "function");
@@ -69,7 +70,10 @@ async function askResource({ ticket, path }: { ticket: number; path: string }, o
   };
 }
 
-async function askStrings({ ticket, ...request }: StringKeyRequest & { ticket: number }, options: ImportOptions): Answer {
+async function askStrings(
+  { ticket, ...request }: StringKeyRequest & { ticket: number },
+  options: ImportOptions,
+): Answer {
   const answer = await options.resolveStringKeys?.(request);
   return (importer) => {
     if (answer === undefined || answer === null) return;
@@ -96,7 +100,11 @@ function blockSource(importer: Importer, { size, pieces }: { size: number; piece
   };
 }
 
-async function runSteps<Result>(importer: Importer, options: ImportOptions, receiver: Receiver<Result>): Promise<Result> {
+async function runSteps<Result>(
+  importer: Importer,
+  options: ImportOptions,
+  receiver: Receiver<Result>,
+): Promise<Result> {
   const { signal, onProgress } = options;
   let sliceStart = performance.now();
   let reported = 0;

@@ -35,7 +35,8 @@ export interface ImportedMesh extends Omit<Mesh, "sourceVertices" | "skin"> {
   skin: ImportedSkin | undefined;
 }
 
-export interface ImportedNodes extends Pick<Nodes, "ids" | "parents" | "meshes" | "texts" | "castsShadow" | "moving" | "switching"> {
+export interface ImportedNodes
+  extends Pick<Nodes, "ids" | "parents" | "meshes" | "texts" | "castsShadow" | "moving" | "switching"> {
   names: Strings;
   kinds: Uint8Array;
   meshTransformIndices: Int32Array;
@@ -44,7 +45,10 @@ export interface ImportedNodes extends Pick<Nodes, "ids" | "parents" | "meshes" 
   materials: Int32Array;
 }
 
-export type ImportedAttributes = Record<"nodes" | "names" | "strings" | "kinds" | "numberEnds" | "variables", Int32Array> & {
+export type ImportedAttributes = Record<
+  "nodes" | "names" | "strings" | "kinds" | "numberEnds" | "variables",
+  Int32Array
+> & {
   numbers: Float64Array;
 };
 
@@ -54,15 +58,9 @@ type WithImage<T> = Omit<T, "bytes"> & { image: number };
 export type FloatPart = "translations" | "rotations" | "scales" | "worldMatrices";
 export type FlagPart = "visible" | "deleted" | "removed" | "drawn" | "optimized" | "billboards" | "decals";
 export type IntegerPart =
-  | "parents"
-  | "meshes"
-  | "layers"
-  | "interpolations"
-  | "interactionModes"
-  | "highlights"
-  | "userData"
-  | "clientOwners";
-type TablePart = "morphs" | "variables" | "materials" | "materialBases" | "lights" | "cameras" | "buttons" | "environment";
+  "parents" | "meshes" | "layers" | "interpolations" | "interactionModes" | "highlights" | "userData" | "clientOwners";
+type TablePart =
+  "morphs" | "variables" | "materials" | "materialBases" | "lights" | "cameras" | "buttons" | "environment";
 
 /** Byte offsets within a pose. Its first `stateSize` bytes are all that a copy needs. */
 export type PoseLayout = Record<FloatPart | FlagPart | IntegerPart | TablePart | "size" | "stateSize", number>;

@@ -102,7 +102,9 @@ export class Importer {
   output(): [key: string, value: unknown][] {
     const { wasm, address } = this;
     const { memory, literals } = this.#workshop;
-    return allocating(() => decodeOutput(memory.buffer, wasm.importOutput(address), wasm.importOutputCount(address), literals));
+    return allocating(() =>
+      decodeOutput(memory.buffer, wasm.importOutput(address), wasm.importOutputCount(address), literals),
+    );
   }
 
   /** Copies bytes in, for as long as the import lasts. */
@@ -119,7 +121,8 @@ export class Importer {
     for (const [name, most] of Object.entries(limits)) {
       if (!names.includes(name)) throw new TypeError(`limits.${name} is not one of ${names.join(", ")}`);
       if (most === undefined) continue;
-      if (typeof most !== "number" || !(most >= 0)) throw new RangeError(`limits.${name} must be 0 or more, got ${show(most)}`);
+      if (typeof most !== "number" || !(most >= 0))
+        throw new RangeError(`limits.${name} must be 0 or more, got ${show(most)}`);
       this.wasm.importLowerLimit(this.address, names.indexOf(name), most);
     }
   }

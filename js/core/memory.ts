@@ -62,7 +62,10 @@ function leaseIn(heap: Heap, blocks: readonly Block[], size: number): Lease | un
 function addHeap(module: WebAssembly.Module, needed: number, shared: boolean): Heap {
   if (needed + MEGABYTE > LARGEST_HEAP_BYTES) throw outOfMemory();
   const used = heaps.reduce((sum, heap) => sum + heap.usedBytes, 0);
-  const roomy = Math.min(LARGEST_HEAP_BYTES, Math.max(SMALLEST_HEAP_BYTES, needed * 2, Math.min(used / 2, 1024 * MEGABYTE)));
+  const roomy = Math.min(
+    LARGEST_HEAP_BYTES,
+    Math.max(SMALLEST_HEAP_BYTES, needed * 2, Math.min(used / 2, 1024 * MEGABYTE)),
+  );
   let heap: Heap;
   try {
     heap = new Heap(module, roomy, shared);

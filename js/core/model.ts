@@ -84,7 +84,13 @@ export class Model {
   #createClip(facts: Omit<Clip, "tracks">, index: number): Clip {
     const clip = withTracks(facts, () => {
       this.checkAlive("clip.tracks");
-      return readTracks({ lease: this.home, block: this.block, clip: index, start: facts.start, strings: this.data.strings });
+      return readTracks({
+        lease: this.home,
+        block: this.block,
+        clip: index,
+        start: facts.start,
+        strings: this.data.strings,
+      });
     });
     clipRecords.set(clip, { model: this, recipe: { clip: index } });
     if (!this.#clipsByName.has(clip.name)) this.#clipsByName.set(clip.name, clip);
@@ -113,7 +119,8 @@ export class Model {
     }
     const record = clipRecords.get(reference);
     if (!record) throw new TypeError(`clip must be a clip, its name or its index, got ${show(reference)}`);
-    if (record.model !== this) throw new RangeError(`clip ${show(reference.name)} is another scene's: pass it to bindClip() first`);
+    if (record.model !== this)
+      throw new RangeError(`clip ${show(reference.name)} is another scene's: pass it to bindClip() first`);
     return reference;
   }
 
@@ -123,7 +130,9 @@ export class Model {
 
   /** The row of pose.materialValues for a node's slot, or else for the material that it starts from. */
   materialRow(node: number, slot: number, base: number): number | undefined {
-    this.#materialRows ??= new Map(this.data.animatedMaterials.map((row, i) => [`${row.node} ${row.slot} ${row.material}`, i]));
+    this.#materialRows ??= new Map(
+      this.data.animatedMaterials.map((row, i) => [`${row.node} ${row.slot} ${row.material}`, i]),
+    );
     return this.#materialRows.get(`${node} ${slot} -1`) ?? this.#materialRows.get(`-1 -1 ${base}`);
   }
 }

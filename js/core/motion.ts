@@ -41,10 +41,22 @@ function plan(model: Model, { clip, binding, hold }: Recipe, layout: Layout): (l
       heap.integers.set(binding.sources, (base + sources) / 4);
       heap.integers.set(binding.morphPairs, (base + pairs) / 4);
       const source = addressOf(binding.block, lease);
-      heap.wasm.motionBind(base + motion, source, base + sourcePose, base + sources, base + links, base + pairs, binding.morphPairs.length / 2);
+      heap.wasm.motionBind(
+        base + motion,
+        source,
+        base + sourcePose,
+        base + sources,
+        base + links,
+        base + pairs,
+        binding.morphPairs.length / 2,
+      );
     }
     if (hold) heap.wasm.motionHold(base + motion, hold.node, hold.freeAxis);
-    return { lease, address: base + motion, state: new Uint8Array(heap.buffer, base + pose, model.data.pose.stateSize) };
+    return {
+      lease,
+      address: base + motion,
+      state: new Uint8Array(heap.buffer, base + pose, model.data.pose.stateSize),
+    };
   };
 }
 

@@ -29,7 +29,9 @@ export function attributeReader({ attributes, strings, nodes }: ImportedScene): 
     for (let i = first[node]; i >= 0; i = next[i]) {
       const numbers: number[] = [];
       for (let k = i > 0 ? attributes.numberEnds[i - 1] : 0; k < attributes.numberEnds[i]; k++) {
-        numbers.push(variable && attributes.variables[k] >= 0 ? variable(attributes.variables[k]) : attributes.numbers[k]);
+        numbers.push(
+          variable && attributes.variables[k] >= 0 ? variable(attributes.variables[k]) : attributes.numbers[k],
+        );
       }
       let value: AttributeValue = numbers.length === 1 ? numbers[0] : numbers;
       if (attributes.kinds[i] === STRING) value = stringAt(strings, attributes.strings[i]) ?? "";

@@ -8,7 +8,17 @@ import { addressOf, DISPOSE, heldBy, Owner } from "./memory.js";
 import type { Model } from "./model.js";
 import type { Motion } from "./motion.js";
 import { type Placement, readButtons, readCamera, readEnvironment, readLight, readMaterial, vec3 } from "./states.js";
-import type { AttributeValue, Box, ButtonState, CameraState, Environment, LightState, Material, NodeState, Vec3 } from "./types.js";
+import type {
+  AttributeValue,
+  Box,
+  ButtonState,
+  CameraState,
+  Environment,
+  LightState,
+  Material,
+  NodeState,
+  Vec3,
+} from "./types.js";
 import type { Exports } from "./wasm.js";
 
 const ORDERS = ["XYZ", "XZY", "YZX", "YXZ", "ZXY", "ZYX"] as const;
@@ -126,7 +136,8 @@ export class ScenePose implements Pose {
     this.#checkPeer("b", b);
     checkFinite("weight", weight);
     const { count } = this.#model.nodes;
-    if (mask !== undefined && mask?.length !== count) throw new RangeError(`mask must have ${count} weights, one per node`);
+    if (mask !== undefined && mask?.length !== count)
+      throw new RangeError(`mask must have ${count} weights, one per node`);
     for (let node = 0; mask && node < count; node++) {
       if (!Number.isFinite(mask[node])) checkFinite(`mask[${node}]`, mask[node]);
     }
@@ -147,7 +158,14 @@ export class ScenePose implements Pose {
     heap.bytes.set(a.#heap.bytes.subarray(a.#address, a.#address + stateSize), first);
     heap.bytes.set(b.#heap.bytes.subarray(b.#address, b.#address + stateSize), second);
     if (mask) heap.floats.set(mask, (second + stateSize) / 4);
-    heap.wasm.poseBlend(addressOf(model.block, model.blendRoom), first, first, second, weight, mask ? second + stateSize : 0);
+    heap.wasm.poseBlend(
+      addressOf(model.block, model.blendRoom),
+      first,
+      first,
+      second,
+      weight,
+      mask ? second + stateSize : 0,
+    );
     this.#adopt(heap.bytes.subarray(first, second));
     return this;
   }
@@ -161,7 +179,10 @@ export class ScenePose implements Pose {
   }
 
   #floatView(part: keyof PoseLayout, length: number): Float32Array {
-    this.#views[part] ??= heldBy(this, new Float32Array(this.#heap.buffer, this.#address + this.#model.data.pose[part], length));
+    this.#views[part] ??= heldBy(
+      this,
+      new Float32Array(this.#heap.buffer, this.#address + this.#model.data.pose[part], length),
+    );
     return this.#views[part] as Float32Array;
   }
 
@@ -171,12 +192,18 @@ export class ScenePose implements Pose {
   }
 
   #flags(part: FlagPart): Uint8Array {
-    this.#views[part] ??= heldBy(this, new Uint8Array(this.#heap.buffer, this.#address + this.#model.data.pose[part], this.#model.nodes.count));
+    this.#views[part] ??= heldBy(
+      this,
+      new Uint8Array(this.#heap.buffer, this.#address + this.#model.data.pose[part], this.#model.nodes.count),
+    );
     return this.#views[part] as Uint8Array;
   }
 
   #integers(part: IntegerPart): Int32Array {
-    this.#views[part] ??= heldBy(this, new Int32Array(this.#heap.buffer, this.#address + this.#model.data.pose[part], this.#model.nodes.count));
+    this.#views[part] ??= heldBy(
+      this,
+      new Int32Array(this.#heap.buffer, this.#address + this.#model.data.pose[part], this.#model.nodes.count),
+    );
     return this.#views[part] as Int32Array;
   }
 
@@ -261,7 +288,8 @@ export class ScenePose implements Pose {
 
   skinMatrices(node: number): Float32Array {
     const arrays = this.#arraysOf("skinMatrices", node);
-    if (this.#model.meshFacts[arrays.mesh].jointCount === 0) throw new RangeError(`the mesh of node ${node} has no skin`);
+    if (this.#model.meshFacts[arrays.mesh].jointCount === 0)
+      throw new RangeError(`the mesh of node ${node} has no skin`);
     const pair = this.#palette(node, arrays);
     pair[1].set(pair[0]);
     return pair[1];
@@ -270,7 +298,10 @@ export class ScenePose implements Pose {
   morphWeights(node: number): Float32Array {
     const arrays = this.#arraysOf("morphWeights", node);
     const { firstMorph, morphCount } = this.#model.meshFacts[arrays.mesh];
-    arrays.morphs ??= heldBy(this, new Float32Array(this.#heap.buffer, (this.#word("morphs") + firstMorph) * 4, morphCount));
+    arrays.morphs ??= heldBy(
+      this,
+      new Float32Array(this.#heap.buffer, (this.#word("morphs") + firstMorph) * 4, morphCount),
+    );
     return arrays.morphs;
   }
 
@@ -304,7 +335,8 @@ export class ScenePose implements Pose {
     let box = found ? { min: vec3(floats, this.#scratch / 4), max: vec3(floats, this.#scratch / 4 + 3) } : undefined;
     const { meshes, drawn } = this;
     for (let each = node ?? 0; each < (node === undefined ? meshes.length : node + 1); each++) {
-      const facts = meshes[each] < 0 || (node === undefined && !drawn[each]) ? undefined : this.#model.meshFacts[meshes[each]];
+      const facts =
+        meshes[each] < 0 || (node === undefined && !drawn[each]) ? undefined : this.#model.meshFacts[meshes[each]];
       if (facts && facts.jointCount + facts.morphCount > 0) box = unite(box, this.#deformer(each).bounds());
     }
     return box;
@@ -375,7 +407,12 @@ export class ScenePose implements Pose {
     this.#checkAlive("cameras");
     const { data } = this.#model;
     return Array.from({ length: data.cameraCount }, (_, i) =>
-      readCamera(data, this.#heap.floats, this.#word("cameras") + i * data.tables.camera.stride, this.#placement(data.lightCount + i)),
+      readCamera(
+        data,
+        this.#heap.floats,
+        this.#word("cameras") + i * data.tables.camera.stride,
+        this.#placement(data.lightCount + i),
+      ),
     );
   }
 

@@ -9,7 +9,12 @@ import { DISPOSE } from "./memory.js";
 import { Model } from "./model.js";
 import { ScenePose } from "./pose.js";
 
-export function createScene(module: WebAssembly.Module, data: ImportedScene, meshes: ImportedMesh[], block: BlockSource): Scene {
+export function createScene(
+  module: WebAssembly.Module,
+  data: ImportedScene,
+  meshes: ImportedMesh[],
+  block: BlockSource,
+): Scene {
   return sceneOf(new Model(module, data, meshes, block));
 }
 

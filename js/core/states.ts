@@ -62,7 +62,12 @@ export function readLight({ tables }: ImportedScene, values: Float32Array, row: 
   };
 }
 
-export function readCamera({ tables }: ImportedScene, values: Float32Array, row: number, place: Placement): CameraState {
+export function readCamera(
+  { tables }: ImportedScene,
+  values: Float32Array,
+  row: number,
+  place: Placement,
+): CameraState {
   const at = tables.camera.offsets;
   return {
     ...place,

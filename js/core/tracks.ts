@@ -25,7 +25,8 @@ export function readTracks({ lease, block, clip, start, strings }: TrackSource):
   while (wasm.clipTrack(base, clip, tracks.length, lease.address)) {
     const [kind, index, slot, channel, property, xml, count, timesOffset, valuesOffset, valueKind] = words;
     const place = `${timesOffset} ${count}`;
-    const times = timesByPlace.get(place) ?? new Float64Array(buffer, base + timesOffset, count).map((time) => time - start);
+    const times =
+      timesByPlace.get(place) ?? new Float64Array(buffer, base + timesOffset, count).map((time) => time - start);
     timesByPlace.set(place, times);
     const Values = VALUES[valueKind];
     const values =
@@ -45,7 +46,10 @@ export function readTracks({ lease, block, clip, start, strings }: TrackSource):
 }
 
 /** `tracks` is not enumerable, so that logging or serialising a clip does not build it. */
-export function withTracks<Facts extends Omit<Clip, "tracks">>(facts: Facts, build: () => readonly Track[]): Facts & Clip {
+export function withTracks<Facts extends Omit<Clip, "tracks">>(
+  facts: Facts,
+  build: () => readonly Track[],
+): Facts & Clip {
   let tracks: readonly Track[] | undefined;
   return Object.defineProperty(facts, "tracks", {
     get() {

@@ -19,7 +19,8 @@ export function setWasmSource(source: WasmSource): void {
 async function readFromDisk(path: string | URL): Promise<Uint8Array<ArrayBuffer>> {
   // Through a variable, so that a bundler for the browser does not try to follow it.
   const name = "node:fs";
-  const fs = globalThis.process.getBuiltinModule?.(name) ?? (await import(/* webpackIgnore: true */ /* @vite-ignore */ name));
+  const fs =
+    globalThis.process.getBuiltinModule?.(name) ?? (await import(/* webpackIgnore: true */ /* @vite-ignore */ name));
   return fs.readFileSync(typeof path === "string" && path.startsWith("file:") ? new URL(path) : path);
 }
 

@@ -38,7 +38,10 @@ export const PAGE_BYTES = 65536;
 export function instantiate(module: WebAssembly.Module, byteCount: number, mostBytes = byteCount): Instance {
   const memory = allocating(
     () =>
-      new WebAssembly.Memory({ initial: Math.ceil(byteCount / PAGE_BYTES), maximum: Math.ceil(mostBytes / PAGE_BYTES) }),
+      new WebAssembly.Memory({
+        initial: Math.ceil(byteCount / PAGE_BYTES),
+        maximum: Math.ceil(mostBytes / PAGE_BYTES),
+      }),
   );
   const wasm = { ...new WebAssembly.Instance(module, { env: { memory } }).exports } as unknown as Exports;
   wasm._initialize();

@@ -25,21 +25,36 @@ function converse(worker: Worker, module: WebAssembly.Module, source: Source, op
       options.signal?.throwIfAborted();
       if (message.type === "progress") options.onProgress?.(message.fraction);
       if (message.type === "meshes") meshes.push(...message.meshes);
-      if (message.type === "resource") send({ type: "answer", ticket: message.ticket, answer: await resolveResource?.(message.path) });
-      if (message.type === "strings") send({ type: "answer", ticket: message.ticket, answer: resolveStringKeys?.(message.request) });
+      if (message.type === "resource")
+        send({ type: "answer", ticket: message.ticket, answer: await resolveResource?.(message.path) });
+      if (message.type === "strings")
+        send({ type: "answer", ticket: message.ticket, answer: resolveStringKeys?.(message.request) });
       if (message.type === "refusal") throw new RigreelError(message.code, message.message);
       if (message.type === "error") throw message.error;
       if (message.type !== "scene") return;
       const { scene, block } = message;
-      resolve(createScene(module, scene, meshes, { size: block.length, write: (memory, address) => memory.set(block, address) }));
+      resolve(
+        createScene(module, scene, meshes, {
+          size: block.length,
+          write: (memory, address) => memory.set(block, address),
+        }),
+      );
     };
     worker.onmessage = ({ data }) => hear(data).catch(reject);
     worker.onerror = (event) => {
       event.preventDefault();
       const advice = 'Serve "rigreel/worker/thread", and start it with the createWorker option.';
-      reject(new RigreelError("WORKER_UNAVAILABLE", `the worker did not run (${event.message ?? "its script did not load"}). ${advice}`));
+      reject(
+        new RigreelError(
+          "WORKER_UNAVAILABLE",
+          `the worker did not run (${event.message ?? "its script did not load"}). ${advice}`,
+        ),
+      );
     };
-    const resolves = { resolvesResources: resolveResource !== undefined, resolvesStrings: resolveStringKeys !== undefined };
+    const resolves = {
+      resolvesResources: resolveResource !== undefined,
+      resolvesStrings: resolveStringKeys !== undefined,
+    };
     send({ type: "load", module, source, options: { space, motionOnly, includeHiddenLayers, limits }, ...resolves });
   });
 }
@@ -53,7 +68,10 @@ export async function loadInWorker(source: Source, options: WorkerLoadOptions = 
   const content = isBlob(source) ? source : toBytes(SOURCE_KINDS, source);
   const module = await unlessAborted(wasmModule(), options.signal);
   if (!options.createWorker && typeof Worker !== "function") {
-    throw new RigreelError("WORKER_UNAVAILABLE", "there are no Web Workers here: use load(), in a worker thread if need be");
+    throw new RigreelError(
+      "WORKER_UNAVAILABLE",
+      "there are no Web Workers here: use load(), in a worker thread if need be",
+    );
   }
   const worker = (options.createWorker ?? startWorker)();
   try {

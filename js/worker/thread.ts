@@ -11,7 +11,8 @@ const waiting: ((answer: unknown) => void)[] = [];
 
 function collectBuffers(value: unknown, buffers: Set<ArrayBuffer>): Set<ArrayBuffer> {
   if (ArrayBuffer.isView(value)) buffers.add(value.buffer as ArrayBuffer);
-  else if (typeof value === "object" && value !== null) for (const item of Object.values(value)) collectBuffers(item, buffers);
+  else if (typeof value === "object" && value !== null)
+    for (const item of Object.values(value)) collectBuffers(item, buffers);
   return buffers;
 }
 
@@ -20,10 +21,18 @@ function send(message: ToPage): void {
 }
 
 function ask<Answer>(question: Question): Promise<Answer> {
-  return new Promise((resolve) => send({ ...question, ticket: waiting.push(resolve as (answer: unknown) => void) - 1 }));
+  return new Promise((resolve) =>
+    send({ ...question, ticket: waiting.push(resolve as (answer: unknown) => void) - 1 }),
+  );
 }
 
-async function run({ module, source, options, resolvesResources, resolvesStrings }: ToWorker & { type: "load" }): Promise<void> {
+async function run({
+  module,
+  source,
+  options,
+  resolvesResources,
+  resolvesStrings,
+}: ToWorker & { type: "load" }): Promise<void> {
   const meshes: ImportedMesh[] = [];
   const flush = (): void => send({ type: "meshes", meshes: meshes.splice(0) });
   await importFile(
@@ -52,6 +61,10 @@ async function run({ module, source, options, resolvesResources, resolvesStrings
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
   if (data.type === "answer") return waiting[data.ticket](data.answer);
   run(data).catch((error) =>
-    send(error instanceof RigreelError ? { type: "refusal", code: error.code, message: error.message } : { type: "error", error }),
+    send(
+      error instanceof RigreelError
+        ? { type: "refusal", code: error.code, message: error.message }
+        : { type: "error", error },
+    ),
   );
 });
