@@ -8,7 +8,7 @@ typedef struct {
   rr_fbx_subject subject;
   const rr_fbx_shader *shader;
   bool is_classic, is_glossiness;
-  bool has_map[RR_FBX_MAP_COUNT];
+  const rr_fbx_object *maps[RR_FBX_MAP_COUNT];
   char name[96];
 } material;
 
@@ -64,9 +64,9 @@ static bool take_map(material *m, const rr_fbx_link *link, const rr_fbx_object *
   for (rr_fbx_map map = 0; map < RR_FBX_MAP_COUNT; map++) {
     int rank = rank_of(m, map, link->destination_property);
     if (rank < 0) continue;
-    if (is_switched_off(m, map, rank)) return true;
-    if ((map == RR_FBX_ROUGHNESS_MAP && m->is_glossiness) || (m->has_map[map] && rank >= ranks[map])) return false;
-    m->has_map[map] = true;
+    if (is_switched_off(m, map, rank) || m->maps[map] == image) return true;
+    if ((map == RR_FBX_ROUGHNESS_MAP && m->is_glossiness) || (m->maps[map] && rank >= ranks[map])) return false;
+    m->maps[map] = image;
     ranks[map] = rank;
     rr_fbx_bind(&m->subject, RR_MATERIAL_TEXTURE + (int)map, rr_constant(image->index));
     const rr_fbx_link *layers = link->source->kind == RR_FBX_LAYERED_TEXTURE ? link->source->sources : NULL;
@@ -81,8 +81,9 @@ static void read_maps(material *m, rr_fbx_roll *unshown) {
   for (const rr_fbx_link *link = object->property_sources; link; link = link->next_source) {
     const rr_fbx_object *image = rr_fbx_image_behind(m->subject.reader, link->source);
     if (!image || take_map(m, link, image, ranks)) continue;
-    // 3ds Max connects each map of a classic material a second time, under its own name for it.
-    if (m->is_classic && rr_text_starts(link->destination_property, "3dsMax|")) continue;
+    // Maps are often connected twice: to a shader's own property, and to its Phong stand-in.
+    rr_text property = link->destination_property;
+    if (m->is_classic ? rr_text_starts(property, "3dsMax|") : !memchr(property.data, '|', property.size)) continue;
     rr_fbx_enrol(unshown, object->name, link->destination_property);
   }
 }
@@ -92,7 +93,7 @@ static void bind_color(material *m, int field, rr_fbx_map map, const char *name,
   rr_term color[3];
   rr_fbx_terms(&m->subject, full_name(m, name, ""), fallback, 3, color);
   bool is_black = color[0].rest == 0 && color[1].rest == 0 && color[2].rest == 0 && color[0].variable < 0;
-  bool is_replaced = m->has_map[map] && (is_black || !m->is_classic || m->subject.reader->maps_replace_colors);
+  bool is_replaced = m->maps[map] && (is_black || !m->is_classic || m->subject.reader->maps_replace_colors);
   for (int i = 0; i < 3; i++)
     rr_fbx_bind(&m->subject, field + i, is_replaced ? factor : op(m, RR_OP_MULTIPLY, color[i], factor));
 }
@@ -122,13 +123,13 @@ static rr_term classic_opacity(material *m) {
 }
 
 static rr_term opacity_of(material *m) {
-  if (m->has_map[RR_FBX_OPACITY_MAP]) return rr_constant(1);
+  if (m->maps[RR_FBX_OPACITY_MAP]) return rr_constant(1);
   if (m->is_classic) return classic_opacity(m);
   return m->shader->opacity_color ? mean_of(m, m->shader->opacity_color, 1) : rr_constant(1);
 }
 
 static rr_term roughness_of(material *m) {
-  if (m->has_map[RR_FBX_ROUGHNESS_MAP]) return rr_constant(1);
+  if (m->maps[RR_FBX_ROUGHNESS_MAP]) return rr_constant(1);
   if (!m->is_classic) {
     rr_term number = number_of(m, m->shader->roughness, 0.5F);
     return m->is_glossiness ? opposite(m, number) : number;
@@ -155,9 +156,9 @@ bool rr_fbx_read_materials(rr_fbx_reader *reader) {
     read_colors(&m);
     rr_fbx_bind(s, RR_MATERIAL_OPACITY, clamped(&m, opacity_of(&m)));
     rr_fbx_bind(s, RR_MATERIAL_ROUGHNESS, clamped(&m, roughness_of(&m)));
-    rr_term metalness = m.has_map[RR_FBX_METALNESS_MAP] ? rr_constant(1) : number_of(&m, m.shader->metalness, 0);
+    rr_term metalness = m.maps[RR_FBX_METALNESS_MAP] ? rr_constant(1) : number_of(&m, m.shader->metalness, 0);
     rr_fbx_bind(s, RR_MATERIAL_METALNESS, clamped(&m, metalness));
-    if (m.has_map[RR_FBX_NORMAL_MAP])
+    if (m.maps[RR_FBX_NORMAL_MAP])
       rr_fbx_bind(s, RR_MATERIAL_NORMAL_SCALE, number_of(&m, m.shader->normal_strength, 1));
     rr_fbx_place_maps(reader, object->index);
   }

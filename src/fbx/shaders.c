@@ -55,8 +55,12 @@ static const rr_fbx_shader max_physical = {
     .emission_factors = {"emission"},
     .normal_strength = "bump_map_amt",
     .glossiness_switch = "roughness_inv",
-    .maps =
-        {{"base_color_map"}, {"bump_map"}, {"cutout_map"}, {"emit_color_map"}, {"roughness_map"}, {"metalness_map"}},
+    .maps = {{"base_color_map"},
+             {"bump_map", "normalCamera"},
+             {"cutout_map"},
+             {"emit_color_map"},
+             {"roughness_map"},
+             {"metalness_map"}},
     .map_switch_suffix = "_on",
 };
 

@@ -83,7 +83,9 @@ static bool read_span(rr_fbx_tree *tree, rr_fbx_object *stack, rr_text start_nam
                   stop = rr_fbx_property_of(tree, stack, stop_name);
   span[0] = start.integer;
   span[1] = stop.integer;
-  return start.exists && stop.exists;
+  // Exporters leave out an end that equals the template's, but a template's zeros alone declare nothing.
+  return start.exists && stop.exists &&
+         (span[0] != 0 || span[1] != 0 || rr_fbx_own_property(tree, &stack->properties, stop_name).exists);
 }
 
 typedef struct {
