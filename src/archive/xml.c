@@ -52,6 +52,10 @@ const char *rr_xml_attribute(rr_xml_attributes attributes, const char *name) {
   return NULL;
 }
 
+rr_text rr_xml_value(rr_xml_attributes attributes, const char *name) {
+  return rr_text_of(rr_xml_attribute(attributes, name));
+}
+
 const char *rr_xml_local_name(const char *name) {
   for (const char *at = name; *at; at++) {
     if (*at == ':') name = at + 1;

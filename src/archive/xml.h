@@ -51,6 +51,7 @@ void rr_xml_free(rr_xml *xml);
 
 // NULL when it is absent.
 const char *rr_xml_attribute(rr_xml_attributes attributes, const char *name);
+rr_text rr_xml_value(rr_xml_attributes attributes, const char *name);
 const char *rr_xml_local_name(const char *name);
 
 // In `open`: collects the element's own text, until another element's is asked for.

@@ -47,25 +47,21 @@ uint32_t rr_index_bytes(rr_text format) {
   return 2;
 }
 
-static rr_text attribute_text(rr_xml_attributes attributes, const char *name) {
-  return rr_text_of(rr_xml_attribute(attributes, name));
-}
-
 bool rr_buffers_add_vertices(rr_buffers *buffers, rr_arena *arena, rr_xml_attributes attributes) {
   rr_vertex_buffer *buffer = RR_PUSH(arena, &buffers->vertices);
-  return buffer && rr_arena_copy_text(arena, attribute_text(attributes, "Path"), &buffer->file.path);
+  return buffer && rr_arena_copy_text(arena, rr_xml_value(attributes, "Path"), &buffer->file.path);
 }
 
 void rr_buffers_add_attribute(rr_buffers *buffers, rr_xml_attributes attributes) {
-  rr_layout_add(&buffers->vertices.items[buffers->vertices.count - 1].layout, attribute_text(attributes, "Usage"),
-                attribute_text(attributes, "Type"));
+  rr_layout_add(&buffers->vertices.items[buffers->vertices.count - 1].layout, rr_xml_value(attributes, "Usage"),
+                rr_xml_value(attributes, "Type"));
 }
 
 bool rr_buffers_add_indices(rr_buffers *buffers, rr_arena *arena, rr_xml_attributes attributes) {
   rr_index_buffer *buffer = RR_PUSH(arena, &buffers->indices);
   RR_TRY(buffer);
-  buffer->index_bytes = rr_index_bytes(attribute_text(attributes, "Format"));
-  return rr_arena_copy_text(arena, attribute_text(attributes, "Path"), &buffer->file.path);
+  buffer->index_bytes = rr_index_bytes(rr_xml_value(attributes, "Format"));
+  return rr_arena_copy_text(arena, rr_xml_value(attributes, "Path"), &buffer->file.path);
 }
 
 static float from_float16(uint16_t bits) {

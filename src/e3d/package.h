@@ -6,7 +6,7 @@
 #include "scene/builder.h"
 
 // How much a step reads of meshes or images: little enough to stay in the processor's cache until the host has it.
-enum { RR_STEP_BYTES = 1 << 20 };
+enum { RR_STEP_BYTES = 1 << 20, RR_STEP_ITEMS = 1024 };
 
 typedef struct {
   rr_builder *builder;
