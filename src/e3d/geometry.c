@@ -1,7 +1,5 @@
 #include "e3d/geometry.h"
 
-#include "e3d/values.h"
-
 typedef enum { FLOAT32, ARGB, UINT8, INT16, NORMALIZED16, FLOAT16 } component_kind;
 
 //  name  component  count
@@ -23,9 +21,7 @@ typedef enum { FLOAT32, ARGB, UINT8, INT16, NORMALIZED16, FLOAT16 } component_ki
 #define TYPE_NAME(name, kind, count) #name " "
 #define TYPE_ROW(name, kind, count) {kind, count},
 // An attribute's type counts from 1.
-static const struct {
-  uint8_t kind, count;
-} types[] = {{0}, VERTEX_TYPES(TYPE_ROW)};
+static const struct { uint8_t kind, count; } types[] = {{0}, VERTEX_TYPES(TYPE_ROW)};
 static const uint8_t component_bytes[] = {
     [FLOAT32] = 4, [ARGB] = 1, [UINT8] = 1, [INT16] = 2, [NORMALIZED16] = 2, [FLOAT16] = 2};
 
@@ -60,7 +56,9 @@ void rr_buffers_add_attribute(rr_buffers *buffers, rr_xml_attributes attributes)
 bool rr_buffers_add_indices(rr_buffers *buffers, rr_arena *arena, rr_xml_attributes attributes) {
   rr_index_buffer *buffer = RR_PUSH(arena, &buffers->indices);
   RR_TRY(buffer);
-  buffer->index_bytes = rr_index_bytes(rr_xml_value(attributes, "Format"));
+  rr_text format = rr_xml_value(attributes, "Format");
+  buffer->index_bytes = rr_index_bytes(format);
+  buffer->states_format = format.data != NULL;
   return rr_arena_copy_text(arena, rr_xml_value(attributes, "Path"), &buffer->file.path);
 }
 
@@ -101,7 +99,7 @@ typedef struct {
 static RR_NOINLINE bool decode_attribute(const vertex_source *source, const rr_vertex_attribute *attribute,
                                          size_t width, float **array) {
   if (attribute->type == 0 || source->count == 0) return true;
-  float *out = *array = RR_TAKE(source->arena, float, (uint64_t)source->count * width);
+  float *out = *array = RR_TAKE(source->arena, float, (uint64_t)source->count *width);
   RR_TRY(out);
   const uint8_t *from = source->data + attribute->offset;
   size_t stride = source->layout->stride;
@@ -137,7 +135,8 @@ bool rr_decode_vertices(rr_builder *builder, const rr_layout *layout, rr_bytes b
   vertex_source source = {&builder->step, layout, bytes.data, (uint32_t)(bytes.size / layout->stride)};
   mesh->vertex_count = mesh->point_count = source.count;
   mesh->uv_set_count = source.count > 0 ? layout->uv_set_count : 0;
-  for (uint32_t i = 0; i < mesh->uv_set_count; i++) RR_TRY(decode_attribute(&source, &layout->uvs[i], 2, &mesh->uvs[i]));
+  for (uint32_t i = 0; i < mesh->uv_set_count; i++)
+    RR_TRY(decode_attribute(&source, &layout->uvs[i], 2, &mesh->uvs[i]));
   return decode_attribute(&source, &layout->position, 3, &mesh->positions) &&
          decode_attribute(&source, &layout->normal, 3, &mesh->normals) &&
          decode_attribute(&source, &layout->tangent, 4, &mesh->tangents) &&
@@ -175,5 +174,50 @@ bool rr_index_in_order(rr_builder *builder, rr_mesh *mesh) {
   mesh->index_count = whole_primitives(mesh, mesh->vertex_count);
   RR_TRY(mesh->indices = RR_TAKE(&builder->step, uint32_t, mesh->index_count));
   for (uint32_t i = 0; i < mesh->index_count; i++) mesh->indices[i] = i;
+  return true;
+}
+
+RR_NODISCARD static bool take_indices(const rr_buffers *buffers, rr_package *package, rr_references list,
+                                      rr_mesh *mesh) {
+  rr_builder *builder = package->builder;
+  uint64_t count = 0, inflated = builder->limits.spent[RR_LIMIT_INFLATED_BYTES];
+  for (uint32_t i = 0; i < list.count; i++) {
+    if (list.items[i] < 0) continue;
+    const rr_index_buffer *buffer = &buffers->indices.items[list.items[i]];
+    int64_t size = 0;
+    RR_TRY(rr_package_size(package, &buffer->file, &size));
+    count += (uint64_t)size / buffer->index_bytes;
+    inflated += (uint64_t)size;
+    RR_TRY(rr_limits_check(&builder->limits, RR_LIMIT_INFLATED_BYTES, inflated));
+  }
+  return (mesh->indices = RR_TAKE(&builder->step, uint32_t, count));
+}
+
+bool rr_buffers_read_mesh(const rr_buffers *buffers, rr_package *package, int32_t vertex_buffer, rr_references list,
+                          rr_mesh *mesh, const char **fault) {
+  rr_builder *builder = package->builder;
+  const rr_vertex_buffer *vertices = &buffers->vertices.items[vertex_buffer];
+  int64_t size = 0;
+  rr_bytes bytes = {0};
+  RR_TRY(rr_package_size(package, &vertices->file, &size) &&
+         rr_spend_vertices(builder, &vertices->layout, (uint64_t)size) &&
+         rr_package_read(package, &vertices->file, &bytes) &&
+         rr_decode_vertices(builder, &vertices->layout, bytes, mesh, fault));
+  if (*fault) return true;
+
+  rr_part *parts = RR_NEW(&builder->step, rr_part, RR_MAX(list.count, 1));
+  RR_TRY(parts && take_indices(buffers, package, list, mesh));
+  mesh->parts = parts;
+  for (uint32_t slot = 0; slot < list.count && !*fault; slot++) {
+    if (list.items[slot] < 0) continue;
+    const rr_index_buffer *buffer = &buffers->indices.items[list.items[slot]];
+    RR_TRY(rr_package_read(package, &buffer->file, &bytes));
+    uint32_t start = mesh->index_count;
+    rr_append_indices(mesh, bytes, buffer->index_bytes, fault);
+    parts[mesh->part_count++] = (rr_part){start, mesh->index_count - start, slot};
+  }
+  if (mesh->part_count > 0) return true;
+  RR_TRY(rr_index_in_order(builder, mesh));
+  parts[mesh->part_count++].count = mesh->index_count;
   return true;
 }

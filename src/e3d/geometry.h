@@ -4,6 +4,7 @@
 
 #include "archive/xml.h"
 #include "e3d/package.h"
+#include "e3d/values.h"
 
 typedef struct {
   uint32_t offset;
@@ -25,6 +26,7 @@ typedef struct {
 typedef struct {
   rr_member file;
   uint32_t index_bytes;
+  bool states_format;
 } rr_index_buffer;
 
 // The files are only named, for the reader to find when it knows that it needs them.
@@ -45,6 +47,10 @@ uint32_t rr_index_bytes(rr_text format);
 
 // The calls below set `*fault` when the geometry cannot be used, in words that follow "the mesh". They give false only
 // for an error, which ends the import.
+
+// The buffers must exist and have their files. Index buffer k is the part of slot k, unless its reference is negative.
+RR_NODISCARD bool rr_buffers_read_mesh(const rr_buffers *buffers, rr_package *package, int32_t vertex_buffer,
+                                       rr_references index_buffers, rr_mesh *mesh, const char **fault);
 
 RR_NODISCARD bool rr_decode_vertices(rr_builder *builder, const rr_layout *layout, rr_bytes bytes, rr_mesh *mesh,
                                      const char **fault);

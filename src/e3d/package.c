@@ -1,5 +1,8 @@
 #include "e3d/package.h"
 
+// A step makes little enough to stay in the processor's cache until the host has copied it.
+enum { STEP_BYTES = 2 << 20, STEP_ITEMS = 2048, VERTEX_BYTES = 32 };
+
 void rr_package_describe(rr_package *package, const char *format, rr_text exporter, rr_text version) {
   rr_builder_describe(package->builder, &(rr_file){.format = format,
                                                    .exporter = exporter,
@@ -77,4 +80,17 @@ bool rr_package_keep_thumbnail(rr_package *package) {
   rr_member member;
   return rr_package_find(package, RR_THUMBNAIL_PATH, &member) &&
          rr_package_keep(package, &member, &package->builder->thumbnail);
+}
+
+static uint64_t bytes_made(const rr_package *package) {
+  const uint64_t *spent = package->builder->limits.spent;
+  return spent[RR_LIMIT_INFLATED_BYTES] + spent[RR_LIMIT_VERTICES] * VERTEX_BYTES;
+}
+
+bool rr_package_read_some(rr_package *package, uint32_t *next, uint32_t count, bool (*read)(void *, uint32_t),
+                          void *context) {
+  uint64_t enough = bytes_made(package) + STEP_BYTES;
+  uint32_t end = RR_MIN(count, *next + STEP_ITEMS);
+  while (*next < end && bytes_made(package) < enough) RR_TRY(read(context, (*next)++));
+  return true;
 }

@@ -5,9 +5,6 @@
 #include "archive/zip.h"
 #include "scene/builder.h"
 
-// How much a step reads of meshes or images: little enough to stay in the processor's cache until the host has it.
-enum { RR_STEP_BYTES = 1 << 20, RR_STEP_ITEMS = 1024 };
-
 typedef struct {
   rr_builder *builder;
   rr_zip *zip;     // NULL when the document came alone.
@@ -47,9 +44,8 @@ RR_NODISCARD bool rr_package_keep(rr_package *package, const rr_member *member, 
 RR_NODISCARD bool rr_package_keep_thumbnail(rr_package *package);
 #define RR_THUMBNAIL_PATH RR_TEXT("Thumbnail.png")
 
-// For telling when a step has read enough.
-static inline uint64_t rr_package_bytes_read(const rr_package *package) {
-  return package->builder->limits.spent[RR_LIMIT_INFLATED_BYTES];
-}
+// Calls `read` for the items from `*next` on, until it has done all or a step's worth.
+RR_NODISCARD bool rr_package_read_some(rr_package *package, uint32_t *next, uint32_t count,
+                                       bool (*read)(void *context, uint32_t item), void *context);
 
 #endif

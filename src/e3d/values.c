@@ -92,6 +92,16 @@ bool rr_read_hex(rr_text text, uint32_t *value) {
   return true;
 }
 
+bool rr_read_references(rr_arena *arena, rr_text text, rr_references *list, bool *is_valid) {
+  list->count = (uint32_t)rr_count_words(text);
+  RR_TRY(list->items = RR_TAKE(arena, int32_t, list->count));
+  for (uint32_t i = 0; i < list->count; i++) {
+    list->items[i] = -1;
+    if (!rr_read_int(rr_next_word(&text), &list->items[i])) *is_valid = false;
+  }
+  return true;
+}
+
 void rr_unpack_argb(uint32_t argb, float rgba[4]) {
   static const uint8_t shifts[4] = {16, 8, 0, 24};
   for (int i = 0; i < 4; i++) rgba[i] = (float)(argb >> shifts[i] & 255) / 255;

@@ -3,7 +3,7 @@
 #ifndef RR_E3D_VALUES_H
 #define RR_E3D_VALUES_H
 
-#include "base/base.h"
+#include "base/arena.h"
 
 // XML has no other characters below the space than white ones.
 static inline bool rr_is_space(char c) { return (uint8_t)c <= ' '; }
@@ -26,6 +26,14 @@ bool rr_read_int(rr_text text, int32_t *value);
 bool rr_read_bool(rr_text text, bool *value);
 // Up to eight hex digits, after an optional "0x".
 bool rr_read_hex(rr_text text, uint32_t *value);
+
+typedef struct {
+  uint32_t count;
+  int32_t *items;
+} rr_references;
+
+// Integers joined by white space. A word that is not one gives -1 and clears `*is_valid`.
+RR_NODISCARD bool rr_read_references(rr_arena *arena, rr_text text, rr_references *list, bool *is_valid);
 
 // Red, green, blue and alpha, from 0 to 1.
 void rr_unpack_argb(uint32_t argb, float rgba[4]);

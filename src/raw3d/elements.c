@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
   rr_node node;
   int32_t index;
-  raw3d_references materials;
+  rr_references materials;
 } node_record;
 
 #define NODE(name, type, member) FIELD(node_record, name, type, node.member)
@@ -70,7 +70,8 @@ static const field view_fields[] = {
     {0},
 };
 
-static const field layer_fields[] = {FIELD(rr_layer, "Name", TEXT, name), FIELD(rr_layer, "Material", INT, material), {0}};
+static const field layer_fields[] = {
+    FIELD(rr_layer, "Name", TEXT, name), FIELD(rr_layer, "Material", INT, material), {0}};
 
 #define MATERIAL(name, id) FIELD(rr_material, name, FLOAT, values[RR_MATERIAL_##id])
 static const field material_fields[] = {
@@ -125,14 +126,10 @@ static const field bone_fields[] = {
 };
 
 static const field text_fields[] = {
-    FIELD(rr_label, "Value", TEXT, value),
-    FIELD(rr_label, "FontFamily", TEXT, font_family),
-    FIELD(rr_label, "Size", FLOAT, size),
-    FIELD(rr_label, "VerticalAlign", INT, vertical_align),
-    FIELD(rr_label, "Material", INT, material),
-    FIELD(rr_label, "StartPosition", VECTOR, start),
-    FIELD(rr_label, "EndPosition", VECTOR, end),
-    {0},
+    FIELD(rr_label, "Value", TEXT, value),       FIELD(rr_label, "FontFamily", TEXT, font_family),
+    FIELD(rr_label, "Size", FLOAT, size),        FIELD(rr_label, "VerticalAlign", INT, vertical_align),
+    FIELD(rr_label, "Material", INT, material),  FIELD(rr_label, "StartPosition", VECTOR, start),
+    FIELD(rr_label, "EndPosition", VECTOR, end), {0},
 };
 
 typedef struct {
@@ -203,16 +200,7 @@ RR_NODISCARD static bool read_field(const source *from, const field *row, rr_tex
       is_valid = rr_read_bool(text, &is_on);
       if (is_valid) *(float *)out = is_on;
       break;
-    case REFERENCES: {
-      raw3d_references *list = out;
-      list->count = (uint32_t)rr_count_words(text);
-      RR_TRY(list->items = RR_TAKE(arena, int32_t, list->count));
-      rr_text rest = text;
-      for (uint32_t i = 0; i < list->count; i++) {
-        list->items[i] = -1;
-        if (!rr_read_int(rr_next_word(&rest), &list->items[i])) is_valid = false;
-      }
-    }
+    case REFERENCES: RR_TRY(rr_read_references(arena, text, out, &is_valid));
   }
   if (!is_valid) warn_invalid(from, row->name, text);
   return true;
@@ -330,7 +318,8 @@ RR_NODISCARD static bool read_light(const source *from) {
   RR_TRY(read_fields(from, light_fields, &record));
   *light = record.light;
   *material = record.material;
-  light->values[RR_LIGHT_TYPE] = raw3d_light_type(enum_of(rr_xml_value(from->attributes, "Type"), "Ambient Point Spot"));
+  light->values[RR_LIGHT_TYPE] =
+      raw3d_light_type(enum_of(rr_xml_value(from->attributes, "Type"), "Ambient Point Spot"));
   return add_index(from, record.index);
 }
 

@@ -26,7 +26,8 @@ RR_NODISCARD static bool parse_times(rr_raw3d *reader, rr_text text, double *tim
     if (!take_number(&at, end, &time) || !isfinite(time)) {
       return refuse_word(reader, "time", start, end, "not a finite number");
     }
-    if (time < previous) return refuse_word(reader, "time", start, end, time < 0 ? "negative" : "less than the one before");
+    if (time < previous)
+      return refuse_word(reader, "time", start, end, time < 0 ? "negative" : "less than the one before");
     // Adding zero turns -0 into 0.
     times[i] = previous = time + 0.0;
   }

@@ -79,7 +79,8 @@ static void link_light(rr_raw3d *reader, uint32_t position) {
   rr_light *light = &builder->lights.items[position];
   light->node = raw3d_follow(reader, RAW3D_LIGHT, position, RAW3D_NODE, light->node);
   give_kind(builder, light->node, RR_KIND_LIGHT);
-  int32_t material = raw3d_follow(reader, RAW3D_LIGHT, position, RAW3D_MATERIAL, reader->light_materials.items[position]);
+  int32_t material =
+      raw3d_follow(reader, RAW3D_LIGHT, position, RAW3D_MATERIAL, reader->light_materials.items[position]);
   if (material < 0) return;
   memcpy(light->values + RR_LIGHT_RED, builder->materials.items[material].values + RR_MATERIAL_RED, 3 * sizeof(float));
 }

@@ -23,7 +23,8 @@ RR_NODISCARD static bool measure(source *from, raw3d_element element, int32_t re
                                                            : &reader->buffers.indices.items[reference].file;
     RR_TRY(rr_package_size(reader->package, file, size));
     if (*size < 0) {
-      rr_warn(from->builder, file->path.size > 0 ? RR_WARNING_RAW3D_RESOURCE_MISSING : RR_WARNING_RAW3D_REFERENCE_DANGLING,
+      rr_warn(from->builder,
+              file->path.size > 0 ? RR_WARNING_RAW3D_RESOURCE_MISSING : RR_WARNING_RAW3D_REFERENCE_DANGLING,
               "the buffer \"%.*s\" of the Mesh at position %u is missing", RR_SHOW(file->path), from->position);
     }
   }
@@ -31,52 +32,18 @@ RR_NODISCARD static bool measure(source *from, raw3d_element element, int32_t re
   return true;
 }
 
-RR_NODISCARD static bool read_parts(source *from, uint64_t index_count, rr_mesh *mesh) {
-  raw3d_references list = from->record->index_buffers;
-  rr_arena *step = &from->builder->step;
-  rr_part *parts = RR_NEW(step, rr_part, RR_MAX(list.count, 1));
-  RR_TRY(parts && (mesh->indices = RR_TAKE(step, uint32_t, index_count)));
-  mesh->parts = parts;
-  for (uint32_t slot = 0; slot < list.count && !from->fault; slot++) {
-    if (list.items[slot] < 0) continue;
-    const rr_index_buffer *buffer = &from->reader->buffers.indices.items[list.items[slot]];
-    rr_bytes bytes = {0};
-    RR_TRY(rr_package_read(from->reader->package, &buffer->file, &bytes));
-    uint32_t start = mesh->index_count;
-    rr_append_indices(mesh, bytes, buffer->index_bytes, &from->fault);
-    parts[mesh->part_count++] = (rr_part){start, mesh->index_count - start, slot};
-  }
-  if (mesh->part_count > 0) return true;
-  RR_TRY(rr_index_in_order(from->builder, mesh));
-  parts[mesh->part_count++].count = mesh->index_count;
-  return true;
-}
-
 RR_NODISCARD static bool read_geometry(source *from, rr_mesh *mesh) {
-  rr_raw3d *reader = from->reader;
   const raw3d_mesh *record = from->record;
-  int64_t vertex_bytes = 0;
-  uint64_t index_count = 0, index_bytes = 0;
-  RR_TRY(measure(from, RAW3D_VERTEX_BUFFER, record->vertex_buffer, &vertex_bytes));
+  int64_t size = 0;
+  RR_TRY(measure(from, RAW3D_VERTEX_BUFFER, record->vertex_buffer, &size));
   for (uint32_t i = 0; i < record->index_buffers.count && !from->lacks_buffer; i++) {
     int32_t reference = record->index_buffers.items[i];
-    int64_t size = 0;
     if (reference >= 0) RR_TRY(measure(from, RAW3D_INDEX_BUFFER, reference, &size));
-    if (size <= 0) continue;
-    index_count += (uint64_t)size / reader->buffers.indices.items[reference].index_bytes;
-    index_bytes += (uint64_t)size;
   }
   if (record->topology < 0) from->fault = "has an unknown MeshType";
-  if (from->lacks_buffer || from->fault) return true;
-
-  const rr_vertex_buffer *vertices = &reader->buffers.vertices.items[record->vertex_buffer];
-  rr_bytes bytes = {0};
-  RR_TRY(rr_limits_check(&from->builder->limits, RR_LIMIT_INFLATED_BYTES,
-                         rr_package_bytes_read(reader->package) + index_bytes));
-  RR_TRY(rr_spend_vertices(from->builder, &vertices->layout, (uint64_t)vertex_bytes));
-  RR_TRY(rr_package_read(reader->package, &vertices->file, &bytes));
-  RR_TRY(rr_decode_vertices(from->builder, &vertices->layout, bytes, mesh, &from->fault));
-  return from->fault || read_parts(from, index_count, mesh);
+  return from->lacks_buffer || from->fault ||
+         rr_buffers_read_mesh(&from->reader->buffers, from->reader->package, record->vertex_buffer,
+                              record->index_buffers, mesh, &from->fault);
 }
 
 static bool refuse_bone(const source *from, uint32_t bone, const char *reason) {
@@ -134,16 +101,19 @@ RR_NODISCARD static bool read_skin(source *from, rr_mesh *mesh) {
     const raw3d_bone *bone = &from->reader->bones.items[from->record->first_bone + i];
     joints[i].node = raw3d_follow(from->reader, RAW3D_MESH, from->position, RAW3D_NODE, bone->node);
     lacks_node |= joints[i].node < 0 && bone->node >= 0;
-    joints[i].inverse_bind = rr_affine_compose(
-        rr_vec3_load(bone->location), rr_quat_from_euler(rr_vec3_load(bone->rotation), RR_ORDER_ZXY), (rr_vec3){1, 1, 1});
+    joints[i].inverse_bind =
+        rr_affine_compose(rr_vec3_load(bone->location), rr_quat_from_euler(rr_vec3_load(bone->rotation), RR_ORDER_ZXY),
+                          (rr_vec3){1, 1, 1});
     RR_TRY(read_weights(from, i, mesh->vertex_count, &joints[i]));
   }
-  *skin = (rr_skin){.joint_count = count, .joints = joints, .unweighted = {.node = -1, .inverse_bind = RR_AFFINE_IDENTITY}};
+  *skin =
+      (rr_skin){.joint_count = count, .joints = joints, .unweighted = {.node = -1, .inverse_bind = RR_AFFINE_IDENTITY}};
   if (!lacks_node && !from->lacks_buffer && mesh->vertex_count > 0) mesh->skin = skin;
   return true;
 }
 
-bool raw3d_read_mesh(rr_raw3d *reader, uint32_t position) {
+bool raw3d_read_mesh(void *context, uint32_t position) {
+  rr_raw3d *reader = context;
   source from = {reader, reader->builder, position, &reader->meshes.items[position], false, NULL};
   rr_topology topology = (rr_topology)RR_MAX(from.record->topology, 0);
   rr_mesh mesh = {.topology = topology};

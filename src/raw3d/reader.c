@@ -121,24 +121,17 @@ RR_NODISCARD static bool want_files(rr_raw3d *reader) {
   return true;
 }
 
-RR_NODISCARD static bool read_image(rr_raw3d *reader, uint32_t position) {
+RR_NODISCARD static bool read_image(void *context, uint32_t position) {
+  rr_raw3d *reader = context;
   rr_builder *builder = reader->builder;
   uint32_t textures = builder->textures.count;
   const rr_member *file = &reader->images[position];
-  rr_bytes *bytes =
-      position < textures ? &builder->textures.items[position].bytes : &builder->streams.items[position - textures].bytes;
+  rr_bytes *bytes = position < textures ? &builder->textures.items[position].bytes
+                                        : &builder->streams.items[position - textures].bytes;
   RR_TRY(rr_package_keep(reader->package, file, bytes));
   if (!bytes->data && file->path.size > 0) {
     rr_warn(builder, RR_WARNING_RAW3D_RESOURCE_MISSING, "the image \"%.*s\" is missing", RR_SHOW(file->path));
   }
-  return true;
-}
-
-// Reads a step's worth of items.
-RR_NODISCARD static bool read_some(rr_raw3d *reader, uint32_t count, bool (*read)(rr_raw3d *, uint32_t)) {
-  uint64_t enough = rr_package_bytes_read(reader->package) + RR_STEP_BYTES;
-  uint32_t end = RR_MIN(count, reader->next + RR_STEP_ITEMS);
-  while (reader->next < end && rr_package_bytes_read(reader->package) < enough) RR_TRY(read(reader, reader->next++));
   return true;
 }
 
@@ -164,13 +157,13 @@ bool rr_raw3d_step(rr_raw3d *reader, rr_progress *progress) {
       progress->done = motion_only;
       return motion_only || rr_package_keep_thumbnail(reader->package);
     case RAW3D_IMAGING:
-      RR_TRY(read_some(reader, image_count(reader), read_image));
+      RR_TRY(rr_package_read_some(reader->package, &reader->next, image_count(reader), read_image, reader));
       if (reader->next < image_count(reader)) return true;
       reader->phase = RAW3D_MESHING;
       reader->next = 0;
       return true;
     default:
-      RR_TRY(read_some(reader, reader->meshes.count, raw3d_read_mesh));
+      RR_TRY(rr_package_read_some(reader->package, &reader->next, reader->meshes.count, raw3d_read_mesh, reader));
       progress->done = reader->next == reader->meshes.count;
       progress->fraction = progress->done ? 1 : share + (1 - share) * (float)reader->next / (float)reader->meshes.count;
       return true;

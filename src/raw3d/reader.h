@@ -56,17 +56,12 @@ typedef struct {
 } raw3d_index;
 
 typedef struct {
-  uint32_t count;
-  int32_t *items;
-} raw3d_references;
-
-typedef struct {
   int32_t texture, normal_texture, stream;
 } raw3d_maps;
 
 typedef struct {
   int32_t vertex_buffer, topology;  // The topology is -1 when it is unknown.
-  raw3d_references index_buffers;
+  rr_references index_buffers;
   uint32_t first_bone, bone_count;
 } raw3d_mesh;
 
@@ -184,7 +179,7 @@ RR_NODISCARD bool raw3d_close_strings(rr_raw3d *reader);
 RR_NODISCARD bool raw3d_ask_for_strings(rr_raw3d *reader);
 RR_NODISCARD bool raw3d_split_strings(rr_raw3d *reader);
 
-// meshes.c
-RR_NODISCARD bool raw3d_read_mesh(rr_raw3d *reader, uint32_t position);
+// meshes.c. The context is the reader.
+RR_NODISCARD bool raw3d_read_mesh(void *context, uint32_t position);
 
 #endif

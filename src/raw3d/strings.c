@@ -160,7 +160,8 @@ RR_NODISCARD static bool split(rr_raw3d *reader, const raw3d_joined_strings *joi
 bool raw3d_split_strings(rr_raw3d *reader) {
   const rr_host *host = &reader->builder->host;
   for (uint32_t i = 0; i < reader->joined_strings.count; i++) {
-    RR_TRY(split(reader, &reader->joined_strings.items[i], host->resolves_strings ? &host->string_requests.items[i] : NULL));
+    RR_TRY(split(reader, &reader->joined_strings.items[i],
+                 host->resolves_strings ? &host->string_requests.items[i] : NULL));
   }
   return true;
 }

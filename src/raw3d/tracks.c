@@ -42,8 +42,9 @@ bool raw3d_refuse_track(rr_raw3d *reader, uint32_t position, const char *format,
   va_start(arguments, format);
   (void)vsnprintf(reason, sizeof reason, format, arguments);
   va_end(arguments);
-  return rr_fail(reader->builder->error, RR_ERROR_RAW3D_TRACK_INVALID, "%.*s, line %u: %s %s", RR_SHOW(reader->xml.name),
-                 rr_xml_line(&reader->xml, reader->tracks.items[position].tag.offset), title, reason);
+  return rr_fail(reader->builder->error, RR_ERROR_RAW3D_TRACK_INVALID, "%.*s, line %u: %s %s",
+                 RR_SHOW(reader->xml.name), rr_xml_line(&reader->xml, reader->tracks.items[position].tag.offset), title,
+                 reason);
 }
 
 bool raw3d_set_track_aside(rr_raw3d *reader, uint32_t position, rr_text xml, rr_warning_code code, const char *reason) {

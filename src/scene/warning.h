@@ -28,6 +28,7 @@
   X(RAW3D_ATTRIBUTE_INVALID, 100)                 \
   X(DEMO3D_VISUAL_UNSUPPORTED, 1000)              \
   X(DEMO3D_RESOURCE_MISSING, 100)                 \
+  X(DEMO3D_PROPERTY_INVALID, 100)                 \
   X(DEMO3D_GEOMETRY_INVALID, 100)
 
 #define RR_WARNING_ID(name, most) RR_WARNING_##name,
