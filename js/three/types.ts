@@ -1,10 +1,4 @@
 // The public types of "rigreel/three". A wrong argument throws a TypeError or RangeError that names it.
-//
-// Beside these types, the entry exports:
-//   createPlayback(scene: Scene, options?: PlaybackOptions): Promise<Playback>
-//   class RigreelLoader extends Loader<Playback>, with setOptions(options: LoaderOptions): this
-//   createRenderer(options?: RendererOptions): Promise<RendererSetup>
-//   configureRenderer(renderer: Renderer): Promise<RendererSetup>
 import type { Clip, ClipReference, LoadOptions, Pose, Scene, StreamTexture } from "rigreel";
 import type { Group, Intersection, Object3D, Texture, WebGLRenderer } from "three";
 import type { WebGPURenderer } from "three/webgpu";
@@ -13,7 +7,10 @@ import type { WebGPURenderer } from "three/webgpu";
 export type ThreeNamespace = typeof import("three") | typeof import("three/webgpu");
 
 export interface PlaybackOptions {
-  /** The namespace that the host's renderer comes from; "three" by default. */
+  /**
+   * The namespace that the host's renderer comes from. By default that of the last renderer that createRenderer() or
+   * configureRenderer() readied, else "three".
+   */
   three?: ThreeNamespace;
   /** The clip to start with, at its time 0: the first by default, and null for the rest pose. */
   clip?: ClipReference | null;
@@ -91,8 +88,8 @@ export interface Playback {
   /** False hides the node with all that is below it, whatever the clip says; true leaves it to the clip again. */
   setNodeVisible(node: number | string, visible: boolean): this;
   /**
-   * False hides the nodes that are on the layer (an index or a name) at each moment; in a Demo3D project, all that
-   * is below them too. Every layer starts visible, whatever scene.layers says.
+   * False hides the nodes that are on the layer (an index or a name) at each moment. Every layer starts visible,
+   * whatever scene.layers says.
    */
   setLayerVisible(layer: number | string, visible: boolean): this;
   /** Whether neither setNodeVisible() nor setLayerVisible() hides the node now. */

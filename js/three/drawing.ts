@@ -1,0 +1,80 @@
+// The ways of drawing a node have this much in common.
+import type { Pose } from "rigreel";
+import type { Intersection, Material, Matrix4, Object3D } from "three";
+
+export interface Drawing {
+  /** Shows it at a matrix from mesh space to world space. False means that this drawing cannot take that matrix. */
+  place(matrix: Matrix4): boolean;
+  hide(): void;
+  /** Present when it must see every pose while it is shown. */
+  deform?(pose: Pose): void;
+  dispose(): void;
+}
+
+/** Decals write no depth, so they must follow the surfaces that they lie on. */
+const DECAL_RENDER_ORDER = 1;
+
+const pickers = new WeakMap<Object3D, (hit: Intersection) => number>();
+
+/** Readies an object whose matrix the binding writes, and says which node a hit on it or below it belongs to. */
+export function adopt<T extends Object3D>(object: T, pick: (hit: Intersection) => number): T {
+  object.matrixAutoUpdate = false;
+  pickers.set(object, pick);
+  return object;
+}
+
+/** The node of a hit on something in `group`, or -1. */
+export function pickNode(group: Object3D, hit: Intersection): number {
+  let object: Object3D | null = hit.object;
+  while (object && object.parent !== group) object = object.parent;
+  return (object && pickers.get(object)?.(hit)) ?? -1;
+}
+
+export function setDrawFlags(object: Object3D, castsShadow: boolean, decal: boolean): void {
+  object.castShadow = castsShadow && !decal;
+  object.receiveShadow = true;
+  object.renderOrder = decal ? DECAL_RENDER_ORDER : 0;
+}
+
+/** A single material spares Three.js the walk through the geometry's groups. */
+export function oneOrMany(materials: Material[]): Material | Material[] {
+  return materials.every((material) => material === materials[0]) ? materials[0] : materials;
+}
+
+/** A node with an object of its own. Hidden, it leaves the group, because rays and bounds ignore `visible`. */
+export class Solo implements Drawing {
+  protected readonly object: Object3D;
+  readonly #group: Object3D;
+  readonly #release: () => void;
+
+  constructor(group: Object3D, node: number, object: Object3D, release: () => void) {
+    this.object = adopt(object, () => node);
+    this.#group = group;
+    this.#release = release;
+  }
+
+  place(matrix: Matrix4): boolean {
+    this.setMatrix(matrix);
+    return this.reveal();
+  }
+
+  protected setMatrix(matrix: Readonly<Matrix4>): void {
+    this.object.matrix.copy(matrix);
+    this.object.matrixWorldNeedsUpdate = true;
+  }
+
+  protected reveal(): true {
+    if (!this.object.parent) this.#group.add(this.object);
+    this.object.matrixWorldNeedsUpdate = true;
+    return true;
+  }
+
+  hide(): void {
+    this.object.removeFromParent();
+  }
+
+  dispose(): void {
+    this.object.removeFromParent().dispose();
+    this.#release();
+  }
+}

@@ -1,0 +1,115 @@
+// A file's mesh as Three.js geometry. The arrays are the scene's own wherever they can be drawn as they are.
+import type { Mesh, Scene } from "rigreel";
+import { Box3, BufferAttribute, BufferGeometry, Color, Sphere, SRGBColorSpace, Vector3 } from "three";
+
+/** What a material must know of the geometry that it is drawn on. */
+export interface Traits {
+  readonly normals: boolean;
+  readonly tangents: boolean;
+  readonly colors: "none" | "opaque" | "see-through";
+  /** The file's name for each of the attributes uv, uv1, uv2 and uv3. */
+  readonly uvSets: readonly string[];
+}
+
+export const PLAIN_TRAITS: Traits = { normals: true, tangents: false, colors: "none", uvSets: [""] };
+const UV_ATTRIBUTES = ["uv", "uv1", "uv2", "uv3"];
+
+/** Whether the three numbers at `at` are finite and not all zero. */
+export function isDirection(values: Float32Array, at: number): boolean {
+  const size = Math.abs(values[at]) + Math.abs(values[at + 1]) + Math.abs(values[at + 2]);
+  return size > 0 && size < Infinity;
+}
+
+function allDirections(values: Float32Array, stride: number): boolean {
+  for (let at = 0; at < values.length; at += stride) if (!isDirection(values, at)) return false;
+  return true;
+}
+
+function colorTrait(scene: Scene, { colors }: Mesh): Traits["colors"] {
+  if (!colors) return "none";
+  let [least, most] = [1, 0];
+  for (let at = 3; at < colors.length; at += 4) {
+    least = Math.min(least, colors[at]);
+    most = Math.max(most, colors[at]);
+  }
+  // FBX exporters write an alpha of 0 throughout for colours that have none.
+  return least < 1 && (most > 0 || scene.format !== "fbx") ? "see-through" : "opaque";
+}
+
+/** The first set, and those that a texture asks for by name. */
+function usedUvSets(scene: Scene, mesh: Mesh): number[] {
+  const isNamed = (set: number) => scene.textures.some(({ uvSet }) => uvSet === mesh.uvSetNames[set]);
+  return [...mesh.uvs.keys()].filter((set) => set === 0 || isNamed(set)).slice(0, UV_ATTRIBUTES.length);
+}
+
+export function traitsOf(scene: Scene, mesh: Mesh): Traits {
+  return {
+    normals: mesh.normals !== undefined,
+    tangents: mesh.normals !== undefined && mesh.tangents !== undefined && allDirections(mesh.tangents, 4),
+    colors: colorTrait(scene, mesh),
+    uvSets: usedUvSets(scene, mesh).map((set) => mesh.uvSetNames[set] ?? ""),
+  };
+}
+
+/** Real files hold NaN normals, which would draw black. Those vertices take the normal of their faces. */
+function drawableNormals(mesh: Mesh, normals: Float32Array): Float32Array {
+  if (allDirections(normals, 3)) return normals;
+  const faces = new BufferGeometry().setAttribute("position", new BufferAttribute(mesh.positions, 3));
+  faces.setIndex(new BufferAttribute(mesh.indices, 1)).computeVertexNormals();
+  const mended = faces.getAttribute("normal").array as Float32Array;
+  for (let at = 0; at < normals.length; at += 3) {
+    if (isDirection(normals, at)) mended.set(normals.subarray(at, at + 3), at);
+    else if (!isDirection(mended, at)) mended.set([0, 1, 0], at);
+  }
+  return mended;
+}
+
+function finite(values: Float32Array): Float32Array {
+  let sum = 0;
+  for (let at = 0; at < values.length; at++) sum += values[at];
+  return Number.isFinite(sum) ? values : values.map((value) => (Number.isFinite(value) ? value : 0));
+}
+
+function linearColors(colors: Float32Array, keepAlpha: boolean): Float32Array {
+  const linear = finite(colors).slice();
+  const color = new Color();
+  for (let at = 0; at < linear.length; at += 4) {
+    color.setRGB(linear[at], linear[at + 1], linear[at + 2], SRGBColorSpace).toArray(linear, at);
+    if (!keepAlpha) linear[at + 3] = 1;
+  }
+  return linear;
+}
+
+/** By Three.js's attribute names. */
+export function vertexArrays(scene: Scene, mesh: Mesh, traits: Traits): Map<string, [Float32Array, number]> {
+  const arrays = new Map<string, [Float32Array, number]>([["position", [mesh.positions, 3]]]);
+  if (mesh.normals) arrays.set("normal", [drawableNormals(mesh, mesh.normals), 3]);
+  if (mesh.tangents && traits.tangents) arrays.set("tangent", [mesh.tangents, 4]);
+  if (mesh.colors) arrays.set("color", [linearColors(mesh.colors, traits.colors === "see-through"), 4]);
+  for (const [channel, set] of usedUvSets(scene, mesh).entries()) {
+    arrays.set(UV_ATTRIBUTES[channel], [finite(mesh.uvs[set]), 2]);
+  }
+  return arrays;
+}
+
+export function setBounds(geometry: BufferGeometry, box: Box3): void {
+  geometry.boundingBox = box;
+  geometry.boundingSphere = box.getBoundingSphere(geometry.boundingSphere ?? new Sphere());
+}
+
+export function boxOf(bounds: Mesh["bounds"]): Box3 {
+  return bounds ? new Box3(new Vector3(...bounds.min), new Vector3(...bounds.max)) : new Box3();
+}
+
+/** Group n is the mesh's part n. */
+export function createGeometry(scene: Scene, mesh: Mesh, traits: Traits): BufferGeometry {
+  const geometry = new BufferGeometry();
+  geometry.name = mesh.name;
+  for (const [name, [array, width]] of vertexArrays(scene, mesh, traits)) {
+    geometry.setAttribute(name, new BufferAttribute(array, width));
+  }
+  geometry.setIndex(new BufferAttribute(mesh.indices, 1));
+  for (const [part, { start, count }] of mesh.parts.entries()) geometry.addGroup(start, count, part);
+  setBounds(geometry, boxOf(mesh.bounds));
+  return geometry;
+}

@@ -1,0 +1,4 @@
+export { RigreelLoader } from "./loader.js";
+export { createPlayback } from "./playback.js";
+export { configureRenderer, createRenderer } from "./renderer.js";
+export type * from "./types.js";

@@ -1,0 +1,168 @@
+// Keeps a lamp for each of the file's lights that shines.
+import type { LightState, Pose, Scene, Vec3 } from "rigreel";
+import { AmbientLight, Color, Group, Matrix4, SRGBColorSpace, Vector3 } from "three";
+import { refreshCopy, sameMatrix } from "./arrays.js";
+import { Lamp } from "./lamps.js";
+import type { Stage } from "./stage.js";
+import type { PlaybackWarning } from "./types.js";
+import type { Visibility } from "./visibility.js";
+
+// Every light lengthens every shader, and every shadow takes one of its 16 texture units.
+const MOST_LAMPS = 32;
+const MOST_SHADOWS = 4;
+const TYPES = ["ambient", "point", "spot", "directional"] as const;
+
+interface Entry {
+  readonly node: number;
+  /** In the node's space. */
+  readonly position: Vector3;
+  readonly direction: Vector3;
+  readonly matrix: Float32Array;
+  shines: boolean;
+  lamp: Lamp | undefined;
+}
+
+const matrix = new Matrix4();
+const direction = new Vector3();
+const color = new Color();
+
+/** Which way a light points from its node depends on the format and the space, so it is read off a pose. */
+function createEntry(light: LightState, pose: Pose): Entry {
+  const inverse = new Matrix4().fromArray(pose.worldMatrices, light.node * 16).invert();
+  const known = light.node >= 0 && inverse.determinant() !== 0;
+  const axis = new Vector3(0, 0, pose.scene.space === "gltf" ? -1 : 1);
+  return {
+    node: light.node,
+    position: known ? new Vector3(...light.position).applyMatrix4(inverse) : new Vector3(),
+    direction: known ? new Vector3(...light.direction).transformDirection(inverse) : axis,
+    matrix: new Float32Array(16),
+    shines: false,
+    lamp: undefined,
+  };
+}
+
+export class Lights extends Group {
+  /** Whether a directional light of the file's shines now. */
+  hasSun = false;
+  readonly #layout: Scene["lightLayout"];
+  readonly #stage: Stage;
+  readonly #warn: (warning: PlaybackWarning) => void;
+  readonly #entries: Entry[];
+  readonly #values: Float32Array;
+  readonly #ambient = new AmbientLight(0, Math.PI);
+  readonly #ambientOfLights = new Color(0);
+  #stageVersion = -1;
+  #scale = 1;
+
+  constructor(rest: Pose, stage: Stage, warn: (warning: PlaybackWarning) => void) {
+    super();
+    this.name = "lights";
+    this.#layout = rest.scene.lightLayout;
+    this.#stage = stage;
+    this.#warn = warn;
+    this.#entries = rest.lights().map((light) => createEntry(light, rest));
+    this.#values = new Float32Array(rest.lightValues.length);
+  }
+
+  show(pose: Pose, visibility: Visibility, ambient: Readonly<Vec3>): void {
+    if (this.#notice(pose, visibility)) this.#arrange();
+    const total = this.#ambient.color.setRGB(ambient[0], ambient[1], ambient[2], SRGBColorSpace);
+    total.add(this.#ambientOfLights);
+    if (!this.#ambient.parent && total.r + total.g + total.b > 0) this.add(this.#ambient);
+  }
+
+  /** Copies what the lights depend on, and says whether any of it changed. */
+  #notice(pose: Pose, visibility: Visibility): boolean {
+    const { stride, offsets } = this.#layout;
+    let changed = refreshCopy(this.#values, pose.lightValues) || this.#stageVersion !== this.#stage.version;
+    this.#stageVersion = this.#stage.version;
+    for (let row = 0; row < this.#entries.length; row++) {
+      const entry = this.#entries[row];
+      const { node } = entry;
+      const present = node < 0 || (pose.removed[node] === 0 && !visibility.hides(pose, node));
+      const shines = present && this.#values[row * stride + offsets.enabled] !== 0;
+      changed ||= shines !== entry.shines;
+      entry.shines = shines;
+      if (node < 0) matrix.identity().toArray(entry.matrix);
+      else if (!sameMatrix(entry.matrix, 0, pose.worldMatrices, node * 16)) {
+        matrix.fromArray(pose.worldMatrices, node * 16).toArray(entry.matrix);
+        changed = true;
+      }
+    }
+    return changed;
+  }
+
+  #arrange(): void {
+    const { stride, offsets } = this.#layout;
+    const values = this.#values;
+    let lamps = 0;
+    let shadows = 0;
+    this.hasSun = false;
+    this.#ambientOfLights.setScalar(0);
+    for (let row = 0; row < this.#entries.length; row++) {
+      const entry = this.#entries[row];
+      const at = row * stride;
+      const type = TYPES[values[at + offsets.type]] ?? "directional";
+      const intensity = entry.shines ? values[at + offsets.intensity] : 0;
+      const rgb = at + offsets.color;
+      color.setRGB(values[rgb], values[rgb + 1], values[rgb + 2], SRGBColorSpace);
+
+      // A lamp that goes dark stays where there is room, since any change in their number recompiles every shader.
+      const stays = entry.lamp?.type === type && this.#entries.length <= MOST_LAMPS;
+      const wanted = type !== "ambient" && (entry.shines ? ++lamps <= MOST_LAMPS : stays);
+      if (entry.lamp && (!wanted || entry.lamp.type !== type)) {
+        entry.lamp.dispose();
+        entry.lamp = undefined;
+      }
+      if (type === "ambient") this.#ambientOfLights.add(color.multiplyScalar(intensity));
+      if (type === "ambient" || !wanted) continue;
+
+      entry.lamp ??= new Lamp(type);
+      const { lamp } = entry;
+      if (!lamp.light.parent) this.add(lamp.light);
+      if (!lamp.isExact) this.#exceed("The playbacks have too many lights together, so some fade as Three.js's own do");
+      lamp.light.color.copy(color);
+      lamp.light.castShadow = entry.shines && values[at + offsets.castsShadows] !== 0 && ++shadows <= MOST_SHADOWS;
+      lamp.intensity = intensity;
+      lamp.range = values[at + offsets.range];
+      for (let term = 0; term < 3; term++) lamp.attenuation[term] = values[at + offsets.attenuation + term];
+      lamp.innerAngle = values[at + offsets.innerAngle];
+      lamp.outerAngle = values[at + offsets.outerAngle];
+      lamp.falloff = values[at + offsets.falloff];
+      this.hasSun ||= type === "directional" && intensity > 0;
+      this.#aim(entry, lamp);
+    }
+    if (lamps > MOST_LAMPS) this.#exceed(`Only the first ${MOST_LAMPS} lights that are on shine`);
+    if (shadows > MOST_SHADOWS) this.#exceed(`Only the first ${MOST_SHADOWS} lights that ask for shadows cast them`);
+  }
+
+  /** Takes only a place and a direction from the node, so that its scale does not matter. */
+  #aim(entry: Entry, lamp: Lamp): void {
+    const { light } = lamp;
+    const { sphere } = this.#stage;
+    matrix.fromArray(entry.matrix);
+    direction.copy(entry.direction).transformDirection(matrix);
+    if (lamp.type === "directional") light.position.copy(sphere.center).addScaledVector(direction, -2 * sphere.radius);
+    else light.position.copy(entry.position).applyMatrix4(matrix);
+    if ("target" in light) light.target.position.copy(direction).multiplyScalar(sphere.radius);
+    lamp.fit(this.#scale, sphere);
+  }
+
+  #exceed(message: string): void {
+    this.#warn({ code: "LIGHT_LIMIT_EXCEEDED", message });
+  }
+
+  /** Three.js measures ranges in its own world, so they must follow the scale that the host gives the group. */
+  override updateMatrixWorld(force?: boolean): void {
+    super.updateMatrixWorld(force);
+    const scale = this.matrixWorld.getMaxScaleOnAxis();
+    if (scale === this.#scale || !(scale > 0)) return;
+    this.#scale = scale;
+    for (const { lamp } of this.#entries) lamp?.fit(scale, this.#stage.sphere);
+  }
+
+  override dispose(): void {
+    for (const { lamp } of this.#entries) lamp?.dispose();
+    super.dispose();
+  }
+}

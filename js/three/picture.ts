@@ -1,0 +1,170 @@
+// Keeps a group's objects in step with a pose, touching only the nodes that changed.
+import type { Pose } from "rigreel";
+import { Matrix4, type Mesh, type Object3D } from "three";
+import { meshToWorld, sameMatrix } from "./arrays.js";
+import type { Assets } from "./assets.js";
+import type { Cluster } from "./clusters.js";
+import type { Drawing } from "./drawing.js";
+import type { Factory } from "./factory.js";
+import type { Visibility } from "./visibility.js";
+
+const SHOWN = 1;
+const BILLBOARD = 2;
+const DECAL = 4;
+
+const matrix = new Matrix4();
+
+export class Picture {
+  readonly #group: Object3D;
+  readonly #factory: Factory;
+  readonly #visibility: Visibility;
+  /** The nodes that can draw something, and those among them that the scene's own clips can change. */
+  readonly #drawable: Int32Array;
+  readonly #live: Int32Array;
+  readonly #clusters: { cluster: Cluster; mesh: Mesh | undefined }[];
+  /** 1 for a node that a cluster draws now. */
+  readonly #merged: Uint8Array;
+
+  // What is drawn now, for each node.
+  readonly #flags: Uint8Array;
+  readonly #meshes: Int32Array;
+  readonly #layers: Int32Array;
+  readonly #matrices: Float32Array;
+  readonly #meshTransforms: (Float32Array | undefined)[];
+  readonly #drawings: (Drawing | undefined)[];
+  readonly #labels: (Drawing | undefined)[];
+  readonly #deforming: number[] = [];
+  #wasPristine = false;
+
+  constructor(group: Object3D, assets: Assets, factory: Factory, visibility: Visibility, rest: Pose) {
+    const { nodes } = assets.scene;
+    const { count, meshes, texts, moving, switching } = nodes;
+    this.#group = group;
+    this.#factory = factory;
+    this.#visibility = visibility;
+    this.#drawable = Int32Array.from(meshes.keys()).filter(
+      (node) => meshes[node] >= 0 || texts[node] >= 0 || switching[node],
+    );
+    this.#live = this.#drawable.filter((node) => moving[node] || switching[node]);
+    this.#clusters = assets.clusters(rest).map((cluster) => ({ cluster, mesh: undefined }));
+    this.#merged = new Uint8Array(count);
+    this.#flags = new Uint8Array(count);
+    this.#meshes = new Int32Array(count);
+    this.#layers = new Int32Array(count);
+    this.#matrices = new Float32Array(count * 16);
+    this.#meshTransforms = Array.from(meshes, (_, node) => nodes.meshTransform(node));
+    this.#drawings = new Array(count).fill(undefined);
+    this.#labels = new Array(count).fill(undefined);
+  }
+
+  /** Makes the next show() look at every node. */
+  invalidate(): void {
+    this.#wasPristine = false;
+  }
+
+  show(pose: Pose): void {
+    const onlyLive = this.#wasPristine && pose.pristine;
+    this.#wasPristine = pose.pristine;
+    if (!onlyLive) this.#showClusters(pose);
+    this.#showNodes(pose, onlyLive ? this.#live : this.#drawable);
+    for (let i = 0; i < this.#deforming.length; i++) {
+      const node = this.#deforming[i];
+      if (this.#flags[node] & SHOWN) this.#drawings[node]?.deform?.(pose);
+    }
+  }
+
+  /** A cluster is drawn while all its members are at rest. Otherwise each of them is drawn like any other node. */
+  #showClusters(pose: Pose): void {
+    for (const entry of this.#clusters) {
+      const { nodes, matrices } = entry.cluster;
+      let intact = true;
+      for (let member = 0; intact && member < nodes.length; member++) {
+        const node = nodes[member];
+        intact = pose.drawn[node] !== 0 && !this.#visibility.hides(pose, node);
+        intact &&= sameMatrix(matrices, member * 16, pose.worldMatrices, node * 16);
+      }
+      if (intact === Boolean(entry.mesh?.parent)) continue;
+      for (const node of nodes) {
+        this.#merged[node] = +intact;
+        this.#retire(node);
+        this.#flags[node] = 0;
+      }
+      if (intact) {
+        entry.mesh ??= this.#factory.createClusterMesh(entry.cluster);
+        entry.mesh.matrixWorldNeedsUpdate = true;
+        this.#group.add(entry.mesh);
+      } else entry.mesh?.removeFromParent();
+    }
+  }
+
+  #showNodes(pose: Pose, nodes: Int32Array): void {
+    const { drawn, billboards, decals, meshes, layers, worldMatrices } = pose;
+    const visibility = this.#visibility.hidesAny ? this.#visibility : undefined;
+    const lastFlags = this.#flags;
+    const lastMeshes = this.#meshes;
+    const lastLayers = this.#layers;
+    const lastMatrices = this.#matrices;
+    const merged = this.#merged;
+    for (let i = 0; i < nodes.length; i++) {
+      const node = nodes[i];
+      const shown = drawn[node] !== 0 && merged[node] === 0 && !visibility?.hides(pose, node);
+      const flags = (shown ? SHOWN : 0) | (billboards[node] * BILLBOARD) | (decals[node] * DECAL);
+      const changes = flags ^ lastFlags[node];
+      const rebuilt = changes > SHOWN || meshes[node] !== lastMeshes[node] || layers[node] !== lastLayers[node];
+      if (rebuilt || changes !== 0) {
+        lastFlags[node] = flags;
+        lastMeshes[node] = meshes[node];
+        lastLayers[node] = layers[node];
+        this.#switch(pose, node, shown, rebuilt);
+      } else if (shown && !sameMatrix(lastMatrices, node * 16, worldMatrices, node * 16)) this.#place(pose, node);
+    }
+  }
+
+  #switch(pose: Pose, node: number, shown: boolean, rebuilt: boolean): void {
+    // The old drawing goes last, so that geometry which the new one uses too is not released in between.
+    const old = rebuilt ? this.#take(node) : undefined;
+    const oldLabel = rebuilt ? this.#labels[node] : undefined;
+    if (rebuilt) this.#labels[node] = undefined;
+    if (shown) {
+      this.#labels[node] ??= this.#factory.createLabel(pose, node);
+      this.#place(pose, node);
+    } else {
+      this.#drawings[node]?.hide();
+      this.#labels[node]?.hide();
+    }
+    old?.dispose();
+    oldLabel?.dispose();
+  }
+
+  #place(pose: Pose, node: number): void {
+    const world = pose.worldMatrices;
+    const last = this.#matrices;
+    for (let at = node * 16, end = at + 16; at < end; at++) last[at] = world[at];
+    this.#labels[node]?.place(meshToWorld(matrix, world, node));
+    meshToWorld(matrix, world, node, this.#meshTransforms[node]);
+    if (this.#drawings[node]?.place(matrix) || this.#meshes[node] < 0) return;
+    const unfit = this.#take(node);
+    const drawing = this.#factory.createDrawing(pose, node, matrix);
+    this.#drawings[node] = drawing;
+    drawing?.place(matrix);
+    if (drawing?.deform) this.#deforming.push(node);
+    unfit?.dispose();
+  }
+
+  /** Takes a node's drawing off the books, for the caller to dispose. */
+  #take(node: number): Drawing | undefined {
+    const drawing = this.#drawings[node];
+    this.#drawings[node] = undefined;
+    if (drawing?.deform) this.#deforming.splice(this.#deforming.indexOf(node), 1);
+    return drawing;
+  }
+
+  #retire(node: number): void {
+    this.#take(node)?.dispose();
+  }
+
+  dispose(): void {
+    for (const drawing of [...this.#drawings, ...this.#labels]) drawing?.dispose();
+    for (const { mesh } of this.#clusters) mesh?.removeFromParent().dispose();
+  }
+}

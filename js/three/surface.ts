@@ -1,0 +1,185 @@
+// One Three.js material, set from a row of numbers laid out as scene.materialLayout says.
+import type { MaterialField, Scene } from "rigreel";
+import {
+  type Color,
+  DoubleSide,
+  type Material,
+  type MeshStandardMaterial,
+  type PointsMaterial,
+  SRGBColorSpace,
+  type Texture,
+} from "three";
+import type { Traits } from "./geometry.js";
+import type { ImageRole, Images } from "./images.js";
+import { type Effects, MAP_NAMES, type MapName, type Shading, type SurfaceKind } from "./shading.js";
+
+/** The groups of fields that are set together, as bits. STRUCTURE is whatever can change the shader. */
+export const COLORS = 1;
+export const NUMBERS = 2;
+export const PLACEMENT = 4;
+export const STRUCTURE = 8;
+export const EVERYTHING = 15;
+
+/** Texels that are all but clear must not hide what is behind them. */
+const LEAST_ALPHA = 0.03;
+
+const MAP_SOURCES: Record<MapName, [MaterialField, ImageRole]> = {
+  map: ["texture", "color"],
+  normalMap: ["normalTexture", "data"],
+  alphaMap: ["opacityTexture", "opacity"],
+  emissiveMap: ["emissiveTexture", "color"],
+  roughnessMap: ["roughnessTexture", "data"],
+  metalnessMap: ["metalnessTexture", "data"],
+};
+
+export interface SurfaceContext {
+  readonly scene: Scene;
+  readonly images: Images;
+  readonly shading: Shading;
+  readonly heightChannel: string;
+  /** The host's latest answer for each stream. */
+  readonly streams: ReadonlyMap<number, Texture>;
+}
+
+/** How a material is used. */
+export interface Usage {
+  readonly primitive: "triangles" | "lines" | "points";
+  readonly traits: Traits;
+  readonly decal: boolean;
+  /** For a label: its image, which takes the place of the material's own, or null where none can be made. */
+  readonly label?: Texture | null;
+}
+
+interface Binding {
+  texture: Texture | null;
+  placed: boolean;
+  flipped: boolean;
+}
+
+const UNBOUND: Binding = { texture: null, placed: false, flipped: false };
+
+export class Surface {
+  readonly material: Material;
+  /** The stream that it shows now, or -1. */
+  stream = -1;
+  readonly #context: SurfaceContext;
+  readonly #kind: SurfaceKind;
+  readonly #usage: Usage;
+  readonly #values: Float32Array;
+  #switches = -1;
+
+  /** Keeps `values`, and reads them again at each apply(). */
+  constructor(context: SurfaceContext, kind: SurfaceKind, usage: Usage, values: Float32Array) {
+    this.#context = context;
+    this.#kind = kind;
+    this.#usage = usage;
+    this.#values = values;
+    const material = context.shading.createMaterial(kind);
+    this.material = material;
+    material.vertexColors = usage.traits.colors !== "none";
+    // FBX has no say on sides, and the programs that write it show both.
+    if (kind === "unlit" || (kind === "lit" && context.scene.format === "fbx")) material.side = DoubleSide;
+    if (kind === "lit") (material as MeshStandardMaterial).flatShading = !usage.traits.normals;
+    if (kind === "points") (material as PointsMaterial).sizeAttenuation = false;
+    if (usage.label !== undefined) material.forceSinglePass = true;
+    if (usage.primitive === "triangles" && (usage.decal || usage.label)) {
+      Object.assign(material, { polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -4 });
+    }
+    this.apply(EVERYTHING);
+  }
+
+  /** `changes` are the groups of fields that differ from the last call. */
+  apply(changes: number): void {
+    const values = this.#values;
+    const at = this.#context.scene.materialLayout.offsets;
+    const material = this.material as MeshStandardMaterial & PointsMaterial & { effects?: Effects };
+    const lit = this.#kind === "lit";
+    if (changes & PLACEMENT) {
+      material.effects?.uv.set(
+        values[at.uvScale],
+        values[at.uvScale + 1],
+        values[at.uvOffset],
+        values[at.uvOffset + 1],
+      );
+    }
+    if (changes & COLORS) {
+      this.#readColor(material.color, at.color);
+      if (lit) this.#readColor(material.emissive, at.emissive);
+    }
+    if (changes & NUMBERS) {
+      material.opacity = Math.max(0, Math.min(1, values[at.opacity]));
+      if (this.#kind === "points") material.size = Math.max(1, values[at.pointSize]);
+      if (lit) this.#setFinish(material);
+    }
+    if (!(changes & (NUMBERS | STRUCTURE))) return;
+    const switches = +(material.opacity < 1) + 2 * +(values[at.normalDepth] !== 0) + 4 * +(values[at.luminosity] > 0);
+    if (changes & STRUCTURE || switches !== this.#switches) this.#restructure(material);
+    this.#switches = switches;
+  }
+
+  #read(field: MaterialField): number {
+    return this.#values[this.#context.scene.materialLayout.offsets[field]];
+  }
+
+  #readColor(color: Color, at: number): void {
+    color.setRGB(this.#values[at], this.#values[at + 1], this.#values[at + 2], SRGBColorSpace);
+  }
+
+  #setFinish(material: MeshStandardMaterial & { effects?: Effects }): void {
+    const { format, space } = this.#context.scene;
+    material.roughness = this.#read("roughness");
+    material.metalness = this.#read("metalness");
+    // Without tangents, green follows v, which the default space has turned over for FBX.
+    const turned = format === "fbx" && space === "gltf" && !this.#usage.traits.tangents;
+    const scale = this.#read("normalScale");
+    material.normalScale.set(scale, turned ? -scale : scale);
+    if (material.effects) material.effects.reliefDepth.value = this.#read("normalDepth");
+  }
+
+  #bind(name: MapName): Binding {
+    const { scene, images, streams, shading } = this.#context;
+    const { label, traits } = this.#usage;
+    if (label !== undefined) return name === "map" ? { ...UNBOUND, texture: label } : UNBOUND;
+    if (traits.uvSets.length === 0) return UNBOUND;
+    if (name === "map") {
+      const answer = streams.get(this.stream);
+      const texture = answer ?? images.stillTexture(this.stream);
+      if (texture) return { texture, placed: true, flipped: answer !== undefined && shading.isBottomUp(answer) };
+    }
+    const [field, role] = MAP_SOURCES[name];
+    const index = this.#read(field);
+    // A luminous surface glows with its own image.
+    if (name === "emissiveMap" && index < 0 && this.#read("luminosity") > 0) return this.#bind("map");
+    const source = scene.textures[index];
+    if (!source) return UNBOUND;
+    const texture = images.texture(index, role, Math.max(0, traits.uvSets.indexOf(source.uvSet)));
+    return { texture, placed: texture !== null && !source.uvTransform, flipped: false };
+  }
+
+  /** Binds the maps, and says whether they make holes in the surface. */
+  #bindMaps(material: MeshStandardMaterial, effects: Effects): boolean {
+    const { scene, images, streams, heightChannel } = this.#context;
+    this.stream = this.#usage.label ? -1 : this.#read("streamTexture");
+    const colors = images.stillPicture(this.stream) ?? images.picture(this.#read("texture"));
+    const isOwnMask = colors?.hasAlpha === true && colors === images.picture(this.#read("opacityTexture"));
+    const names = this.#kind === "lit" ? MAP_NAMES : (["map", "alphaMap"] as const);
+    const bindings = names.map((name) => (name === "alphaMap" && isOwnMask ? UNBOUND : this.#bind(name)));
+    for (const [position, name] of names.entries()) material[name] = bindings[position].texture;
+    effects.placed = names.filter((_, position) => bindings[position].placed);
+    effects.flipped = names.filter((_, position) => bindings[position].flipped);
+    effects.relief = material.normalMap && this.#read("normalDepth") !== 0 ? heightChannel : "";
+    // In FBX a colour image's alpha counts only when the material takes its opacity from it.
+    const alphaCounts = material.map !== null && !streams.has(this.stream) && (isOwnMask || scene.format !== "fbx");
+    return material.alphaMap !== null || (alphaCounts && colors?.seeThrough === true);
+  }
+
+  #restructure(material: MeshStandardMaterial & { effects?: Effects }): void {
+    const { decal, label, traits } = this.#usage;
+    const hasHoles = material.effects !== undefined && this.#bindMaps(material, material.effects);
+    const blends = material.opacity < 1 || traits.colors === "see-through" || label !== undefined;
+    material.transparent = blends || hasHoles;
+    material.depthWrite = !blends && !decal;
+    material.alphaTest = hasHoles && !blends ? LEAST_ALPHA : 0;
+    material.needsUpdate = true;
+  }
+}
