@@ -7,7 +7,11 @@ interface Command {
 }
 
 // Loaded on demand, so that a command's start-up pays for its own code alone.
-const COMMANDS = new Map<string, () => Promise<Command>>([["view", () => import("./view.js")]]);
+const COMMANDS = new Map<string, () => Promise<Command>>([
+  ["info", () => import("./info.js")],
+  ["sample", () => import("./sample/command.js")],
+  ["view", () => import("./view.js")],
+]);
 
 async function main(args: string[]): Promise<void> {
   const [name = "", ...rest] = args;

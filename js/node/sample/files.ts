@@ -1,0 +1,69 @@
+// An output is written under a hidden name and then renamed, so that it is never seen in part.
+import { closeSync, mkdirSync, openSync, readdirSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { statusOf } from "../inputs.js";
+import { describeError } from "../terminal.js";
+
+export interface Destination {
+  path: string;
+  /** Undefined for a device or a pipe, which is written in place. */
+  partial: string | undefined;
+}
+
+const PARTIAL_NAME = /^\.(.+)\.[0-9a-z]{8}\.partial$/s;
+
+export function destinationFor(output: string): Destination {
+  const status = statusOf(output);
+  if (status && !status.isFile()) return { path: output, partial: undefined };
+  // Renaming onto a link would replace the link.
+  const path = status ? realpathSync(output) : output;
+  // Random, since processes on other machines may share the folder.
+  const tag = Math.random().toString(36).slice(2, 10).padEnd(8, "0");
+  return { path, partial: join(dirname(path), `.${basename(path)}.${tag}.partial`) };
+}
+
+export function removePartial(path: string | undefined): void {
+  try {
+    if (path !== undefined) rmSync(path, { force: true });
+  } catch {
+    // It is only litter, and the failure that matters is reported elsewhere.
+  }
+}
+
+/** Removes what killed runs left of these outputs. Those of other outputs may belong to a running shard. */
+export function removeLeftovers(destinations: Destination[]): void {
+  const paths = new Set(destinations.filter(({ partial }) => partial).map(({ path }) => join(path)));
+  for (const folder of new Set([...paths].map((path) => dirname(path)))) {
+    let names: string[] = [];
+    try {
+      names = readdirSync(folder);
+    } catch {
+      // Not made yet.
+    }
+    for (const name of names) {
+      const output = PARTIAL_NAME.exec(name)?.[1];
+      if (output && paths.has(join(folder, output))) removePartial(join(folder, name));
+    }
+  }
+}
+
+export async function writeWhole({ path, partial }: Destination, pieces: Iterable<Uint8Array>): Promise<void> {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    const file = openSync(partial ?? path, partial ? "wx" : "w");
+    try {
+      for (const piece of pieces) {
+        writeFileSync(file, piece);
+        // Lets signals and the progress line through.
+        await setImmediate();
+      }
+    } finally {
+      closeSync(file);
+    }
+    if (partial) renameSync(partial, path);
+  } catch (error) {
+    removePartial(partial);
+    throw (error as NodeJS.ErrnoException).syscall ? new Error(`cannot write ${path}: ${describeError(error)}`) : error;
+  }
+}
