@@ -78,12 +78,14 @@ RR_NODISCARD static bool read_weights(source *from, uint32_t position, uint32_t 
     return refuse_bone(from, position, "names a vertex past the mesh's last");
   }
   for (size_t i = 0; i < (size_t)count; i++) {
-    weights[i] = rr_load_f32(weight_bytes.data + i * stride);
-    if (!isfinite(weights[i]) || weights[i] < 0) {
+    float weight = rr_load_f32(weight_bytes.data + i * stride);
+    if (!isfinite(weight) || weight < 0) {
       return refuse_bone(from, position, "has a weight that is negative or not finite");
     }
+    if (weight == 0) continue;
+    points[joint->weight_count] = points[i];
+    weights[joint->weight_count++] = weight;
   }
-  joint->weight_count = (uint32_t)count;
   joint->points = points;
   joint->weights = weights;
   return true;
