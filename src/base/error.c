@@ -1,14 +1,13 @@
 #include "base/error.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "base/format.h"
 
 void rr_error_set(rr_error *error, rr_error_code code, const char *format, ...) {
   if (error->code != RR_ERROR_NONE) return;
   error->code = code;
   va_list arguments;
   va_start(arguments, format);
-  (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+  rr_format_list(error->message, sizeof error->message, format, arguments);
   va_end(arguments);
 }
 

@@ -1,41 +1,12 @@
 #include "base/number.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+#include "base/decimal.h"
 
-enum {
-  EXACT_POWER = 22,
-  // A double is decided by its first 767 digits and by whether any later one is not zero.
-  DECIDING_DIGITS = 770,
-  LARGEST_EXPONENT = 100000,
-};
+enum { EXACT_POWER = 22 };
 static const double powers[EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
                                                1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 static bool is_digit(char c) { return (unsigned char)(c - '0') < 10; }
-
-// The digits of [at, end) as one integer, times 10^exponent. No decimal mark is passed on, so no locale matters.
-static RR_NOINLINE double round_slowly(const char *at, const char *end, int64_t exponent) {
-  char text[DECIDING_DIGITS + 16] = "0";
-  size_t size = 1;
-  bool more = false;
-  for (; at < end; at++) {
-    if (*at == '.' || (size == 1 && *at == '0')) continue;
-    if (size <= DECIDING_DIGITS) {
-      text[size++] = *at;
-    } else {
-      more |= *at != '0';
-      exponent++;
-    }
-  }
-  if (more) {
-    text[size++] = '1';
-    exponent--;
-  }
-  (void)snprintf(text + size, sizeof text - size, "e%d",
-                 (int)RR_MAX(RR_MIN(exponent, LARGEST_EXPONENT), -LARGEST_EXPONENT));
-  return strtod(text, NULL);
-}
 
 // a * b as a rounded product and its exact error (Dekker).
 static double multiply_exactly(double a, double b, double *error) {
@@ -106,7 +77,7 @@ const char *rr_parse_double(const char *at, const char *end, double *value) {
     result = exponent <= 0 ? result / powers[-exponent] : result * powers[exponent];
   } else if (!fits || exponent > 0 || exponent < -4 * EXACT_POWER ||
              !divide_long_digits(digits, (int)-exponent, &result)) {
-    result = round_slowly(first, last, exponent);
+    result = rr_round_decimal(first, last, exponent);
   }
   *value = negative ? -result : result;
   return at;

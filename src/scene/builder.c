@@ -1,6 +1,4 @@
-#include <stdarg.h>
-#include <stdio.h>
-
+#include "base/format.h"
 #include "scene/space.h"
 #include "scene/state.h"
 
@@ -130,7 +128,7 @@ void rr_warn(rr_builder *builder, rr_warning_code code, const char *format, ...)
   if (earlier < most[code]) {
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
+    rr_format_list(message, sizeof message, format, arguments);
     va_end(arguments);
   }
   rr_text copy;
