@@ -82,7 +82,8 @@ async function deformRows(name, scene, model, targets) {
     () => {
       for (let run = 0; run < theirRuns; run++) {
         for (const mesh of skinned) {
-          for (let i = 0, { count } = mesh.geometry.attributes.position; i < count; i++) mesh.getVertexPosition(i, point);
+          for (let i = 0, { count } = mesh.geometry.attributes.position; i < count; i++)
+            mesh.getVertexPosition(i, point);
         }
       }
     },
@@ -94,7 +95,11 @@ async function deformRows(name, scene, model, targets) {
 /** `bytes` must fill its buffer. */
 export async function fbxRows(name, bytes, { targets = true } = {}) {
   const rounds = bytes.length > 2e6 ? 12 : 40;
-  const [ours, theirs] = await bestOf(rounds, () => loadForDrawing(bytes), () => void parseWithThree(bytes));
+  const [ours, theirs] = await bestOf(
+    rounds,
+    () => loadForDrawing(bytes),
+    () => void parseWithThree(bytes),
+  );
   const scene = await load(bytes);
   const model = parseWithThree(bytes);
   const rows = [

@@ -49,11 +49,18 @@ test("a motion-only export with other prefixes, units and axes gives the pose of
 test("other units, in both spaces", async (t) => {
   const inches = bakedArm({ unit: 2.54 }, alongX(2.54), { z: line(0, 90) });
   assertNear(await handMatrix(t, inches), HAND_AT_45);
-  assertNear(await handMatrix(t, inches, { space: "source" }), HAND_AT_45.map((value, i) => (i === 12 || i === 13 ? value * 100 : value)), 1e-4);
+  assertNear(
+    await handMatrix(t, inches, { space: "source" }),
+    HAND_AT_45.map((value, i) => (i === 12 || i === 13 ? value * 100 : value)),
+    1e-4,
+  );
 });
 
 test("units that an exporter put into the scale of a container", async (t) => {
-  assertNear(await handMatrix(t, bakedArm({}, alongX(100), { z: line(0, 90) }, { scale: [100, 100, 100] })), HAND_AT_45);
+  assertNear(
+    await handMatrix(t, bakedArm({}, alongX(100), { z: line(0, 90) }, { scale: [100, 100, 100] })),
+    HAND_AT_45,
+  );
 });
 
 test("a Z-up file whose every joint is in its own axes", async (t) => {
@@ -62,7 +69,10 @@ test("a Z-up file whose every joint is in its own axes", async (t) => {
 });
 
 test("a Z-up file in which only a container is turned", async (t) => {
-  assertNear(await handMatrix(t, bakedArm({ up: "z" }, alongX(1), { z: line(0, 90) }, { rotation: [90, 0, 0] })), HAND_AT_45);
+  assertNear(
+    await handMatrix(t, bakedArm({ up: "z" }, alongX(1), { z: line(0, 90) }, { rotation: [90, 0, 0] })),
+    HAND_AT_45,
+  );
 });
 
 test("a pre-rotation that the keys take back", async (t) => {
@@ -79,14 +89,18 @@ test("a clip of rotations leaves the figure its own proportions", async (t) => {
   const fbx = new Fbx();
   const shoulder = fbx.joint("shoulder");
   const elbow = fbx.joint("elbow", { parent: shoulder, translation: [30, 0, 0] });
-  fbx.clip("swing").animate(shoulder, "Lcl Rotation", { z: line(0, 90) }).animate(elbow, "Lcl Rotation", {});
+  fbx
+    .clip("swing")
+    .animate(shoulder, "Lcl Rotation", { z: line(0, 90) })
+    .animate(elbow, "Lcl Rotation", {});
   assertNear(await handMatrix(t, fbx), HAND_AT_45);
 });
 
 test("namespaces are crossed only when that is unambiguous, and rename() decides the rest", async (t) => {
   const fbx = new Fbx();
   const clip = fbx.clip("c");
-  for (const [i, name] of ["a:elbow", "b:elbow", "rig:prop", "tail"].entries()) clip.animate(fbx.node(name), "Lcl Translation", { y: 100 * (i + 1) });
+  for (const [i, name] of ["a:elbow", "b:elbow", "rig:prop", "tail"].entries())
+    clip.animate(fbx.node(name), "Lcl Translation", { y: 100 * (i + 1) });
   const [scene, motion] = [await open(t, arm().fbx), await open(t, fbx)];
   const bound = scene.bindClip(motion.clips[0]);
   assert.deepEqual(bound.unmatched, ["a:elbow", "b:elbow", "tail"]);
@@ -100,7 +114,11 @@ test("morph weights and visibility are carried by name", async (t) => {
   const face = (names) => {
     const fbx = new Fbx();
     const node = fbx.mesh("face", QUAD);
-    return { fbx, node, channels: names.map((name) => fbx.morph(node, name, [{ points: [0], offsets: [0, 0, 1] }], 10)) };
+    return {
+      fbx,
+      node,
+      channels: names.map((name) => fbx.morph(node, name, [{ points: [0], offsets: [0, 0, 1] }], 10)),
+    };
   };
   const { fbx, node, channels } = face(["blink", "smile"]);
   fbx.clip("c").animate(channels[0], "DeformPercent", line(0, 100)).animate(node, "Visibility", 0);

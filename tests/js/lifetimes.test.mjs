@@ -62,7 +62,15 @@ test("dispose() frees a scene's poses and clips, and leaves its arrays", async (
   scene.dispose();
   scene.dispose();
   pose.dispose();
-  const calls = [() => scene.createPose(), () => scene.bake(0), () => pose.sample(0, 0), () => pose.node(0), () => pose.bounds(), () => held.travel(0), () => scene.clips[0].tracks];
+  const calls = [
+    () => scene.createPose(),
+    () => scene.bake(0),
+    () => pose.sample(0, 0),
+    () => pose.node(0),
+    () => pose.bounds(),
+    () => held.travel(0),
+    () => scene.clips[0].tracks,
+  ];
   for (const call of calls) assert.throws(call, /disposed/, String(call));
   assert.deepEqual(scene.meshes[0].positions, positions);
   assert.equal(scene.meshes[0].skin.pack(4).weights.length, (positions.length / 3) * 4);
@@ -84,14 +92,21 @@ test("loads that wait, abort and fail at once do not disturb each other", async 
   const waiting = (length) => {
     const { fbx, hand } = arm();
     const maps = { DiffuseColor: fbx.texture("skin.png") };
-    fbx.mesh("glove", { ...QUAD, parent: hand, translation: [length, 0, 0], materials: [fbx.material("m", {}, { maps })] });
+    fbx.mesh("glove", {
+      ...QUAD,
+      parent: hand,
+      translation: [length, 0, 0],
+      materials: [fbx.material("m", {}, { maps })],
+    });
     return fbx.binary();
   };
   const outcomes = await Promise.allSettled(
     Array.from({ length: 60 }, (_, i) => {
       const controller = new AbortController();
       const resolveResource = () =>
-        new Promise((resolve) => setTimeout(() => (i % 3 === 1 ? controller.abort("stop") : resolve(Uint8Array.of(i))), (i * 7) % 20));
+        new Promise((resolve) =>
+          setTimeout(() => (i % 3 === 1 ? controller.abort("stop") : resolve(Uint8Array.of(i))), (i * 7) % 20),
+        );
       return load(i % 3 === 2 ? waiting(i).slice(0, 900) : waiting(i), { signal: controller.signal, resolveResource });
     }),
   );

@@ -9,7 +9,11 @@ const NAMES = ["shoulder", "elbow", "hand", "prop"];
 test("an ArrayBuffer, a view into a larger one and a Blob all load", async (t) => {
   const larger = new Uint8Array(bytes.length + 10);
   larger.set(bytes, 3);
-  for (const source of [Uint8Array.from(bytes).buffer, new DataView(larger.buffer, 3, bytes.length), new Blob([bytes])]) {
+  for (const source of [
+    Uint8Array.from(bytes).buffer,
+    new DataView(larger.buffer, 3, bytes.length),
+    new Blob([bytes]),
+  ]) {
     assert.deepEqual((await open(t, source)).nodes.names, NAMES);
   }
 });
@@ -32,7 +36,10 @@ test("progress rises from 0 to 1, and an abort rejects with the signal's reason"
   const fractions = [];
   await open(t, characterBytes, { onProgress: (fraction) => fractions.push(fraction) });
   assert.deepEqual([fractions[0], fractions.at(-1)], [0, 1]);
-  assert.deepEqual(fractions, fractions.toSorted((a, b) => a - b));
+  assert.deepEqual(
+    fractions,
+    fractions.toSorted((a, b) => a - b),
+  );
   const controller = new AbortController();
   const loading = load(bytes, { signal: controller.signal });
   controller.abort();
@@ -48,7 +55,11 @@ test("motionOnly leaves the motion as it is, with no meshes", async (t) => {
 test("lightAttenuation() follows range, attenuation and cone", () => {
   const spot = { type: "spot", range: 5, attenuation: [1, 0.5, 0.25], innerAngle: 0.5, outerAngle: 1.5, falloff: 2 };
   const share = (Math.cos(0.5) - Math.cos(0.75)) / (Math.cos(0.25) - Math.cos(0.75));
-  assertNear([0, 0.5, 0.8].map((angle) => lightAttenuation(spot, 2, Math.cos(angle))), [1 / 3, share ** 2 / 3, 0], 1e-12);
+  assertNear(
+    [0, 0.5, 0.8].map((angle) => lightAttenuation(spot, 2, Math.cos(angle))),
+    [1 / 3, share ** 2 / 3, 0],
+    1e-12,
+  );
   assert.equal(lightAttenuation(spot, 5.1, 1), 0);
   assert.equal(lightAttenuation({ ...spot, type: "point", range: 0 }, 6, -1), 1 / 13);
   assert.equal(lightAttenuation({ ...spot, type: "directional" }, 100, -1), 1);
@@ -64,7 +75,11 @@ test("the typed codes, the C tables and the manual list the same codes", () => {
 
 test("a missing .wasm says what to do, and a host can supply bytes, a module or a path", async (t) => {
   setWasmSource("no-such-folder/rigreel.wasm");
-  await assert.rejects(load(bytes), (error) => error instanceof RigreelError && error.code === "WASM_UNAVAILABLE" && /setWasmSource/.test(error.message));
+  await assert.rejects(
+    load(bytes),
+    (error) =>
+      error instanceof RigreelError && error.code === "WASM_UNAVAILABLE" && /setWasmSource/.test(error.message),
+  );
   const wasm = readProjectFile("dist/rigreel.wasm");
   for (const source of [wasm, new WebAssembly.Module(wasm), new URL("../../dist/rigreel.wasm", import.meta.url)]) {
     setWasmSource(source);

@@ -36,7 +36,11 @@ test("curves with different key times and kinds keep their own values on a share
   const smooth = (u) => 16 * u * u * (3 - 2 * u);
   for (const time of [3.5, -1, 0.25, 2.5, 1, 2.49, 1.75, 9]) {
     const x = time <= 1 ? 8 * Math.max(time, 0) : 8 - 2 * (Math.min(time, 4) - 1);
-    assertNear(pose.sample(0, time).translations, [x, time < 2.5 ? 1 : 5, smooth(Math.min(Math.max((time - 1) / 2, 0), 1))], 3e-5);
+    assertNear(
+      pose.sample(0, time).translations,
+      [x, time < 2.5 ? 1 : 5, smooth(Math.min(Math.max((time - 1) / 2, 0), 1))],
+      3e-5,
+    );
   }
 });
 
@@ -46,7 +50,10 @@ test("a frame aimed at a stepped key lands on it, whatever the clip's start", as
   const curve = { times: frames.map((frame) => (frame + 7) / 30), values: frames, flags: KEY.step };
   fbx.clip("c", { start: 7 / 30, stop: 7 }).animate(fbx.node("n"), "Lcl Translation", { x: curve });
   const pose = (await open(t, fbx, { space: "source" })).createPose();
-  assert.deepEqual(frames.map((frame) => pose.sample(0, frame * (1 / 30)).translations[0]), frames);
+  assert.deepEqual(
+    frames.map((frame) => pose.sample(0, frame * (1 / 30)).translations[0]),
+    frames,
+  );
 });
 
 test("any order of clips, seeks and edits gives the bits of a fresh pose", async (t) => {
@@ -55,7 +62,8 @@ test("any order of clips, seeks and edits gives the bits of a fresh pose", async
   const step = fc.tuple(fc.nat(scene.clips.length - 1), fc.double({ min: -1, max: 4, noNaN: true }), fc.nat(4));
   const run = (steps) => {
     for (const [clip, time, edit] of steps) {
-      if (edit === 1 || edit === 2) for (const array of [pose.translations, pose.rotations, pose.scales]) array.fill(0.25);
+      if (edit === 1 || edit === 2)
+        for (const array of [pose.translations, pose.rotations, pose.scales]) array.fill(0.25);
       if (edit === 2) pose.update();
       if (edit === 3) pose.reset();
       const fresh = scene.createPose().sample(clip, time);
@@ -81,7 +89,11 @@ test("update() carries an edited joint to its children, and sample() undoes it",
 
 test("blend() turns at an even rate, follows its mask, and may write to an input", async (t) => {
   const scene = await open(t, arm().fbx);
-  const [swung, bent, mixed] = [scene.createPose().sample("swing", 1), scene.createPose().sample("bend", 1), scene.createPose()];
+  const [swung, bent, mixed] = [
+    scene.createPose().sample("swing", 1),
+    scene.createPose().sample("bend", 1),
+    scene.createPose(),
+  ];
   const hand = (shoulder, elbow) => {
     const [a, b] = [shoulder, shoulder + elbow].map((degrees) => (degrees * Math.PI) / 180);
     return [Math.cos(a) + 0.5 * Math.cos(b), Math.sin(a) + 0.5 * Math.sin(b), 0];
@@ -97,7 +109,10 @@ test("blend() takes the short way round, and mixes morph weights", async (t) => 
   const fbx = new Fbx();
   const node = fbx.mesh("n", QUAD);
   const channel = fbx.morph(node, "m", [{ points: [0], offsets: [0, 0, 1] }]);
-  fbx.clip("c").animate(node, "Lcl Rotation", { z: line(10, 350) }).animate(channel, "DeformPercent", line(20, 100));
+  fbx
+    .clip("c")
+    .animate(node, "Lcl Rotation", { z: line(10, 350) })
+    .animate(channel, "DeformPercent", line(20, 100));
   const scene = await open(t, fbx);
   const pose = scene.createPose().blend(scene.createPose().sample(0, 0), scene.createPose().sample(0, 1), 0.5);
   assertNear(pose.rotations, [0, 0, 0, 1]);
@@ -107,7 +122,11 @@ test("blend() takes the short way round, and mixes morph weights", async (t) => 
 test("deform() carries normals by the inverse transpose and tangents by the matrix, mirrored too", async (t) => {
   const fbx = new Fbx();
   const perCorner = (vector) => [0, 1, 2, 3].flatMap(() => vector);
-  const layers = { normals: perCorner([0, 0.6, 0.8]), tangents: perCorner([0.6, 0.64, -0.48]), binormals: perCorner([-0.8, 0.48, -0.36]) };
+  const layers = {
+    normals: perCorner([0, 0.6, 0.8]),
+    tangents: perCorner([0.6, 0.64, -0.48]),
+    binormals: perCorner([-0.8, 0.48, -0.36]),
+  };
   const bone = fbx.joint("bone", { scale: [-1, 2, 1], translation: [3, 0, 0] });
   fbx.skin(fbx.mesh("skinned", { ...QUAD, ...layers }), [{ bone, points: [0, 1, 2, 3] }]);
   fbx.mesh("rigid", { ...QUAD, ...layers, parent: bone });
@@ -159,5 +178,6 @@ test("a wrong argument is named", async (t) => {
     [() => scene.bake(0, { channels: ["colors"] }), RangeError, /"colors"/],
     [() => scene.createCrowd({ node: 0, count: 1 }), RangeError, /no skinned mesh/],
   ];
-  for (const [call, type, message] of cases) assert.throws(call, (error) => error instanceof type && message.test(error.message), String(call));
+  for (const [call, type, message] of cases)
+    assert.throws(call, (error) => error instanceof type && message.test(error.message), String(call));
 });

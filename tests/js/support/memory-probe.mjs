@@ -18,7 +18,11 @@ async function measure() {
   }
   const live = memories.flatMap((memory) => memory.deref() ?? []);
   const { heapUsed, arrayBuffers } = process.memoryUsage();
-  return { made: memories.length, wasm: live.reduce((sum, { buffer }) => sum + buffer.byteLength, 0), js: heapUsed + arrayBuffers };
+  return {
+    made: memories.length,
+    wasm: live.reduce((sum, { buffer }) => sum + buffer.byteLength, 0),
+    js: heapUsed + arrayBuffers,
+  };
 }
 
 async function use(bytes) {
