@@ -164,7 +164,10 @@ static rr_source order_in_clip(const rr_fbx_drive **cursor, uint32_t clip, rr_so
 bool rr_fbx_play(rr_fbx_reader *reader, rr_fbx_animated *animated, const rr_mix *cells) {
   rr_mix mix = *cells;
   rr_fbx_animated *source = animated->leader ? animated->leader : animated;
-  if (animated->leader) rr_fbx_get_floats(reader, source->object, source->name, 0, mix.cell_count, mix.rest);
+  if (animated->leader) {
+    float fallback = rr_text_is(source->name, "Lcl Scaling") || rr_text_is(source->name, "Visibility");
+    rr_fbx_get_floats(reader, source->object, source->name, fallback, mix.cell_count, mix.rest);
+  }
   const rr_fbx_animated *order = NULL;
   if (rr_text_is(source->name, "Lcl Rotation")) order = find_own(reader, source->object, RR_TEXT("RotationOrder"));
   const rr_fbx_drive *drive = source->first, *order_drive = order ? order->first : NULL;

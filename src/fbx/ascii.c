@@ -242,18 +242,6 @@ RR_NODISCARD static bool parse_record(rr_fbx_tree *tree, const char **cursor) {
   return !has_block || rr_fbx_open_level(tree, record, 0);
 }
 
-// A file cut between two top-level blocks is well formed, so it is known by the block that should have followed.
-// Exporters write Definitions and every later block; a minimal file without it need only have what it uses.
-static const char *missing_block(const rr_fbx_tree *tree, rr_text tail) {
-  const rr_fbx_record *root = &tree->root, *objects = rr_fbx_child(root, RR_FBX_OBJECTS);
-  bool is_exported = rr_fbx_child(root, RR_FBX_DEFINITIONS) != NULL;
-  if (!objects) return "Objects";
-  if (rr_fbx_child(root, RR_FBX_TAKES) || rr_fbx_child(root, RR_FBX_VERSION_5)) return NULL;
-  bool needs_connections = is_exported || rr_fbx_child(objects, RR_FBX_ANIMATION_STACK);
-  if (needs_connections && !rr_fbx_child(root, RR_FBX_CONNECTIONS)) return "Connections";
-  return (is_exported && tree->version < 7000) || rr_text_starts(tail, ";Takes") ? "Takes" : NULL;
-}
-
 RR_NODISCARD static bool finish(rr_fbx_tree *tree, const char *last_record_end) {
   if (tree->levels.count > 1) return cut_short(tree);
   tree->levels.count = 0;
@@ -263,7 +251,9 @@ RR_NODISCARD static bool finish(rr_fbx_tree *tree, const char *last_record_end) 
     tree->version = (uint32_t)RR_MAX(0, RR_MIN(version, INT32_MAX));
     RR_TRY(rr_fbx_check_version(tree));
   }
-  const char *end = end_of(tree), *missing = missing_block(tree, between(skip_spaces(last_record_end, end), end));
+  const char *end = end_of(tree), *missing = rr_fbx_missing_block(tree);
+  // Autodesk's exporters announce each block in a comment.
+  if (!missing && rr_text_starts(between(skip_spaces(last_record_end, end), end), ";Takes")) missing = "Takes";
   return !missing ||
          rr_fbx_fail_at(tree, RR_ERROR_TRUNCATED, end, "the file is cut short: it ends before its %s", missing);
 }

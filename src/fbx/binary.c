@@ -59,6 +59,11 @@ RR_INLINE uint64_t load_word(const char *at, size_t word_size) {
   return word_size == 8 ? rr_load_u64(at) : rr_load_u32(at);
 }
 
+static bool is_all_zeros(const char *at, const char *end) {
+  while (at < end && *at == 0) at++;
+  return at == end;
+}
+
 static void close_level(rr_fbx_tree *tree) { tree->offset = tree->levels.items[--tree->levels.count].end_offset; }
 
 RR_NODISCARD static bool parse_record(rr_fbx_tree *tree, size_t word_size) {
@@ -74,7 +79,11 @@ RR_NODISCARD static bool parse_record(rr_fbx_tree *tree, size_t word_size) {
   uint64_t value_bytes = load_word(header + 2 * word_size, word_size);
   rr_text name = {header + header_size, (uint8_t)header[header_size - 1]};
   if (end == 0 && name.size == 0) {
-    // Only the footer follows the outermost list. Zeros alone are what an unfinished download leaves.
+    // A download that was given its full size but never finished reads as lists that end too soon.
+    bool is_early = tree->levels.count > 1 ? tree->offset + header_size < limit : rr_fbx_missing_block(tree) != NULL;
+    if (is_early && is_all_zeros(header, tree->input.data + tree->input.size)) {
+      return rr_fbx_fail_at(tree, RR_ERROR_TRUNCATED, header, "the file is cut short: the rest of it is only zeros");
+    }
     if (tree->levels.count == 1 && !rr_fbx_child(&tree->root, RR_FBX_OBJECTS)) {
       return rr_fbx_fail_at(tree, RR_ERROR_FBX_INVALID, header, "the records end before any Objects");
     }

@@ -69,6 +69,17 @@ const rr_fbx_record *rr_fbx_child(const rr_fbx_record *parent, rr_fbx_word name)
   return NULL;
 }
 
+// Exporters write Definitions and every later block. A minimal file without it need only have what it uses.
+const char *rr_fbx_missing_block(const rr_fbx_tree *tree) {
+  const rr_fbx_record *root = &tree->root, *objects = rr_fbx_child(root, RR_FBX_OBJECTS);
+  if (rr_fbx_child(root, RR_FBX_TAKES) || rr_fbx_child(root, RR_FBX_VERSION_5)) return NULL;
+  bool is_exported = rr_fbx_child(root, RR_FBX_DEFINITIONS) != NULL;
+  if (!objects) return "Objects";
+  bool needs_connections = is_exported || rr_fbx_child(objects, RR_FBX_ANIMATION_STACK);
+  if (needs_connections && !rr_fbx_child(root, RR_FBX_CONNECTIONS)) return "Connections";
+  return is_exported && tree->version < 7000 ? "Takes" : NULL;
+}
+
 int64_t rr_fbx_to_integer(double number) {
   if (number >= 0x1p63) return INT64_MAX;
   if (number <= -0x1p63) return INT64_MIN;
@@ -150,6 +161,15 @@ bool rr_fbx_next(rr_fbx_cursor *cursor, rr_fbx_value *value) {
 }
 
 rr_text rr_fbx_next_text(rr_fbx_cursor *cursor) {
+  // Well-formed strings are most of all values, so they go the short way.
+  const uint8_t *at = cursor->at;
+  if (cursor->left > 0 && cursor->end - at >= 5 && *at == 'S' &&
+      rr_load_u32(at + 1) <= (size_t)(cursor->end - at - 5)) {
+    rr_text text = {(const char *)at + 5, rr_load_u32(at + 1)};
+    cursor->at += 5 + text.size;
+    cursor->left--;
+    return text;
+  }
   rr_fbx_value value;
   return rr_fbx_next(cursor, &value) && value.kind == RR_FBX_IS_TEXT ? value.text : (rr_text){0};
 }

@@ -66,6 +66,8 @@ RR_NODISCARD bool rr_fbx_parse_ascii(rr_fbx_tree *tree);
 RR_NODISCARD rr_fbx_record *rr_fbx_add_record(rr_fbx_tree *tree, rr_text name);
 RR_NODISCARD bool rr_fbx_open_level(rr_fbx_tree *tree, rr_fbx_record *record, size_t end_offset);
 RR_NODISCARD bool rr_fbx_check_version(rr_fbx_tree *tree);
+// A file cut between two top-level blocks can be well formed. This names the block that should have followed, if any.
+const char *rr_fbx_missing_block(const rr_fbx_tree *tree);
 
 // Records an error with the line or byte offset of `at`, which lies in the input.
 __attribute__((cold, format(printf, 4, 5))) void rr_fbx_error_at(const rr_fbx_tree *tree, rr_error_code code,

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { codesOf, line, matrixOf, near, open, positionOf } from "./support/fbx-checks.mjs";
-import { Fbx, KEY } from "./support/fbx-writer.mjs";
+import { Fbx, KEY, QUAD } from "./support/fbx-writer.mjs";
 
 /** The curve's values at those times, in both encodings. */
 async function checkCurve(t, curve, times, expected) {
@@ -111,6 +111,26 @@ test("scales and rotations accumulate by their modes", async (t) => {
   const turn = async (properties) => (await layered(t, "Lcl Rotation", { x: 90 }, properties, { z: 90 })).matrix;
   near((await turn({})).slice(0, 3), [0, 0, 1]);
   near((await turn({ RotationAccumulationMode: 1 })).slice(0, 3), [0, 1, 0]);
+});
+
+test("layers reach visibility, morphs and lights too", async (t) => {
+  const fbx = new Fbx();
+  const face = fbx.mesh("face", QUAD);
+  const targets = [
+    [face, "Visibility", 0.5],
+    [fbx.morph(face, "smile", []), "DeformPercent", 20],
+    [fbx.light("lamp", {}).attribute, "Intensity", 150],
+  ];
+  const base = fbx.clip("clip");
+  for (const layer of [base, base.layer("top", {})]) {
+    for (const [target, name, value] of targets) layer.animate(target, name, line(0, value));
+  }
+  const pose = (await open(t, fbx)).createPose();
+  const state = () => [pose.visible[0], pose.morphWeights(0)[0], pose.lights()[0].intensity];
+  pose.sample(0, 0.5);
+  near(state(), [0, 0.2, 1.5]);
+  pose.sample(0, 1);
+  near(state(), [1, 0.4, 3]);
 });
 
 test("a connected property follows the end of its chain in clips, and a loop is ignored", async (t) => {

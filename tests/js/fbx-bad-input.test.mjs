@@ -22,6 +22,13 @@ test("a file cut anywhere is refused as cut short", async () => {
   }
 });
 
+test("a download whose end is still zeros is refused", async () => {
+  const bytes = Buffer.from(animated().binary());
+  for (const start of [bytes.indexOf("Connections") - 13, bytes.lastIndexOf("Lcl Translation")]) {
+    await refuses(Buffer.from(bytes).fill(0, start), "TRUNCATED", /only zeros \(byte \d+/);
+  }
+});
+
 test("an ASCII file cut between its blocks is refused", async () => {
   const text = animated().text();
   await refuses(text.slice(0, text.indexOf("Objects:")), "TRUNCATED", /before its Objects/);
