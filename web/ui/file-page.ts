@@ -1,0 +1,76 @@
+// The File tab: facts, warnings and the keys.
+import type { Scene } from "rigreel";
+import type { Origin } from "../files/read.js";
+import type { Model, Player } from "../player.js";
+import { byId, element, fill, listSection, type Row, valueSection } from "./dom.js";
+import { brief, byteSize, count } from "./format.js";
+import { SHORTCUTS } from "./keys.js";
+
+const FORMATS = { fbx: "FBX", raw3d: "RAW3D recording", demo3d: "Demo3D project" };
+const UNITS = { millimetres: 0.001, centimetres: 0.01, inches: 0.0254, feet: 0.3048, metres: 1, kilometres: 1000 };
+const MOST_WARNINGS = 200;
+
+function unitName(meters: number): string {
+  const known = Object.entries(UNITS).find(([, size]) => Math.abs(size / meters - 1) < 1e-4);
+  return known?.[0] ?? `units of ${brief(meters, 4)} m`;
+}
+
+function fileRows({ scene: { format, file }, name }: Model, { loadSeconds, bytes, resources }: Origin): Row[] {
+  return [
+    ["Name", name],
+    ["Format", [FORMATS[format], file.version].filter(Boolean).join(", ")],
+    ["Written by", file.exporter || undefined],
+    ["Size", byteSize(bytes.size) + (resources.size > 0 ? `, and ${count(resources.size, "other file")}` : "")],
+    ["Loaded in", loadSeconds < 1 ? `${Math.ceil(loadSeconds * 1000)} ms` : `${loadSeconds.toFixed(2)} s`],
+    ["Saved in", `${unitName(file.metersPerUnit)}, ${file.axes.up.replace("+", "").toUpperCase()} up`],
+    ["Shown in", "metres, Y up"],
+    ["Frame rate", file.frameRate ? `${brief(file.frameRate, 5)} a second` : undefined],
+  ];
+}
+
+function contentRows({ nodes, meshes, materials, textures, clips }: Scene): Row[] {
+  const some = (amount: number) => (amount > 0 ? count(amount) : undefined);
+  const triangles = meshes.reduce(
+    (sum, mesh) => sum + (mesh.topology === "triangles" ? mesh.indices.length / 3 : 0),
+    0,
+  );
+  const moving = nodes.moving.reduce((sum, flag) => sum + flag, 0);
+  const missing = textures.filter(({ bytes }) => !bytes).length;
+  return [
+    ["Nodes", count(nodes.count) + (moving > 0 ? `, ${count(moving)} moving` : "")],
+    ["Joints", some(nodes.kinds.filter((kind) => kind === "joint").length)],
+    ["Meshes", count(meshes.length) + (triangles > 0 ? `, ${count(triangles, "triangle")}` : "")],
+    ["Materials", some(materials.length)],
+    ["Textures", missing > 0 ? `${count(textures.length)}, ${count(missing)} missing` : some(textures.length)],
+    ["Clips", some(clips.length)],
+  ];
+}
+
+function warningSection({ scene, playback }: Model): HTMLElement[] {
+  const warnings = [...scene.warnings, ...playback.warnings];
+  const badge = byId("warning-count");
+  badge.hidden = warnings.length === 0;
+  badge.textContent = count(warnings.length);
+  badge.title = count(warnings.length, "warning");
+  const items: (HTMLElement | string)[] = warnings
+    .slice(0, MOST_WARNINGS)
+    .map(({ code, message }) => element("div", "warning", element("span", "", message), element("small", "", code)));
+  if (warnings.length > MOST_WARNINGS) items.push(`And ${count(warnings.length - MOST_WARNINGS)} more.`);
+  if (scene.format === "fbx" && scene.textures.some(({ bytes }) => !bytes)) {
+    items.unshift("Drop the missing images on this page, and they are found by name.");
+  }
+  return listSection("Warnings", items);
+}
+
+export function connectFilePage(player: Player): void {
+  player.on("warnings", () => {
+    const { model } = player;
+    if (!model?.origin) return;
+    fill(byId("file-page"), [
+      ...valueSection("File", fileRows(model, model.origin)),
+      ...valueSection("Contents", contentRows(model.scene)),
+      ...warningSection(model),
+      ...valueSection("Keys", SHORTCUTS),
+    ]);
+  });
+}

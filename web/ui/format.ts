@@ -1,0 +1,41 @@
+// Numbers in words.
+export function count(amount: number, one?: string, many = `${one}s`): string {
+  const number = amount.toLocaleString("en");
+  return one ? `${number} ${amount === 1 ? one : many}` : number;
+}
+
+/** With a fixed number of decimals, fewer for large values, and never "-0.000". */
+export function decimal(value: number, digits = 3): string {
+  const size = Math.abs(value);
+  if (size >= 1e7) return value.toExponential(1);
+  return value.toFixed(size >= 1e3 ? 1 : digits).replace(/^-(?=[0.]+$)/, "");
+}
+
+/** Without the noise that a 32-bit float shows in its last digits. */
+export function brief(value: number, digits = 7): string {
+  return String(Number.isInteger(value) ? value : Number(value.toPrecision(digits)));
+}
+
+export function byteSize(bytes: number): string {
+  if (bytes < 1e3) return count(bytes, "byte");
+  const [scale, unit] = bytes < 999_500 ? [1e3, "kB"] : bytes < 999_500_000 ? [1e6, "MB"] : [1e9, "GB"];
+  return `${brief(bytes / scale, 3)} ${unit}`;
+}
+
+/** As 1.250, 1:01.250 or 1:00:01.250, in the form that `longest` needs. */
+export function clock(seconds: number, longest = seconds): string {
+  const total = Math.round(Math.abs(seconds) * 1000);
+  const pad = (value: number, width = 2) => String(Math.floor(value)).padStart(width, "0");
+  let whole = pad(total / 1000, 1);
+  if (longest >= 3600) whole = `${pad(total / 3.6e6, 1)}:${pad((total / 6e4) % 60)}:${pad((total / 1000) % 60)}`;
+  else if (longest >= 60) whole = `${pad(total / 6e4, 1)}:${pad((total / 1000) % 60)}`;
+  return `${seconds < 0 && total > 0 ? "-" : ""}${whole}.${pad(total % 1000, 3)}`;
+}
+
+export function duration(seconds: number): string {
+  return seconds < 60 ? `${brief(seconds, 3)} s` : clock(Math.round(seconds)).slice(0, -4);
+}
+
+export function nameOr(name: string, kind: string, index: number): string {
+  return name.trim() ? name : `${kind} ${index + 1}`;
+}
