@@ -94,6 +94,20 @@ test("NPZ holds frames by nodes arrays, with signs kept from chunk to chunk", (t
   }
 });
 
+test("an NPZ too large for one pass has the same content", (t) => {
+  const npz = workspace(t, crane()).output("sample", "crane.fbx", "--fps", "120000", "--format", "npz");
+  const rows = python(
+    `import numpy
+arrays = numpy.load(io.BytesIO(data))
+reply(numpy.concatenate([arrays[name] for name in ("translations", "rotations", "scales")], 2)[::5000].tolist())`,
+    npz,
+  );
+  assertClose(
+    rows,
+    spinRows.map(([time, node]) => spinAt(time, node)),
+  );
+});
+
 test("NPZ is the same on a Node that has no zlib.crc32", (t) => {
   const { output, path } = workspace(t, crane());
   const args = ["sample", path("crane.fbx"), "--format", "npz"];

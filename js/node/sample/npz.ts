@@ -1,8 +1,10 @@
-// NumPy's archive of arrays. An array must lie in one piece, so each takes its own pass over the frames.
+// NumPy's archive of arrays. An array must lie in one piece, so each large one takes its own pass over the frames.
 import type { Channel, Sampler } from "./sampler.js";
 import { encodeZip } from "./zip.js";
 
 const PIECE_BYTES = 1 << 18;
+/** Up to this many frames times nodes, about 8 MB, one pass is kept and serves every array. */
+const MOST_KEPT_ROWS = 200_000;
 const ITEM_BYTES = { "<f8": 8, "<f4": 4, "<i4": 4, "<i8": 8, "|b1": 1 };
 
 type ItemType = keyof typeof ITEM_BYTES;
@@ -75,6 +77,16 @@ function vertexArrays(sampler: Sampler): NpyArray[] {
   ];
 }
 
+function frameArrays(sampler: Sampler): NpyArray[] {
+  const shape = [sampler.frameCount, sampler.nodes.length];
+  const channels = FRAME_ARRAYS.map(([channel]) => channel);
+  const kept = shape[0] * shape[1] <= MOST_KEPT_ROWS ? [...sampler.chunks(channels)] : undefined;
+  return FRAME_ARRAYS.map(([channel, type, axes]) => {
+    const data = mapped(kept ?? sampler.chunks([channel]), (chunk) => chunk[channel]);
+    return numbers(channel, type, [...shape, ...axes], data);
+  });
+}
+
 function listArrays(sampler: Sampler): NpyArray[] {
   const { scene, nodes, takes, frameCount } = sampler;
   const positionOf = new Map(Array.from(nodes, (node, i) => [node, i]));
@@ -92,10 +104,7 @@ function listArrays(sampler: Sampler): NpyArray[] {
     numbers("indices", "<i4", [nodes.length], [nodes]),
     strings("clip_names", labels),
     numbers("clips", "<i4", [frameCount], clips),
-    ...FRAME_ARRAYS.map(([channel, type, axes]) => {
-      const data = mapped(sampler.chunks([channel]), (chunk) => chunk[channel]);
-      return numbers(channel, type, [frameCount, nodes.length, ...axes], data);
-    }),
+    ...frameArrays(sampler),
     ...(sampler.settings.vertices ? vertexArrays(sampler) : []),
   ];
 }

@@ -20,10 +20,16 @@ export type Chunk<C extends Channel> = { take: Take; times: Float64Array } & Pic
 /** Negates each quaternion that points away from its node's last one, so that no curve jumps between q and -q. */
 function keepSigns(rotations: Float32Array, last: Float32Array): void {
   for (let at = 0, node = 0; at < rotations.length; at += 4, node = node + 4 < last.length ? node + 4 : 0) {
-    let dot = 0;
-    for (let i = 0; i < 4; i++) dot += rotations[at + i] * last[node + i];
-    const sign = dot < 0 ? -1 : 1;
-    for (let i = 0; i < 4; i++) last[node + i] = rotations[at + i] *= sign;
+    // Written out, since much of a short run is over before this is compiled.
+    const x = rotations[at];
+    const y = rotations[at + 1];
+    const z = rotations[at + 2];
+    const w = rotations[at + 3];
+    const sign = x * last[node] + y * last[node + 1] + z * last[node + 2] + w * last[node + 3] < 0 ? -1 : 1;
+    last[node] = rotations[at] = sign * x;
+    last[node + 1] = rotations[at + 1] = sign * y;
+    last[node + 2] = rotations[at + 2] = sign * z;
+    last[node + 3] = rotations[at + 3] = sign * w;
   }
 }
 
