@@ -30,10 +30,6 @@ function* search(folder: string, prefix: string, ancestors: string[]): Generator
     const real = realpathSync(folder);
     if (ancestors.includes(real)) return;
     const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
-    if (entries.some((entry) => isProjectModel(entry.name) && !entry.isDirectory())) {
-      yield { path: folder, name: prefix || basename(resolve(folder)) };
-      return;
-    }
     for (const entry of entries) {
       // Among them are the "._NAME.fbx" companions that macOS leaves, which are no scenes.
       if (entry.name.startsWith(".")) continue;
