@@ -67,7 +67,7 @@ static void settle_chain(rr_fbx_animated *start) {
   for (; end->visit == UNSEEN && end->leader; end = end->leader) end->visit = ON_PATH;
   bool loops = end->visit == ON_PATH || end->visit == LOOPS;
   if (end->leader) end = end->leader;
-  for (rr_fbx_animated *at = start, *next = NULL; at->visit == ON_PATH; at = next) {
+  for (rr_fbx_animated *at = start, *next = NULL; at && at->visit == ON_PATH; at = next) {
     next = at->leader;
     at->visit = loops ? LOOPS : SETTLED;
     at->leader = loops ? NULL : end;
@@ -102,7 +102,7 @@ bool rr_fbx_departs(const rr_fbx_animated *animated, const float *rest, uint32_t
 
 RR_NODISCARD static bool add_tracks(rr_fbx_reader *reader, const rr_mix *mix, const rr_source *values,
                                     const float *cell_rest) {
-  for (uint32_t i = 0; i < mix->cell_count; i++) {
+  for (uint32_t i = 0; i < RR_MIN(mix->cell_count, RR_COUNT_OF(mix->cells)); i++) {
     if (is_rest(values[i], cell_rest[i])) continue;
     rr_track *track = RR_PUSH(reader->arena, &reader->builder->tracks);
     RR_TRY(track);

@@ -5,13 +5,14 @@
 RR_NODISCARD static bool list_materials(rr_fbx_reader *reader, const rr_fbx_object *object,
                                         const rr_fbx_shown_mesh *base, const int32_t **materials, uint32_t *count) {
   uint32_t own_count = rr_fbx_count_sources(object->sources, RR_FBX_MATERIAL, RR_FBX_UNKNOWN), slot = 0;
-  *count = RR_MAX(own_count, base->material_count);
-  RR_TRY(rr_fbx_visit(&reader->tree, (uint64_t)object->size + *count));
-  int32_t *list = RR_TAKE(reader->arena, int32_t, *count);
+  uint32_t total = RR_MAX(own_count, base->material_count);
+  RR_TRY(rr_fbx_visit(&reader->tree, (uint64_t)object->size + total));
+  int32_t *list = RR_TAKE(reader->arena, int32_t, total);
   RR_TRY(list);
   RR_FBX_EACH_SOURCE(link, object->sources, RR_FBX_MATERIAL, RR_FBX_UNKNOWN) list[slot++] = link->source->index;
-  for (; slot < *count; slot++) list[slot] = base->materials[slot];
+  for (; slot < base->material_count; slot++) list[slot] = base->materials[slot];
   *materials = list;
+  *count = total;
   return true;
 }
 

@@ -67,7 +67,7 @@ static rr_morph *add_morph(rr_fbx_reader *reader, const rr_fbx_polygons *polygon
 RR_NODISCARD static bool read_channel(rr_fbx_reader *reader, const rr_fbx_polygons *polygons, rr_fbx_object *channel,
                                       morph_list *morphs) {
   rr_fbx_tree *tree = &reader->tree;
-  RR_TRY(rr_fbx_visit(tree, SHAPE_COST + channel->size));
+  RR_TRY(rr_fbx_visit(tree, SHAPE_COST + channel->size + channel->name.size));
   rr_fbx_index_properties(tree, &channel->properties);
   float percent = 0;
   if (channel->properties.count == 0) {

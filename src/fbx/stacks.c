@@ -89,19 +89,24 @@ static bool read_span(rr_fbx_tree *tree, rr_fbx_object *stack, rr_text start_nam
 }
 
 typedef struct {
-  RR_LIST(const rr_fbx_record *) records;
+  int64_t ticks[2];
+} take_span;
+
+typedef struct {
+  RR_LIST(take_span) spans;
   rr_map by_name;
 } take_index;
 
 RR_NODISCARD static bool index_takes(rr_fbx_reader *reader, take_index *takes) {
   const rr_fbx_record *block = rr_fbx_child(&reader->tree.root, RR_FBX_TAKES);
   RR_FBX_EACH_CHILD(take, block) {
-    if (take->name != RR_FBX_TAKE) continue;
+    take_span span;
+    if (take->name != RR_FBX_TAKE || !rr_fbx_take_span(&reader->tree, take, span.ticks)) continue;
     int32_t *slot = rr_map_slot_text(&reader->scratch, &takes->by_name, rr_fbx_text(&reader->tree, take));
-    const rr_fbx_record **entry = RR_PUSH(&reader->scratch, &takes->records);
+    take_span *entry = RR_PUSH(&reader->scratch, &takes->spans);
     RR_TRY(slot && entry);
-    *entry = take;
-    if (*slot < 0) *slot = (int32_t)takes->records.count - 1;
+    *entry = span;
+    if (*slot < 0) *slot = (int32_t)takes->spans.count - 1;
   }
   return true;
 }
@@ -110,7 +115,9 @@ static bool stack_span(rr_fbx_tree *tree, rr_fbx_object *stack, take_index *take
   rr_fbx_index_properties(tree, &stack->properties);
   if (stack->properties.count == 0) {
     int32_t take = rr_map_get_text(&takes->by_name, stack->name);
-    return take >= 0 && rr_fbx_take_span(tree, takes->records.items[take], span);
+    RR_TRY(take >= 0 && takes->spans.items);
+    memcpy(span, &takes->spans.items[take], sizeof(take_span));
+    return true;
   }
   return read_span(tree, stack, RR_TEXT("LocalStart"), RR_TEXT("LocalStop"), span) ||
          read_span(tree, stack, RR_TEXT("ReferenceStart"), RR_TEXT("ReferenceStop"), span);

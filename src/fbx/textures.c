@@ -65,16 +65,16 @@ void rr_fbx_place_maps(rr_fbx_reader *reader, int32_t material) {
   const float *values = reader->builder->materials.items[material].values;
   rr_texture *textures = reader->builder->textures.items;
   int32_t color_map = (int32_t)values[RR_MATERIAL_TEXTURE];
-  const rr_fbx_image *image = color_map >= 0 ? &reader->images.items[color_map] : NULL;
-  bool places = image && image->is_upright && (image->moves || textures[color_map].has_uv_transform);
-  if (places) bind_offset_and_scale(&(rr_fbx_subject){reader, image->object, {RR_TARGET_MATERIAL, material, -1}});
+  rr_fbx_image color = color_map >= 0 ? reader->images.items[color_map] : (rr_fbx_image){0};
+  bool places = color.is_upright && (color.moves || textures[color_map].has_uv_transform);
+  if (places) bind_offset_and_scale(&(rr_fbx_subject){reader, color.object, {RR_TARGET_MATERIAL, material, -1}});
   for (int field = RR_MATERIAL_TEXTURE; field <= RR_MATERIAL_METALNESS_TEXTURE; field++) {
     int32_t map = (int32_t)values[field];
     if (map < 0) continue;
     // A map that moves follows the material. Any other must state its own transform, lest it follow too.
     bool moves = reader->images.items[map].moves && reader->images.items[map].is_upright;
-    if (places) textures[map].has_uv_transform = !(moves && image->moves);
-    if (moves && !(places && image->moves)) {
+    if (places) textures[map].has_uv_transform = !(moves && color.moves);
+    if (moves && !(places && color.moves)) {
       rr_warn(reader->builder, RR_WARNING_FBX_ANIMATION_IGNORED,
               "the texture \"%.*s\" moves, but maps can only move with their material's colour map",
               RR_SHOW(textures[map].name));
