@@ -1,13 +1,17 @@
+// Plain tags are read directly, and expat takes over for a stint wherever something else comes.
+//
 // When expat is fed pieces or is suspended, it copies its input, counts its lines, and scans an unfinished token again
-// at each piece. So each step hands it the whole rest of the document as final, and aborts it after an end tag. The
-// next step resets it and leads in with the start tags that are still open.
+// at each piece. So a stint hands a new parser the start tags that are still open and then the whole rest of the
+// document as final, and aborts it after an end tag.
 #include "archive/xml.h"
 
 #include <expat.h>
 
 #include "archive/encoding.h"
+#include "archive/plain_tag.h"
 
-enum { STEP_BYTES = 2 << 20 };
+// Starting a parser takes about as long as reading SHORT_STINT_BYTES does.
+enum { STEP_BYTES = 2 << 20, SHORT_STINT_BYTES = 1024 };
 
 static bool has_at(const rr_units *units, size_t position, const char *text) {
   for (; *text; text++) RR_TRY(rr_unit_at(units, position++) == (uint8_t)*text);
@@ -45,15 +49,11 @@ void rr_xml_root(rr_bytes bytes, char root[RR_XML_ROOT_SIZE]) {
   root[size] = 0;
 }
 
-const char *rr_xml_attribute(rr_xml_attributes attributes, const char *name) {
-  for (; *attributes; attributes += 2) {
-    if (**attributes == *name && strcmp(*attributes, name) == 0) return attributes[1];
-  }
-  return NULL;
-}
-
 rr_text rr_xml_value(rr_xml_attributes attributes, const char *name) {
-  return rr_text_of(rr_xml_attribute(attributes, name));
+  for (; attributes->name; attributes++) {
+    if (*attributes->name == *name && strcmp(attributes->name, name) == 0) return attributes->value;
+  }
+  return (rr_text){0};
 }
 
 const char *rr_xml_local_name(const char *name) {
@@ -76,8 +76,6 @@ static size_t event_start(const rr_xml *xml) {
   return xml->position + (size_t)XML_GetCurrentByteIndex(xml->parser) - xml->lead_size;
 }
 
-static size_t event_end(const rr_xml *xml) { return event_start(xml) + (size_t)XML_GetCurrentByteCount(xml->parser); }
-
 void rr_xml_keep_text(rr_xml *xml) {
   xml->text_depth = xml->open_tags.count;
   xml->text.count = 0;
@@ -89,7 +87,7 @@ rr_text rr_xml_text(const rr_xml *xml) {
 }
 
 rr_text rr_xml_element(const rr_xml *xml) {
-  return (rr_text){xml->source.data + rr_xml_offset(xml), event_end(xml) - rr_xml_offset(xml)};
+  return (rr_text){xml->source.data + rr_xml_offset(xml), xml->element_end - rr_xml_offset(xml)};
 }
 
 // An event or two can still follow, which `stopped` turns away.
@@ -98,30 +96,42 @@ static void stop(rr_xml *xml) {
   XML_StopParser(xml->parser, XML_FALSE);
 }
 
-RR_NODISCARD static bool open_element(rr_xml *xml, const char *name, rr_xml_attributes attributes) {
+RR_NODISCARD static bool open_element(rr_xml *xml, size_t offset, const char *name, size_t name_size,
+                                      rr_xml_attributes attributes) {
   RR_TRY(rr_limits_check(xml->limits, RR_LIMIT_NESTING, xml->open_tags.count + 1));
   rr_xml_tag *tag = RR_PUSH(&xml->arena, &xml->open_tags);
   RR_TRY(tag);
-  *tag = (rr_xml_tag){(uint32_t)event_start(xml), (uint32_t)strlen(name)};
+  *tag = (rr_xml_tag){(uint32_t)offset, (uint32_t)name_size};
   return xml->handlers.open(xml->handlers.context, rr_xml_local_name(name), attributes);
 }
 
-static void XMLCALL on_open(void *data, const char *name, const char **attributes) {
+RR_NODISCARD static bool close_element(rr_xml *xml, size_t end) {
+  xml->element_end = end;
+  RR_TRY(xml->handlers.close(xml->handlers.context));
+  if (xml->text_depth == xml->open_tags.count) xml->text_depth = 0;
+  xml->open_tags.count--;
+  return true;
+}
+
+static void XMLCALL on_open(void *data, const char *name, const char **pairs) {
   rr_xml *xml = data;
-  if (!xml->stopped && !open_element(xml, name, attributes)) stop(xml);
+  if (xml->stopped) return;
+  size_t count = 0;
+  while (pairs[2 * count]) count++;
+  xml->attributes.count = 0;
+  rr_xml_attribute *attributes = RR_APPEND(&xml->arena, &xml->attributes, count + 1);
+  for (size_t i = 0; attributes && i < count; i++) {
+    attributes[i] = (rr_xml_attribute){pairs[2 * i], rr_text_of(pairs[2 * i + 1])};
+  }
+  if (!attributes || !open_element(xml, event_start(xml), name, strlen(name), attributes)) stop(xml);
 }
 
 static void XMLCALL on_close(void *data, const char *name) {
   (void)name;
   rr_xml *xml = data;
   if (xml->stopped) return;
-  if (!xml->handlers.close(xml->handlers.context)) {
-    stop(xml);
-    return;
-  }
-  if (xml->text_depth == xml->open_tags.count) xml->text_depth = 0;
-  size_t end = event_end(xml);
-  if (--xml->open_tags.count > 0 && end >= xml->pause_position) {
+  size_t end = event_start(xml) + (size_t)XML_GetCurrentByteCount(xml->parser);
+  if (!close_element(xml, end) || (xml->open_tags.count > 0 && end >= xml->pause_position)) {
     xml->position = end;
     stop(xml);
   }
@@ -186,26 +196,62 @@ RR_NODISCARD static bool lead_in(rr_xml *xml) {
   return XML_ParseBuffer(xml->parser, (int)xml->lead_size, XML_FALSE) == XML_STATUS_OK;
 }
 
-bool rr_xml_step(rr_xml *xml) {
-  // Naming the encoding makes expat ignore the declaration.
-  if (!xml->parser) xml->parser = XML_ParserCreate(NULL);
-  if (!xml->parser || !XML_ParserReset(xml->parser, NULL) || XML_SetEncoding(xml->parser, "UTF-8") != XML_STATUS_OK ||
-      !lead_in(xml)) {
+static rr_text unread(const rr_xml *xml) {
+  return (rr_text){xml->source.data + xml->position, xml->source.size - xml->position};
+}
+
+RR_NODISCARD static bool run_stint(rr_xml *xml) {
+  if (xml->parser) XML_ParserFree(xml->parser);
+  // Naming the encoding makes expat ignore the declaration. It would not report a failure to copy the name here.
+  xml->parser = XML_ParserCreate(NULL);
+  if (!xml->parser || XML_SetEncoding(xml->parser, "UTF-8") != XML_STATUS_OK || !lead_in(xml))
     return out_of_memory(xml);
-  }
   XML_SetUserData(xml->parser, xml);
   XML_SetElementHandler(xml->parser, on_open, on_close);
   XML_SetCharacterDataHandler(xml->parser, on_text);
   XML_SetStartDoctypeDeclHandler(xml->parser, on_doctype);
   xml->stopped = false;
-  // A step outweighs its lead-in, so huge names cannot make the whole quadratic.
-  xml->pause_position = xml->position + RR_MAX(STEP_BYTES, xml->lead_size);
+  // A stint outweighs its lead-in, so huge names cannot make the whole quadratic.
+  xml->pause_position = xml->position + RR_MAX(xml->stint_bytes, xml->lead_size);
 
-  rr_text rest = {xml->source.data + xml->position, xml->source.size - xml->position};
+  rr_text rest = unread(xml);
   xml->done = XML_Parse(xml->parser, rest.data, (int)rest.size, XML_TRUE) == XML_STATUS_OK && !xml->stopped;
   if (xml->stopped) return xml->limits->error->code == RR_ERROR_NONE;
   if (!xml->done) return explain_failure(xml);
   xml->position = xml->source.size;
+  return true;
+}
+
+// The root, text that is wanted and every fault are left to expat.
+RR_NODISCARD static bool read_plain_tags(rr_xml *xml, size_t enough) {
+  rr_plain_tag tag;
+  while (xml->position < enough && xml->open_tags.count > 0 && xml->text_depth != xml->open_tags.count &&
+         rr_read_plain_tag(unread(xml), &tag)) {
+    size_t end = (size_t)(tag.end - xml->source.data);
+    if (tag.opens) {
+      RR_TRY(open_element(xml, (size_t)(tag.start - xml->source.data), tag.name, tag.name_size, tag.attributes));
+    } else {
+      rr_xml_tag open = xml->open_tags.items[xml->open_tags.count - 1];
+      rr_text open_name = {xml->source.data + open.offset + 1, open.name_size};
+      if (xml->open_tags.count == 1 || !rr_text_equal(open_name, (rr_text){tag.name, tag.name_size})) break;
+    }
+    if (tag.closes) RR_TRY(close_element(xml, end));
+    xml->position = end;
+  }
+  return true;
+}
+
+bool rr_xml_step(rr_xml *xml) {
+  size_t enough = xml->position + STEP_BYTES;
+  while (!xml->done) {
+    size_t start = xml->position;
+    RR_TRY(read_plain_tags(xml, enough));
+    if (xml->position >= enough) break;
+    // Stints lengthen for as long as plain tags are too few to pay for them.
+    bool has_paid = start == 0 || xml->position - start >= SHORT_STINT_BYTES;
+    xml->stint_bytes = has_paid ? 0 : RR_MIN(2 * xml->stint_bytes + SHORT_STINT_BYTES, STEP_BYTES);
+    RR_TRY(run_stint(xml));
+  }
   return true;
 }
 

@@ -6,8 +6,13 @@
 #include "base/arena.h"
 #include "base/limits.h"
 
-// Names and values in turn, then NULL. They last until the handler returns.
-typedef const char *const *rr_xml_attributes;
+typedef struct {
+  const char *name;
+  rr_text value;
+} rr_xml_attribute;
+
+// The last has no name. They last until the handler returns, except for values that lie within the document's source.
+typedef const rr_xml_attribute *rr_xml_attributes;
 
 // A handler that fails has recorded its error, and ends the reading. Names come without their prefix.
 typedef struct {
@@ -32,8 +37,9 @@ typedef struct {
   rr_limits *limits;
   rr_arena arena;
   struct XML_ParserStruct *parser;
-  size_t lead_size, pause_position;
+  size_t lead_size, pause_position, stint_bytes, element_end;
   bool stopped;
+  RR_LIST(rr_xml_attribute) attributes;
   uint32_t text_depth;
   RR_LIST(char) text;
 } rr_xml;
@@ -49,8 +55,7 @@ RR_NODISCARD bool rr_xml_open(rr_xml *xml, rr_limits *limits, rr_text name, rr_b
 RR_NODISCARD bool rr_xml_step(rr_xml *xml);
 void rr_xml_free(rr_xml *xml);
 
-// NULL when it is absent.
-const char *rr_xml_attribute(rr_xml_attributes attributes, const char *name);
+// It is absent if the attribute is.
 rr_text rr_xml_value(rr_xml_attributes attributes, const char *name);
 const char *rr_xml_local_name(const char *name);
 

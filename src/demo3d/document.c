@@ -11,16 +11,18 @@ static bool is_item(demo3d_tag parent, demo3d_tag tag) {
 }
 
 RR_NODISCARD static bool read_attributes(rr_arena *arena, demo3d_element *item, rr_xml_attributes attributes) {
-  for (; *attributes; attributes += 2) {
-    const char *name = rr_xml_local_name(attributes[0]), *value = attributes[1];
+  for (; attributes->name; attributes++) {
+    const char *name = rr_xml_local_name(attributes->name);
+    rr_text value = attributes->value, unprefixed = value;
     rr_text *text = NULL;
     if (strcmp(name, "Name") == 0) text = &item->name;
     if (strcmp(name, "Key") == 0 || strcmp(name, "Parent") == 0) text = &item->key;
     if (strcmp(name, "type") == 0) {
       text = &item->type;
-      value = rr_xml_local_name(value);
+      rr_next_field(&unprefixed, ':');
+      if (unprefixed.data) value = unprefixed;
     }
-    if (text) RR_TRY(rr_arena_copy_text(arena, rr_text_of(value), text));
+    if (text) RR_TRY(rr_arena_copy_text(arena, value, text));
   }
   return true;
 }

@@ -76,15 +76,16 @@ static const raw3d_channel material_properties[] = {
 
 static const raw3d_channel light_properties[] = {ROW("Diffuse", LIGHT, RR_LIGHT_RED, ARGB), {0}};
 
-const raw3d_channel *raw3d_find_channel(const char *name, const char **property) {
+const raw3d_channel *raw3d_find_channel(const char *name, rr_text *property) {
   const raw3d_channel *row = channels;
-  if (strcmp(name, "Material") == 0) row = material_properties;
-  if (strcmp(name, "LightMaterial") == 0) row = light_properties;
+  rr_text wanted = rr_text_of(name);
+  if (rr_text_is(wanted, "Material")) row = material_properties;
+  if (rr_text_is(wanted, "LightMaterial")) row = light_properties;
   if (row == channels) {
-    *property = NULL;
+    *property = (rr_text){0};
   } else {
-    name = *property = *property ? *property : "Diffuse";
+    wanted = *property = property->data ? *property : RR_TEXT("Diffuse");
   }
-  while (row->name && (*row->name != *name || strcmp(row->name, name) != 0)) row++;
+  while (row->name && !rr_text_is(wanted, row->name)) row++;
   return row->name ? row : NULL;
 }

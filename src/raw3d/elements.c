@@ -209,10 +209,10 @@ RR_NODISCARD static bool read_field(const source *from, const field *row, rr_tex
 // False for a NULL record too, which is a failed allocation.
 static RR_NOINLINE bool read_fields(const source *from, const field *fields, void *record) {
   RR_TRY(record);
-  for (rr_xml_attributes at = from->attributes; *at; at += 2) {
+  for (rr_xml_attributes at = from->attributes; at->name; at++) {
     const field *row = fields;
-    while (row->name && (*row->name != **at || strcmp(row->name, *at) != 0)) row++;
-    if (row->name) RR_TRY(read_field(from, row, rr_text_of(at[1]), (uint8_t *)record + row->offset));
+    while (row->name && (*row->name != *at->name || strcmp(row->name, at->name) != 0)) row++;
+    if (row->name) RR_TRY(read_field(from, row, at->value, (uint8_t *)record + row->offset));
   }
   return true;
 }

@@ -2,11 +2,57 @@
 #include "base/number.h"
 #include "raw3d/reader.h"
 
+enum { CHUNK = 8, MOST_EXACT_DIGITS = 15, LOOKAHEAD = 3 * CHUNK + 4 };
+static const uint64_t each_byte = 0x0101010101010101;
+static const double powers_of_ten[MOST_EXACT_DIGITS + 1] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                            1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+
+// Appends the digits at `at`, up to eight, to `*digits`, and gives their count. It has no branch, because the lengths
+// of numbers cannot be predicted.
+RR_INLINE size_t append_digits(const char *at, uint64_t *digits) {
+  static const uint32_t scales[CHUNK + 1] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+  uint64_t chunk = rr_load_u64(at) ^ each_byte * '0';
+  uint64_t others = ((chunk + each_byte * (0x80 - 10)) | chunk) & each_byte * 0x80;
+  size_t count = others ? (size_t)__builtin_ctzll(others) / 8 : CHUNK;
+  chunk = chunk << 4 * (CHUNK - count) << 4 * (CHUNK - count);
+  chunk = (chunk * 10 + (chunk >> 8)) & 0x00ff00ff00ff00ff;
+  chunk = (chunk * 100 + (chunk >> 16)) & 0x0000ffff0000ffff;
+  *digits = *digits * scales[count] + (uint32_t)(chunk * 10000 + (chunk >> 32));
+  return count;
+}
+
+// A short decimal without an exponent, and the space after it; else NULL. It may read LOOKAHEAD bytes.
+RR_INLINE const char *parse_usual_number(const char *at, double *value) {
+  bool is_negative = *at == '-';
+  at += is_negative;
+  uint64_t digits = 0;
+  size_t whole = append_digits(at, &digits), places = 0;
+  at += whole;
+  if (*at == '.') {
+    places = append_digits(++at, &digits);
+    if (at[places] != ' ') places += append_digits(at + places, &digits);
+    at += places;
+  }
+  if (*at != ' ' || whole == 0 || whole + places > MOST_EXACT_DIGITS) return NULL;
+  // Both operands are exact, so the division rounds correctly.
+  *value = copysign((double)(int64_t)digits / powers_of_ten[places], -(int)is_negative);
+  return at + 1;
+}
+
+static RR_NOINLINE const char *parse_any_number(const char *at, const char *end, double *value) {
+  while (at < end && rr_is_space(*at)) at++;
+  at = rr_parse_double(at, end, value);
+  return at && (at == end || rr_is_space(*at)) ? at + (at < end) : NULL;
+}
+
 // Takes the next word of [*at, end) if it is a number.
 RR_INLINE bool take_number(const char **at, const char *end, double *value) {
-  while (*at < end && rr_is_space(**at)) ++*at;
-  const char *after = rr_parse_double(*at, end, value);
-  RR_TRY(after && (after == end || rr_is_space(*after)));
+  const char *after = end - *at >= LOOKAHEAD ? parse_usual_number(*at, value) : NULL;
+  if (!after) {
+    double unusual = 0;
+    RR_TRY(after = parse_any_number(*at, end, &unusual));
+    *value = unusual;
+  }
   *at = after;
   return true;
 }
@@ -34,10 +80,21 @@ RR_NODISCARD static bool parse_times(rr_raw3d *reader, rr_text text, double *tim
   return true;
 }
 
+RR_NODISCARD static bool remember_times(rr_raw3d *reader, rr_text text) {
+  reader->last_times = text;
+  if ((uintptr_t)text.data - (uintptr_t)reader->xml.source.data < reader->xml.source.size) return true;
+  reader->decoded_times.count = 0;
+  char *copy = RR_APPEND(&reader->xml.arena, &reader->decoded_times, text.size);
+  RR_TRY(copy);
+  rr_copy(copy, text.data, text.size);
+  reader->last_times.data = copy;
+  return true;
+}
+
 bool raw3d_read_times(rr_raw3d *reader, rr_text text, rr_curve *curve) {
   rr_builder *builder = reader->builder;
   // A node's channels are usually recorded together.
-  if (builder->curves.count > 0 && rr_text_equal(text, (rr_text){reader->last_times.items, reader->last_times.count})) {
+  if (builder->curves.count > 0 && rr_text_equal(text, reader->last_times)) {
     const rr_curve *last = &builder->curves.items[builder->curves.count - 1];
     curve->key_count = last->key_count;
     curve->times = last->times;
@@ -46,10 +103,7 @@ bool raw3d_read_times(rr_raw3d *reader, rr_text text, rr_curve *curve) {
   curve->key_count = (uint32_t)rr_count_words(text);
   RR_TRY(rr_limits_spend(&builder->limits, RR_LIMIT_KEYS, curve->key_count));
   double *times = RR_TAKE(&builder->arena, double, curve->key_count);
-  reader->last_times.count = 0;
-  char *copy = RR_APPEND(&reader->xml.arena, &reader->last_times, text.size);
-  RR_TRY(times && copy);
-  rr_copy(copy, text.data, text.size);
+  RR_TRY(times && remember_times(reader, text));
   curve->times = times;
   return curve->key_count == 0 || parse_times(reader, text, times, curve->key_count);
 }

@@ -129,7 +129,8 @@ struct rr_raw3d {
   raw3d_joined_strings open_strings;
   bool has_listed_strings;
   RR_LIST(int32_t) listed_strings;
-  RR_LIST(char) last_times;  // The text of the last track's times.
+  rr_text last_times;  // The text of the last track's times.
+  RR_LIST(char) decoded_times;
 };
 
 static inline rr_light_type raw3d_light_type(int32_t number) {
@@ -154,7 +155,7 @@ RR_NODISCARD bool raw3d_link_scene(rr_raw3d *reader);
 
 // channels.c
 // NULL when it is not supported. `property` becomes the material property that the track means, if it means one.
-const raw3d_channel *raw3d_find_channel(const char *name, const char **property);
+const raw3d_channel *raw3d_find_channel(const char *name, rr_text *property);
 
 // tracks.c
 RR_NODISCARD bool raw3d_open_track(rr_raw3d *reader, const char *name, rr_xml_attributes attributes);

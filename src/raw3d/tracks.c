@@ -103,10 +103,10 @@ bool raw3d_open_track(rr_raw3d *reader, const char *name, rr_xml_attributes attr
   rr_xml *xml = &reader->xml;
   raw3d_track *track = RR_PUSH(&xml->arena, &reader->tracks);
   RR_TRY(track);
-  const char *property = rr_xml_attribute(attributes, "Name");
+  rr_text property = rr_xml_value(attributes, "Name");
   const raw3d_channel *channel = raw3d_find_channel(name, &property);
   *track = (raw3d_track){.channel = channel, .tag = xml->open_tags.items[xml->open_tags.count - 1], .target_row = -1};
-  if (property) RR_TRY(rr_arena_copy_text(&xml->arena, rr_text_of(property), &track->property));
+  if (property.data) RR_TRY(rr_arena_copy_text(&xml->arena, property, &track->property));
   RR_TRY(read_target(reader, track, attributes) && list_track(reader, name, attributes));
 
   rr_curve curve = {.value_kind = RR_VALUES_NONE, .before = {.mode = RR_OUTSIDE_REST}};
