@@ -1,6 +1,6 @@
 // The ways of drawing a node have this much in common.
 import type { Pose } from "rigreel";
-import type { Intersection, Material, Matrix4, Object3D } from "three";
+import type { Intersection, Material, Matrix4, MeshDepthMaterial, Object3D } from "three";
 
 export interface Drawing {
   /** Shows it at a matrix from mesh space to world space. False means that this drawing cannot take that matrix. */
@@ -30,9 +30,32 @@ export function pickNode(group: Object3D, hit: Intersection): number {
   return (object && pickers.get(object)?.(hit)) ?? -1;
 }
 
+/**
+ * WebGLRenderer's shared shadow material holds on to the last map that it saw, and would upload it again after its
+ * disposal. Only a map that makes holes matters there, and such a material gets a shadow material of its own.
+ */
+const withholdMap: Object3D["onBeforeShadow"] = (_renderer, _scene, _camera, _shadowCamera, _geometry, material) => {
+  if (material.alphaTest > 0) return;
+  (material as MeshDepthMaterial).map = (material as MeshDepthMaterial).alphaMap = null;
+};
+
+let hasWarned = false;
+
+/** With the wrong kind of material one renderer fails obscurely, and the other quietly leaves the effects out. */
+const checkRenderer: Object3D["onBeforeRender"] = (renderer, _scene, _camera, _geometry, material) => {
+  if (hasWarned || !("effects" in material) || "backend" in renderer === "isNodeMaterial" in material) return;
+  hasWarned = true;
+  const name = "backend" in renderer ? "three/webgpu" : "three";
+  console.warn(
+    `rigreel: to draw with this renderer, give createPlayback() the namespace of "${name}" as its three option`,
+  );
+};
+
 export function setDrawFlags(object: Object3D, castsShadow: boolean, decal: boolean): void {
   object.castShadow = castsShadow && !decal;
   object.receiveShadow = true;
+  object.onBeforeRender = checkRenderer;
+  object.onBeforeShadow = withholdMap;
   object.renderOrder = decal ? DECAL_RENDER_ORDER : 0;
 }
 

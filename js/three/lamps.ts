@@ -1,6 +1,7 @@
 // Three.js lights that stand for a file's lights. Stock lights fade with one power of the distance, and a file's with
 // 1 / (c + l d + q d²). So a lamp is a stock light set to the nearest power, which is what the host's materials see
 // under WebGLRenderer, and carries the exact terms for the binding's shaders.
+import type { Vec3 } from "rigreel";
 import { DirectionalLight, PointLight, type Sphere, SpotLight, Vector4 } from "three";
 
 export const EPSILON = 1e-6;
@@ -34,7 +35,7 @@ export class Lamp {
   readonly light: PointLamp | SpotLamp | DirectionalLight;
   intensity = 0;
   range = 0;
-  readonly attenuation = [1, 0, 0];
+  readonly attenuation: Vec3 = [1, 0, 0];
   innerAngle = 0;
   outerAngle = 0;
   falloff = 0;

@@ -1,7 +1,8 @@
 // Keeps a lamp for each of the file's lights that shines.
-import type { LightState, Pose, Scene, Vec3 } from "rigreel";
-import { AmbientLight, Color, Group, Matrix4, SRGBColorSpace, Vector3 } from "three";
+import { type LightState, lightAttenuation, type Pose, type Scene, type Vec3 } from "rigreel";
+import { AmbientLight, Color, Group, Matrix4, Sphere, SRGBColorSpace, Vector3 } from "three";
 import { refreshCopy, sameMatrix } from "./arrays.js";
+import { boxOf } from "./geometry.js";
 import { Lamp } from "./lamps.js";
 import type { Stage } from "./stage.js";
 import type { PlaybackWarning } from "./types.js";
@@ -41,9 +42,26 @@ function createEntry(light: LightState, pose: Pose): Entry {
   };
 }
 
+/** What is left of a light, along its axis, at the middle of a scene or at a typical distance if it stands there. */
+function shareAt(sphere: Sphere, position: Vector3, light: Parameters<typeof lightAttenuation>[0]): number {
+  return lightAttenuation(light, Math.max(position.distanceTo(sphere.center), sphere.radius / 2));
+}
+
+/** FBX intensities have no unit, and Blender writes watts. Lights that would burn the scene out are all turned down. */
+function exposureFor(lights: readonly LightState[], rest: Pose): number {
+  const sphere = boxOf(rest.bounds()).getBoundingSphere(new Sphere());
+  let total = 0;
+  for (const light of lights) {
+    if (light.enabled)
+      total += light.intensity * Math.max(...light.color) * shareAt(sphere, new Vector3(...light.position), light);
+  }
+  return total > 1 && total < Infinity ? 1 / total : 1;
+}
+
 export class Lights extends Group {
-  /** Whether a directional light of the file's shines now. */
-  hasSun = false;
+  /** About how much of the lamps' light reaches the middle of the scene; 1 shows a surface in its own colour. */
+  brightness = 0;
+  readonly #exposure: number;
   readonly #layout: Scene["lightLayout"];
   readonly #stage: Stage;
   readonly #warn: (warning: PlaybackWarning) => void;
@@ -60,7 +78,9 @@ export class Lights extends Group {
     this.#layout = rest.scene.lightLayout;
     this.#stage = stage;
     this.#warn = warn;
-    this.#entries = rest.lights().map((light) => createEntry(light, rest));
+    const lights = rest.lights();
+    this.#entries = lights.map((light) => createEntry(light, rest));
+    this.#exposure = rest.scene.format === "fbx" && lights.length > 0 ? exposureFor(lights, rest) : 1;
     this.#values = new Float32Array(rest.lightValues.length);
   }
 
@@ -97,13 +117,13 @@ export class Lights extends Group {
     const values = this.#values;
     let lamps = 0;
     let shadows = 0;
-    this.hasSun = false;
+    this.brightness = 0;
     this.#ambientOfLights.setScalar(0);
     for (let row = 0; row < this.#entries.length; row++) {
       const entry = this.#entries[row];
       const at = row * stride;
       const type = TYPES[values[at + offsets.type]] ?? "directional";
-      const intensity = entry.shines ? values[at + offsets.intensity] : 0;
+      const intensity = entry.shines ? values[at + offsets.intensity] * this.#exposure : 0;
       const rgb = at + offsets.color;
       color.setRGB(values[rgb], values[rgb + 1], values[rgb + 2], SRGBColorSpace);
 
@@ -129,8 +149,9 @@ export class Lights extends Group {
       lamp.innerAngle = values[at + offsets.innerAngle];
       lamp.outerAngle = values[at + offsets.outerAngle];
       lamp.falloff = values[at + offsets.falloff];
-      this.hasSun ||= type === "directional" && intensity > 0;
       this.#aim(entry, lamp);
+      const share = shareAt(this.#stage.sphere, lamp.light.position, lamp);
+      this.brightness += intensity * Math.max(color.r, color.g, color.b) * share;
     }
     if (lamps > MOST_LAMPS) this.#exceed(`Only the first ${MOST_LAMPS} lights that are on shine`);
     if (shadows > MOST_SHADOWS) this.#exceed(`Only the first ${MOST_SHADOWS} lights that ask for shadows cast them`);

@@ -30,7 +30,7 @@ const DEFAULT_MATERIAL: FileMaterial = {
 };
 const VERTEX_COLORED: FileMaterial = { ...DEFAULT_MATERIAL, color: [1, 1, 1] };
 const INK: FileMaterial = { ...DEFAULT_MATERIAL, color: [0, 0, 0] };
-const FLOOR: FileMaterial = { ...DEFAULT_MATERIAL, name: "floor", color: [0.72, 0.73, 0.75], roughness: 1 };
+const FLOOR: FileMaterial = { ...DEFAULT_MATERIAL, name: "floor", color: [0.8, 0.81, 0.83], roughness: 1 };
 
 /** The material that a node's slot starts from, as an index into scene.materials, or -1. */
 export function baseMaterial(scene: Scene, node: number, slot: number, layer: number): number {

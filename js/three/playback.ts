@@ -153,7 +153,7 @@ class ScenePlayback implements Playback {
     this.#picture.show(pose);
     const { ambient, defaultLighting, floorVisible } = this.#fixedEnvironment ?? pose.environment();
     this.#lights?.show(pose, this.#visibility, ambient);
-    this.#defaultLight?.show(defaultLighting, this.#lights?.hasSun ?? false);
+    this.#defaultLight?.show(defaultLighting, this.#lights?.brightness ?? 0);
     if (floorVisible && this.#options.floor !== false) {
       this.#floor ??= new Floor(this.scene, this.#materials.forFloor());
       this.#floor.cover(this.#stage);

@@ -27,6 +27,7 @@ function visibleRoot(object: Object3D): Object3D | undefined {
   return top.visible ? top : undefined;
 }
 
+const direction = new Vector3();
 const shiningIn = new WeakMap<Object3D, DefaultLight>();
 
 /** A sky, and a key light from the upper front. Only one shines in a Three.js scene, however many playbacks it has. */
@@ -44,11 +45,12 @@ export class DefaultLight extends Group {
     this.add(this.#rig.add(this.#sky, this.#key, this.#key.target));
   }
 
-  /** Beside a sun of the file's it only fills the shade, or the two together would burn the picture out. */
-  show(on: boolean, besideSun: boolean): void {
+  /** As the file's own lights grow it fades to a fill, or the two together would burn the picture out. */
+  show(on: boolean, ownBrightness: number): void {
+    const fade = Math.max(0, Math.min(1, ownBrightness));
     this.visible = on;
-    this.#sky.intensity = Math.PI * (besideSun ? 0.25 : 0.5);
-    this.#key.intensity = Math.PI * (besideSun ? 0.1 : 0.6);
+    this.#sky.intensity = Math.PI * (0.55 - 0.2 * fade);
+    this.#key.intensity = Math.PI * (0.6 - 0.45 * fade);
   }
 
   override updateMatrixWorld(force?: boolean): void {
@@ -64,8 +66,6 @@ export class DefaultLight extends Group {
     this.#sky.matrixWorld.setPosition(direction);
   }
 }
-
-const direction = new Vector3();
 
 /** Seen from above only, and behind whatever lies in its plane. */
 export class Floor extends Mesh {

@@ -84,16 +84,21 @@ function reliefShift(material: Textured): Node<"vec2"> {
   return shift.mul(above.add(below).mul(0.5));
 }
 
+type UvContext = { getUV?(node: TextureNode): Node | undefined };
+const uvContexts = new WeakMap<NodeBuilder, UvContext>();
+
 /** Answers Three.js when it asks where to read one of the material's maps. Call it first in the fragment stage. */
 function placeMaps(material: Textured, builder: NodeBuilder): void {
   const shift = material.effects.relief && material.normalMap ? Fn(() => reliefShift(material))().toVar() : undefined;
   shift?.toStack();
-  Object.assign((builder as NodeBuilder & { context: object }).context, {
-    getUV({ value }: TextureNode) {
+  const context: UvContext = {
+    getUV({ value }) {
       const name = MAP_NAMES.find((each) => material[each] === value);
       return name && (shift ? coordinates(material, name).add(shift) : coordinates(material, name));
     },
-  });
+  };
+  uvContexts.set(builder, context);
+  Object.assign((builder as NodeBuilder & { context: object }).context, context);
 }
 
 /** Adds the effects to a stock material. */
@@ -104,6 +109,11 @@ function withEffects(Stock: typeof MeshBasicNodeMaterial): new () => NodeMateria
     override setupDiffuseColor(builder: NodeBuilder): void {
       placeMaps(this, builder);
       super.setupDiffuseColor(builder);
+    }
+
+    /** Three.js clears getUV before it builds the normal. */
+    override setupNormal(builder?: NodeBuilder): Node {
+      return TSL.context(super.setupNormal(), builder && uvContexts.get(builder));
     }
 
     /** Three.js skips an object whose stock properties are as before, unless its material has nodes. */

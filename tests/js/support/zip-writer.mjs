@@ -2,7 +2,7 @@
 import { deflateRawSync, gzipSync } from "node:zlib";
 
 /** zlib's own CRC-32, from the end of a gzip stream. */
-function crc32(bytes) {
+export function crc32(bytes) {
   const stream = gzipSync(bytes, { level: 0 });
   return stream.readUInt32LE(stream.length - 8);
 }

@@ -1,0 +1,22 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { useBrowser } from "./three-support.mjs";
+
+const { newPage } = useBrowser();
+
+test("the Three.js example plays, pauses, changes on a seek and returns on a seek back", async () => {
+  const { page, errors } = await newPage("/examples/three/", { viewport: { width: 240, height: 240 } });
+  await page.waitForFunction(() => document.querySelector("input").valueAsNumber > 0);
+  await page.getByRole("button", { name: "Pause" }).click();
+  const pictureAt = async (seconds) => {
+    await page.getByLabel("Time").fill(String(seconds));
+    await page.getByText(`${seconds.toFixed(2)} s`).waitFor();
+    return page.locator("canvas").screenshot();
+  };
+  const [first, second, again] = [await pictureAt(0.25), await pictureAt(0.75), await pictureAt(0.25)];
+  assert.ok(!first.equals(second) && first.equals(again));
+  await page.getByRole("button", { name: "Play" }).click();
+  await page.waitForFunction(() => document.querySelector("input").valueAsNumber !== 0.25);
+  assert.deepEqual(errors, []);
+  await page.close();
+});

@@ -1,0 +1,49 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { launchChromium, openPage, serve } from "./support.mjs";
+
+test("the WebGPU example draws 1,000 characters, each in its own pose, without Three.js", async (t) => {
+  const [server, browser] = await Promise.all([serve(), launchChromium()]);
+  t.after(() => Promise.all([browser.close(), server.close()]));
+  const { page, errors } = await openPage(browser, server.url, { viewport: { width: 160, height: 120 } });
+  const requests = [];
+  page.on("request", (request) => requests.push(request.url()));
+  await page.addInitScript(() => {
+    // One frame is enough on a CPU, and it is read back as it is submitted.
+    const spy = (prototype, name, listener) => {
+      const original = prototype[name];
+      prototype[name] = function (...args) {
+        const result = original.apply(this, args);
+        return listener(...args) ?? result;
+      };
+    };
+    const seen = { draws: [], poses: 0 };
+    spy(GPURenderPassEncoder.prototype, "drawIndexed", (_, instances) => void seen.draws.push(instances));
+    spy(GPUQueue.prototype, "writeBuffer", (buffer, _, array) => {
+      if (!(buffer.usage & GPUBufferUsage.STORAGE)) return;
+      const size = array.length / 1000;
+      seen.poses = new Set(
+        Array.from({ length: 1000 }, (_, i) => array.subarray(i * size, (i + 1) * size).join()),
+      ).size;
+    });
+    spy(GPUQueue.prototype, "onSubmittedWorkDone", () => {
+      const context = new OffscreenCanvas(160, 120).getContext("2d");
+      context.drawImage(document.querySelector("canvas"), 0, 0);
+      const pixels = new Uint32Array(context.getImageData(0, 0, 160, 120).data.buffer);
+      window.seen = { ...seen, colors: new Set(pixels).size };
+      return new Promise(() => {});
+    });
+  });
+  await page.goto(`${server.url}/examples/webgpu/`);
+  const seen = await (
+    await page.waitForFunction(() => window.seen, undefined, { polling: 100, timeout: 90_000 })
+  ).jsonValue();
+  assert.deepEqual(seen.draws, [1000]);
+  assert.ok(seen.poses > 900, `${seen.poses} poses`);
+  assert.ok(seen.colors > 500, `${seen.colors} colours`);
+  assert.deepEqual(
+    requests.filter((url) => url.includes("three")),
+    [],
+  );
+  assert.deepEqual(errors, []);
+});
