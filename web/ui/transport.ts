@@ -49,6 +49,7 @@ export function connectTransport(player: Player): void {
   });
   player.on("pose", () => {
     slider.value = String(player.time);
+    slider.style.setProperty("--played", String((player.time - player.start) / (player.end - player.start) || 0));
     slider.setAttribute("aria-valuetext", `${player.time.toFixed(2)} seconds`);
     setText(now, clock(player.time, player.end));
     setText(frame, `frame ${count(player.frame)}`);

@@ -79,10 +79,12 @@ export class Camera {
   open(stage: Box3): void {
     this.stage.copy(stage);
     this.#followed = undefined;
-    const index = this.#player.model?.scene.views.findIndex(({ isDefault }) => isDefault) ?? -1;
+    const views = this.#player.model?.scene.views ?? [];
+    // A recording marks no view as its default, but keeps the project's name for it.
+    const chosen = views.find(({ isDefault }) => isDefault) ?? views.find(({ name }) => /^default\b/i.test(name));
     this.#place(OPENING_DIRECTION, new Vector3());
     this.frameAll();
-    if (index >= 0) this.use({ kind: "view", index });
+    if (chosen) this.use({ kind: "view", index: views.indexOf(chosen) });
     this.automatic = true;
   }
 

@@ -1,9 +1,10 @@
-// A grid that fades into the background and catches shadows. It hides nothing that lies below it.
+// A grid that fades into the background and catches shadows. It is a backdrop: the model is drawn over it.
 import {
   type Box3,
   BufferGeometry,
   CircleGeometry,
   type Color,
+  CustomBlending,
   Float32BufferAttribute,
   Group,
   LineBasicMaterial,
@@ -20,6 +21,8 @@ import { diagonal } from "./extent.js";
 const UP = new Vector3(0, 1, 0);
 /** From the centre to the rim. */
 const CELLS = 20;
+/** Blended, yet drawn before all that is solid, so it never flickers through a floor of the file's own. */
+const BACKDROP = { transparent: false, blending: CustomBlending, depthTest: false, depthWrite: false };
 
 /** The file's floor where it has one. Otherwise height 0 if the model stands about there, or else its lowest point. */
 export function groundPlane({ scene, playback }: Model, stage: Box3): Plane {
@@ -54,16 +57,14 @@ function createGrid(): BufferGeometry {
 export class Ground extends Group {
   /** Its radius. */
   reach = 1;
-  readonly #lines = new LineBasicMaterial({ vertexColors: true, transparent: true, depthWrite: false });
+  readonly #lines = new LineBasicMaterial({ vertexColors: true, ...BACKDROP });
 
   constructor() {
     super();
-    const behind = { depthWrite: false, polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 8 };
     const disc = new CircleGeometry(CELLS, 24).rotateX(-Math.PI / 2);
-    const shade = new Mesh(disc, new ShadowMaterial({ opacity: 0.25, ...behind }));
+    const shade = new Mesh(disc, new ShadowMaterial({ opacity: 0.22, ...BACKDROP }));
     const grid = new LineSegments(createGrid(), this.#lines);
     shade.receiveShadow = true;
-    // Before the file's own see-through surfaces, which write no depth.
     shade.renderOrder = grid.renderOrder = -1;
     this.add(shade, grid);
   }
@@ -74,13 +75,11 @@ export class Ground extends Group {
 
   /** A cell is 1, 2 or 5 times a power of ten metres, and lines pass through the origin. */
   cover(stage: Box3, plane: Plane): void {
-    const size = diagonal(stage);
-    const least = size / CELLS;
+    const least = diagonal(stage) / CELLS;
     const power = 10 ** Math.floor(Math.log10(least));
     const cell = power * ([1, 2, 5].find((step) => step * power >= least) ?? 10);
     const centre = stage.getCenter(new Vector3()).divideScalar(cell).round().multiplyScalar(cell);
-    // A little low, so that a floor of the file's own covers it.
-    plane.projectPoint(centre, this.position).addScaledVector(plane.normal, -size * 3e-4);
+    plane.projectPoint(centre, this.position);
     this.quaternion.setFromUnitVectors(UP, plane.normal);
     this.scale.setScalar(cell);
     this.reach = cell * (CELLS + 1);

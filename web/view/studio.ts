@@ -81,9 +81,9 @@ export class Studio extends Group {
       far: whole * 5,
     });
     shadow.camera.updateProjectionMatrix();
-    // About a centimetre of blur on a figure, without smearing a whole warehouse.
-    shadow.radius = MathUtils.clamp(0.012 / texel, 1.5, 4);
-    shadow.normalBias = texel * (1 + shadow.radius);
+    // About two centimetres of blur on a figure, without smearing a whole warehouse.
+    shadow.radius = MathUtils.clamp(0.02 / texel, 1.5, 9);
+    shadow.normalBias = texel * (1.5 + shadow.radius * 0.8);
     shadow.bias = (-texel * 2) / shadow.camera.far;
   }
 }
