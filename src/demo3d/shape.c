@@ -95,6 +95,7 @@ static void add_tube(demo3d_surface *surface, const demo3d_shape *shape) {
     if (!draws(surface, shape, DEMO3D_TOP_LID + lid)) continue;
     double thickness = shape->lid_thickness[lid], bottom = lid == 0 ? shape->high[1] - thickness : shape->low[1];
     for (int i = 0; i < 2; i++) outline(&rings[i], area, shape->corner_radii, shape->thickness, bottom + i * thickness);
+    demo3d_band(surface, &rings[0], &rings[1]);
     close_prism(surface, &rings[0], &rings[1]);
   }
 }

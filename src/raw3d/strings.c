@@ -113,17 +113,13 @@ static bool take_json_string(char **position, rr_text *text) {
 
 RR_NODISCARD static bool add_json_strings(rr_raw3d *reader, const raw3d_joined_strings *joined) {
   char *at = (char *)joined->encoded.data;
-  char token = next_token(&at);
-  for (char expected = '['; token == expected; expected = ',') {
-    rr_text text = {0};
-    token = next_token(&at);
-    if (token == ']' && expected == '[') break;
-    if (token != '"' || !take_json_string(&at, &text)) {
-      token = 0;
-      break;
-    }
+  char token = next_token(&at) == '[' ? next_token(&at) : '\0';
+  rr_text text = {0};
+  while (token == '"' && take_json_string(&at, &text)) {
     RR_TRY(add_string(reader, text));
     token = next_token(&at);
+    if (token != ',') break;
+    token = next_token(&at) == '"' ? '"' : '\0';
   }
   if (token == ']' && next_token(&at) == 0) return true;
   return raw3d_refuse_track(reader, joined->track, "has a Value that is not a JSON array of strings");

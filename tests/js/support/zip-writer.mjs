@@ -26,7 +26,15 @@ function describe(name, content) {
   const data = toBytes(entry.data);
   const method = entry.method ?? 8;
   const packed = entry.packed ?? (method === 8 ? deflateRawSync(data, { level: 1 }) : data);
-  return { nameBytes: Buffer.from(name), flags: 0x800, size: data.length, crc: crc32(data), ...entry, method, packed };
+  return {
+    nameBytes: Buffer.from(name),
+    flags: 0x800,
+    size: data.length,
+    ...entry,
+    crc: entry.crc ?? crc32(data),
+    method,
+    packed,
+  };
 }
 
 /**

@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import { load } from "rigreel";
+import { open, refuses } from "./support/fbx-checks.mjs";
+import { zip } from "./support/zip-writer.mjs";
+
+// Tags are read directly, where they are plain, from the first end tag on.
+const scene = (nodes) => `<Scene><Views/><Nodes>${nodes}</Nodes><!-- padding for whole vectors --></Scene>`;
+const namesOf = async (t, document) => (await open(t, zip({ "Model.xml": document }))).nodes.names;
+
+test("the bytes decide the encoding, whatever the declaration says", async (t) => {
+  const name = "Förderer 箱 📦";
+  const text = (declared) => `<?xml version="1.0" encoding="${declared}"?>${scene(`<Node Name="${name}"/>`)}`;
+  const wide = Buffer.from(`\ufeff${text("utf-8")}`, "utf16le");
+  const documents = [
+    text("utf-16"),
+    `\ufeff${text("windows-1252")}`,
+    wide,
+    Buffer.from(wide).swap16(),
+    wide.subarray(2),
+  ];
+  for (const document of documents) assert.deepEqual(await namesOf(t, document), [name]);
+  await refuses(Buffer.from(scene('<Node Name="Förderer"/>'), "latin1"), "XML_INVALID", /save it as UTF-8/);
+});
+
+test("any well-formed spelling is read, and unknown elements are skipped whole", async (t) => {
+  const nodes = `<Node Name = 'a"b' /><!-- <Node/> --><?pi <Node/> ?><![CDATA[<Node/>]]>
+    <Node Name="&lt;&#x41;&#xA;"></Node ><Node Name="x\ty\r\nz>"><Future><Node/></Future></Node>`;
+  assert.deepEqual(await namesOf(t, scene(nodes)), ['a"b', "<A\n", "x y z>"]);
+});
+
+test("what is not well-formed is refused with its line", async () => {
+  const faults = [
+    '<Node A="1" A="2"/>',
+    '<Node A="1"B="2"/>',
+    '<Node A="<"/>',
+    "<Node></Nod>",
+    "<Node/ >",
+    '</Nodes A="1">',
+  ];
+  for (const fault of [...faults, '<Node A="&x;"/>', '<Node A="\x01"/>', "< Node/>", "<Node></Node/>"]) {
+    await refuses(scene(`\n<Node/>\r\n${fault}`), "XML_INVALID", /line 3:/);
+  }
+  await refuses(`${scene("")}<Scene/>`, "XML_INVALID", /junk/);
+  await refuses(scene('<Node Name="a"/>').slice(0, 30), "TRUNCATED", /cut short/);
+});
+
+test("a DOCTYPE is refused before its entities are read", async () => {
+  await refuses(`<!DOCTYPE Scene [<!ENTITY a "b">]>${scene('<Node Name="&a;"/>')}`, "XML_INVALID", /DOCTYPE/);
+});
+
+test("plain tags are accepted and read exactly as expat does", async () => {
+  const outcome = (document) =>
+    load(Buffer.from(document)).then(
+      (loaded) => {
+        loaded.dispose();
+        return loaded.nodes.names;
+      },
+      (error) => error.code,
+    );
+  const sound = '<Node Name="a b" Mesh="-1" />\n<Node Name="0123456789 0123456789"><X A="1"/></Node>';
+  const change = fc.tuple(fc.nat(sound.length), fc.nat(2), fc.constantFrom("", ..."<>/=\"'& \t\n\x7f:éN1"));
+  const property = fc.asyncProperty(fc.array(change, { maxLength: 2 }), async (changes) => {
+    const nodes = changes.reduce((text, [at, cut, put]) => text.slice(0, at) + put + text.slice(at + cut), sound);
+    // After a comment, expat reads on for a kilobyte.
+    assert.deepEqual(await outcome(scene(nodes)), await outcome(scene(`<!---->${nodes}`)));
+  });
+  await fc.assert(property, { seed: 3, numRuns: 1500 });
+});
+
+test("a document of many steps keeps its elements and its line numbers", async (t) => {
+  const count = 100000;
+  const nameOf = (i) => (i % 700 === 0 || (i > 40000 && i < 70000) ? "Förderer" : "Conveyor");
+  const nodes = Array.from({ length: count }, (_, i) => `<Node Name="${nameOf(i)}" Parent="${i ? 0 : -1}" />\n`).join(
+    "",
+  );
+  assert.deepEqual(
+    await namesOf(t, scene(nodes)),
+    Array.from({ length: count }, (_, i) => nameOf(i)),
+  );
+  await refuses(scene(`${nodes}<Node></Nod>`), "XML_INVALID", new RegExp(`line ${count + 1}:`));
+});
+
+test("nesting is limited, and depth costs no stack", async (t) => {
+  const nested = (depth) => scene(`${"<a>".repeat(depth)}${"</a>".repeat(depth)}`);
+  assert.deepEqual(await namesOf(t, nested(1022)), []);
+  await refuses(nested(1023), "LIMIT_EXCEEDED", /nesting/);
+});
