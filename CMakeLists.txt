@@ -24,17 +24,23 @@ if(EMSCRIPTEN)
   add_compile_options(${RR_TARGET_FLAGS})
   add_compile_definitions(NDEBUG)
 
-  add_library(expat STATIC ${RR_EXPAT_DIR}/xmlparse.c ${RR_EXPAT_DIR}/xmlrole.c ${RR_EXPAT_DIR}/xmltok.c)
+  add_library(expat STATIC scripts/wasm/expat_parser.c ${RR_EXPAT_DIR}/xmlrole.c scripts/wasm/expat_utf8.c)
   target_include_directories(expat SYSTEM PUBLIC ${RR_EXPAT_DIR})
   target_include_directories(expat PRIVATE scripts/wasm)
   target_compile_definitions(expat PRIVATE _DEFAULT_SOURCE)
   # The time goes to the tokenizer, so the rest is built for size.
-  set_source_files_properties(${RR_EXPAT_DIR}/xmlparse.c ${RR_EXPAT_DIR}/xmlrole.c PROPERTIES COMPILE_OPTIONS -Os)
+  set_source_files_properties(scripts/wasm/expat_parser.c ${RR_EXPAT_DIR}/xmlrole.c PROPERTIES COMPILE_OPTIONS -Oz)
 
-  set(libdeflate_sources adler32.c crc32.c deflate_decompress.c utils.c zlib_decompress.c)
+  set(libdeflate_sources adler32.c deflate_decompress.c utils.c zlib_decompress.c)
   list(TRANSFORM libdeflate_sources PREPEND ${RR_LIBDEFLATE_DIR}/lib/)
   add_library(deflate STATIC ${libdeflate_sources})
   target_include_directories(deflate SYSTEM PUBLIC ${RR_LIBDEFLATE_DIR})
+
+  # Profiles put nearly all the time in these files. The others run once per object of a file, and are built for size.
+  set(RR_COLD_SOURCES ${RR_SOURCES} ${RR_EXPORTS})
+  list(FILTER RR_COLD_SOURCES EXCLUDE REGEX "/(archive/crc|base/number|e3d/geometry|fbx/(arrays|triangles|weld)|\
+play/(bank|curve|deform|hierarchy|locals|pose|tracks)|raw3d/keys|scene/(mesh|skin))\\.c$")
+  set_source_files_properties(${RR_COLD_SOURCES} PROPERTIES COMPILE_OPTIONS -Oz)
 
   add_executable(rigreel ${RR_SOURCES} ${RR_EXPORTS} scripts/wasm/checksums.c scripts/wasm/memory_growth.c)
   set_target_properties(rigreel PROPERTIES SUFFIX .wasm)
@@ -43,7 +49,7 @@ if(EMSCRIPTEN)
   target_link_libraries(rigreel PRIVATE expat deflate)
   target_link_options(rigreel PRIVATE
     ${RR_TARGET_FLAGS} --use-port=zlib --no-entry -sSTANDALONE_WASM -sFILESYSTEM=0 -sSUPPORT_LONGJMP=0
-    -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=384kb -sMAXIMUM_MEMORY=4gb -sABORTING_MALLOC=0
+    -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=384kb -sMAXIMUM_MEMORY=4gb -sABORTING_MALLOC=0 -sMALLOC=emmalloc
     # With the stack first, an overflow traps and cannot overwrite data.
     -sSTACK_SIZE=256kb -Wl,--stack-first
     # These spare a first build from compiling the C++ and graphics libraries.

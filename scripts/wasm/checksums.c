@@ -1,7 +1,10 @@
-// zlib's inflater calls these. Sending them to libdeflate keeps zlib's second copy of each, and its tables, out.
-#include <libdeflate.h>
+// zlib's inflater refers to these, but calls them only for the zlib and gzip wrappers, and src/archive gives it raw
+// streams. Defining them here keeps zlib's own, and their 8 kB of tables, out.
 #include <zlib.h>
 
-uLong crc32(uLong crc, const Bytef *bytes, uInt size) { return libdeflate_crc32(crc, bytes, size); }
+uLong crc32(uLong crc, const Bytef *bytes, uInt size) {
+  (void)crc, (void)bytes, (void)size;
+  __builtin_trap();
+}
 
-uLong adler32(uLong adler, const Bytef *bytes, uInt size) { return libdeflate_adler32(adler, bytes, size); }
+uLong adler32(uLong adler, const Bytef *bytes, uInt size) { return crc32(adler, bytes, size); }

@@ -1,6 +1,5 @@
 // The mesh cache: meshes/map.xml and the buffers that it names.
-#include <stdio.h>
-
+#include "base/format.h"
 #include "demo3d/reader.h"
 
 enum { MESHES, VERTICES, INDICES, SUBSETS };
@@ -94,7 +93,7 @@ bool demo3d_want_cached_mesh(rr_demo3d *reader, demo3d_cached_mesh *cached) {
   if (!is_consistent(cache, cached)) return true;
   if (cached->sections >= 0) {
     char name[24];
-    (void)snprintf(name, sizeof name, "s%d.dat", cache->subsets.items[cached->sections]);
+    rr_format(name, sizeof name, "s%d.dat", cache->subsets.items[cached->sections]);
     RR_TRY(rr_arena_copy_text(&reader->builder->arena, rr_text_of(name), &cached->section_file.path));
   }
   rr_member *file = NULL;

@@ -1,7 +1,8 @@
 #include "fbx/records.h"
 
 #include <stdarg.h>
-#include <stdio.h>
+
+#include "base/format.h"
 
 enum { RECORDS_PER_BLOCK = 512, VISITS_PER_BYTE = 16, FREE_VISITS = 1 << 22 };
 
@@ -43,7 +44,7 @@ void rr_fbx_error_at(const rr_fbx_tree *tree, rr_error_code code, const char *at
   char cause[400];
   va_list arguments;
   va_start(arguments, format);
-  (void)vsnprintf(cause, sizeof cause, format, arguments);
+  rr_format_list(cause, sizeof cause, format, arguments);
   va_end(arguments);
   size_t place = (size_t)(at - tree->input.data);
   if (tree->is_ascii) {

@@ -1,6 +1,5 @@
 // The facts about a file as a whole: axes, units, time and the program that wrote it.
-#include <stdio.h>
-
+#include "base/format.h"
 #include "base/number.h"
 #include "fbx/reader.h"
 
@@ -98,7 +97,7 @@ RR_NODISCARD static bool identify_exporter(rr_fbx_reader *reader, const rr_fbx_r
   if (application.size == 0 || !rr_text_starts(creator, "FBX SDK")) return true;
   char *text = RR_TAKE(reader->arena, char, DESCRIPTION_SIZE);
   RR_TRY(text);
-  (void)snprintf(text, DESCRIPTION_SIZE, "%.*s (%.*s)", RR_SHOW(application), RR_SHOW(creator));
+  rr_format(text, DESCRIPTION_SIZE, "%.*s (%.*s)", RR_SHOW(application), RR_SHOW(creator));
   *exporter = rr_text_of(text);
   return true;
 }
@@ -115,7 +114,7 @@ bool rr_fbx_read_settings(rr_fbx_reader *reader) {
   rr_fbx_object settings = {.properties = rr_fbx_properties_of(record)};
   char *version = RR_TAKE(reader->arena, char, DESCRIPTION_SIZE);
   RR_TRY(version);
-  (void)snprintf(version, DESCRIPTION_SIZE, "%u %s", tree->version, tree->is_ascii ? "ascii" : "binary");
+  rr_format(version, DESCRIPTION_SIZE, "%u %s", tree->version, tree->is_ascii ? "ascii" : "binary");
 
   reader->ticks_per_second = ticks_per_second(tree, header);
   rr_file file = {

@@ -1,15 +1,14 @@
 // One warning for each kind of object that is not shown, naming the objects.
-#include <stdio.h>
-
+#include "base/format.h"
 #include "fbx/reader.h"
 
 void rr_fbx_enrol(rr_fbx_roll *roll, rr_text name, rr_text detail) {
   size_t room = sizeof roll->text - roll->size;
   if (roll->unnamed_count == 0) {
-    int size = snprintf(roll->text + roll->size, room, "%s\"%.*s\"%s%.*s%s", roll->size > 0 ? ", " : "", RR_SHOW(name),
-                        detail.size > 0 ? " (" : "", RR_SHOW(detail), detail.size > 0 ? ")" : "");
-    if ((size_t)size < room) {
-      roll->size += (size_t)size;
+    size_t size = rr_format(roll->text + roll->size, room, "%s\"%.*s\"%s%.*s%s", roll->size > 0 ? ", " : "",
+                            RR_SHOW(name), detail.size > 0 ? " (" : "", RR_SHOW(detail), detail.size > 0 ? ")" : "");
+    if (size + 1 < room) {
+      roll->size += size;
       return;
     }
   }

@@ -1,7 +1,7 @@
 // Turns each child of `Updates` into a curve and a listing and, once its target is known to exist, plays it.
 #include <stdarg.h>
-#include <stdio.h>
 
+#include "base/format.h"
 #include "raw3d/reader.h"
 
 enum { TITLE_SIZE = 280 };
@@ -29,10 +29,10 @@ static raw3d_element element_driven_by(const raw3d_channel *channel) {
 static void write_title(const rr_raw3d *reader, uint32_t position, char title[TITLE_SIZE]) {
   const raw3d_track *track = &reader->tracks.items[position];
   rr_text name = {reader->xml.source.data + track->tag.offset + 1, track->tag.name_size}, property = track->property;
-  int size = snprintf(title, TITLE_SIZE, property.data ? "the %.*s (%.*s) track" : "the %.*s%.*s track", RR_SHOW(name),
-                      RR_SHOW(property));
+  size_t size = rr_format(title, TITLE_SIZE, property.data ? "the %.*s (%.*s) track" : "the %.*s%.*s track",
+                          RR_SHOW(name), RR_SHOW(property));
   if (track->target_row < 0) return;
-  (void)snprintf(title + size, TITLE_SIZE - (size_t)size, " of %s %d", targets[track->target_row].noun, track->target);
+  rr_format(title + size, TITLE_SIZE - size, " of %s %d", targets[track->target_row].noun, track->target);
 }
 
 bool raw3d_refuse_track(rr_raw3d *reader, uint32_t position, const char *format, ...) {
@@ -40,7 +40,7 @@ bool raw3d_refuse_track(rr_raw3d *reader, uint32_t position, const char *format,
   write_title(reader, position, title);
   va_list arguments;
   va_start(arguments, format);
-  (void)vsnprintf(reason, sizeof reason, format, arguments);
+  rr_format_list(reason, sizeof reason, format, arguments);
   va_end(arguments);
   return rr_fail(reader->builder->error, RR_ERROR_RAW3D_TRACK_INVALID, "%.*s, line %u: %s %s",
                  RR_SHOW(reader->xml.name), rr_xml_line(&reader->xml, reader->tracks.items[position].tag.offset), title,

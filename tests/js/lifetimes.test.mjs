@@ -110,10 +110,11 @@ test("loads that wait, abort and fail at once do not disturb each other", async 
       return load(i % 3 === 2 ? waiting(i).slice(0, 900) : waiting(i), { signal: controller.signal, resolveResource });
     }),
   );
-  outcomes.forEach(({ value: scene, reason }, i) => {
-    if (i % 3 > 0) return assert.equal(reason.code ?? reason, i % 3 === 1 ? "stop" : "TRUNCATED");
+  for (const [i, { value: scene, reason }] of outcomes.entries()) {
+    assert.equal(reason?.code ?? reason, [undefined, "stop", "TRUNCATED"][i % 3]);
+    if (!scene) continue;
     assert.deepEqual(scene.textures[0].bytes, Uint8Array.of(i));
     assertNear(worldPosition(scene.createPose().sample("swing", 1), "glove"), [0, 1.5 + i / 100, 0]);
     scene.dispose();
-  });
+  }
 });
