@@ -47,3 +47,8 @@ export function scatteredTimes(count, duration) {
     return (state / 2147483647) * duration;
   });
 }
+
+/** "maya_kenney_character_7700_binary.fbx" is "kenney_character". */
+export function shortName(path) {
+  return path.replace(/^.*[\\/]|\.fbx$/gi, "").replace(/^(maya|blender_\d+)_|_\d{4}_binary$/g, "");
+}
