@@ -52,6 +52,8 @@ play/(bank|curve|deform|hierarchy|locals|pose|tracks)|raw3d/keys|scene/(mesh|ski
     -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=384kb -sMAXIMUM_MEMORY=4gb -sABORTING_MALLOC=0 -sMALLOC=emmalloc
     # With the stack first, an overflow traps and cannot overwrite data.
     -sSTACK_SIZE=256kb -Wl,--stack-first
+    # That also leaves the lowest addresses unused, so offsets can be folded into loads and stores.
+    -sBINARYEN_EXTRA_PASSES=--low-memory-unused,--optimize-added-constants-propagate,-Oz
     # These spare a first build from compiling the C++ and graphics libraries.
     -sDEFAULT_TO_CXX=0 -sAUTO_NATIVE_LIBRARIES=0
     -Wno-version-check $<$<BOOL:${RR_PROFILE}>:--profiling-funcs>)

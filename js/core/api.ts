@@ -64,9 +64,9 @@ export interface Scene {
   bindClip(clip: Clip, options?: BindOptions): BoundClip;
   /** The clip with its root's travel taken out. */
   inPlace(clip: ClipReference, options?: InPlaceOptions): InPlaceClip;
-  /** Samples many frames in one call. */
+  /** Samples many frames in one call. With null for the clip, every frame is the rest pose. */
   bake<Channel extends BakeChannel = "translations" | "rotations" | "scales">(
-    clip: ClipReference,
+    clip: ClipReference | null,
     options?: BakeOptions<Channel>,
   ): Baked<Channel>;
   /** Frees the scene and its poses. A second call does nothing; any other method then throws. */

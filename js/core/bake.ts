@@ -44,15 +44,15 @@ function givenTimes(times: ArrayLike<number>): Float64Array {
 
 export function bake<Channel extends BakeChannel>(
   model: Model,
-  reference: ClipReference,
+  reference: ClipReference | null,
   options: BakeOptions<Channel>,
 ): Baked<Channel> {
   checkType("options", options, "object");
-  const clip = model.findClip(reference);
+  const clip = reference === null ? undefined : model.findClip(reference);
   if (options.times !== undefined && options.fps !== undefined) throw new TypeError("give fps or times, not both");
   const times =
     options.times === undefined
-      ? frameTimes(clip.duration, options.fps ?? model.data.file.frameRate ?? 30)
+      ? frameTimes(clip?.duration ?? 0, options.fps ?? model.data.file.frameRate ?? 30)
       : givenTimes(options.times);
   if (options.nodes !== undefined) checkType("nodes", options.nodes, "object");
   const nodes = options.nodes
@@ -79,7 +79,12 @@ export function bake<Channel extends BakeChannel>(
     };
   });
 
-  const [{ lease, address }] = createMotions(model, model.owner, [model.record(clip).recipe], layout);
+  const [{ lease, address }] = createMotions(
+    model,
+    model.owner,
+    [clip ? model.record(clip).recipe : { clip: -1 }],
+    layout,
+  );
   try {
     const { heap, address: base } = lease;
     new Float64Array(heap.buffer, base + timesOffset, times.length).set(times);

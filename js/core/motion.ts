@@ -3,6 +3,7 @@ import { addressOf, type Block, Layout, type Lease, type Owner } from "./memory.
 import type { Model } from "./model.js";
 
 export interface Recipe {
+  /** -1 is the rest pose. */
   clip: number;
   /** For a clip of another scene. */
   binding?: {

@@ -22,7 +22,7 @@ export async function buildJs() {
     platform: "neutral",
     target: "es2022",
     external: ["three", "three/*", "node:*"],
-    minifySyntax: true,
+    minify: true,
     metafile: true,
     logLevel: "warning",
   }).catch(() => {

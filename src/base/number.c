@@ -98,21 +98,17 @@ const char *rr_parse_int64(const char *at, const char *end, int64_t *value) {
   return at;
 }
 
-static int base64_digit(char c) {
-  if (c >= 'A' && c <= 'Z') return c - 'A';
-  if (c >= 'a' && c <= 'z') return c - 'a' + 26;
-  if (is_digit(c)) return c - '0' + 52;
-  if (c == '+') return 62;
-  return c == '/' ? 63 : -1;
-}
-
 bool rr_decode_base64(rr_text text, uint8_t *out, size_t *byte_count) {
+  static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  int16_t digits[256];
+  memset(digits, -1, sizeof digits);
+  for (int16_t digit = 0; digit < 64; digit++) digits[(uint8_t)alphabet[digit]] = digit;
   uint32_t bits = 0, bit_count = 0;
   size_t size = 0;
   bool padded = false;
   for (size_t i = 0; i < text.size; i++) {
     char c = text.data[i];
-    int digit = base64_digit(c);
+    int digit = digits[(uint8_t)c];
     if (digit < 0 || padded) {
       padded |= c == '=';
       if (c == '=' || c == ' ' || c == '\n' || c == '\r' || c == '\t') continue;

@@ -8,8 +8,7 @@ static double read(const rr_scene *scene, uint32_t keys, double time) {
 }
 
 static double signed_power(double base, double exponent) {
-  if (exponent == 0) return 1;
-  return exponent == 1 ? base : copysign(powf((float)fabs(base), (float)exponent), base);
+  return exponent == 0 ? 1 : copysign(rr_power(fabs(base), exponent), base);
 }
 
 static rr_quat from_degrees(const double angles[3], rr_order order) {

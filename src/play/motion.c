@@ -44,7 +44,7 @@ static void play_bound(rr_motion *motion, double seconds) {
 static void play_freely(rr_motion *motion, double seconds) {
   if (motion->links) {
     play_bound(motion, seconds);
-  } else {
+  } else if (motion->clip != RR_NO_CLIP) {
     rr_pose_sample(motion->rig.scene, motion->rig.pose, motion->clip, seconds, false);
   }
 }

@@ -5,6 +5,9 @@
 
 #include "play/retarget.h"
 
+// In place of a clip, for a motion that stays at rest.
+#define RR_NO_CLIP UINT32_MAX
+
 // It borrows all that it points at.
 typedef struct {
   rr_rig rig;

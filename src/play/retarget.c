@@ -59,7 +59,7 @@ static evidence compare_bones(const pairing *p) {
     found.same_axes += cosine(own, theirs);
     found.other_axes += cosine(rr_quat_rotate(p->axes, own), theirs);
     found.in_world += in_world;
-    found.log_length_ratio += logf((float)(rr_length(theirs) / rr_length(own)));
+    found.log_length_ratio += rr_log(rr_length(theirs) / rr_length(own));
   }
   return found;
 }
@@ -77,8 +77,7 @@ static joint_change infer_change(const pairing *p, int32_t top) {
 
   // An exporter that changes units scales either every length or the top node alone.
   double plain = 1 / size_of(parts_of(p->to_target).scale), scaled = size_of(own.scale) / size_of(theirs.scale);
-  double log_plain = logf((float)plain), log_scaled = logf((float)scaled),
-         measured = found.log_length_ratio / found.count;
+  double log_plain = rr_log(plain), log_scaled = rr_log(scaled), measured = found.log_length_ratio / found.count;
   bool is_scaled = fabs(log_scaled - log_plain) > 0.69 && isfinite(log_scaled);
   if (found.count > 0) is_scaled &= fabs(measured - log_scaled) < fabs(measured - log_plain);
   change.scale = is_scaled ? scaled : plain;
@@ -121,8 +120,7 @@ static rr_transform carry(const rr_link *link, const rr_transform *local) {
 static double rest_likeness(const pairing *p, int32_t node, const rr_link *link) {
   rr_transform theirs = rr_pose_local(p->source.scene, p->source.pose, (uint32_t)link->source);
   rr_transform own = rr_pose_local(p->target.scene, p->target.pose, (uint32_t)node), carried = carry(link, &theirs);
-  return fabs(rr_quat_dot(carried.rotation, own.rotation)) -
-         fabs((double)logf((float)(size_of(carried.scale) / size_of(own.scale))));
+  return fabs(rr_quat_dot(carried.rotation, own.rotation)) - fabs(rr_log(size_of(carried.scale) / size_of(own.scale)));
 }
 
 static void link_node(const pairing *p, const joint_change *change, int32_t node, int32_t anchor) {

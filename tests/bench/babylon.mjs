@@ -14,7 +14,9 @@ async function importBabylon(scratch) {
     console.error(`Installing Babylon.js ${VERSION} into ${folder}`);
     mkdirSync(folder, { recursive: true });
     const packages = ["core", "loaders"].map((name) => `@babylonjs/${name}@${VERSION}`);
-    execFileSync("npm", ["install", "--prefix", folder, "--no-audit", "--no-fund", ...packages], { stdio: ["ignore", 2, 2] });
+    execFileSync("npm", ["install", "--prefix", folder, "--no-audit", "--no-fund", ...packages], {
+      stdio: ["ignore", 2, 2],
+    });
     writeFileSync(
       join(folder, "peer.mjs"),
       `export { NullEngine } from "@babylonjs/core/Engines/nullEngine.js";

@@ -7,7 +7,10 @@ import { shortName } from "./measure.mjs";
 const headers = { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" };
 
 export default async function measure({ files }) {
-  const server = await serve({ headers, pages: Object.fromEntries(files.map((path, i) => [`/${i}.fbx`, readFileSync(path)])) });
+  const server = await serve({
+    headers,
+    pages: Object.fromEntries(files.map((path, i) => [`/${i}.fbx`, readFileSync(path)])),
+  });
   const browser = await launchChromium();
   try {
     const { page } = await openPage(browser, server.url);
@@ -16,7 +19,9 @@ export default async function measure({ files }) {
       const { fbxRows } = await import("/tests/bench/fbx.mjs");
       const rows = [];
       for (const [i, name] of names.entries()) {
-        rows.push(...(await fbxRows(name, new Uint8Array(await (await fetch(`/${i}.fbx`)).arrayBuffer()), { targets: false })));
+        rows.push(
+          ...(await fbxRows(name, new Uint8Array(await (await fetch(`/${i}.fbx`)).arrayBuffer()), { targets: false })),
+        );
       }
       return rows.map(({ target, ...row }) => row);
     }, names);

@@ -10,7 +10,9 @@ export function firstLoad(path, rounds) {
   // Through a shell that forks, because a child's peak starts from its parent's size.
   const run = () => JSON.parse(execFileSync("sh", ["-c", '"$@"; exit $?', "sh", process.execPath, script, path]));
   const results = Array.from({ length: rounds }, run);
-  return Object.fromEntries(Object.keys(results[0]).map((key) => [key, Math.min(...results.map((result) => result[key]))]));
+  return Object.fromEntries(
+    Object.keys(results[0]).map((key) => [key, Math.min(...results.map((result) => result[key]))]),
+  );
 }
 
 if (process.argv[1] === script) {

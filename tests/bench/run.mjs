@@ -20,7 +20,10 @@ const STANDARD_FILES = [
 ];
 const GROUPS = ["characters", "warehouse", "scaling", "footprint", "playback", "batch", "chromium", "babylon"];
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: "string", multiple: true } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { only: { type: "string", multiple: true } },
+});
 const groups = values.only ?? (positionals.length > 0 ? ["characters"] : GROUPS);
 const unknown = groups.find((group) => !GROUPS.includes(group));
 if (unknown) throw new Error(`"${unknown}" is not a group. The groups are ${GROUPS.join(", ")}.`);
@@ -29,21 +32,28 @@ if (unknown) throw new Error(`"${unknown}" is not a group. The groups are ${GROU
 function warehouse(scale) {
   const path = join(scratch, `warehouse-${scale}.raw3d`);
   const generator = join(root, "examples/assets/make-warehouse.mjs");
-  if (!existsSync(path)) execFileSync(process.execPath, [generator, path, "--scale", String(scale)], { stdio: ["ignore", 2, 2] });
+  if (!existsSync(path))
+    execFileSync(process.execPath, [generator, path, "--scale", String(scale)], { stdio: ["ignore", 2, 2] });
   return path;
 }
 
 function runGroup(group) {
   const inputs = {
     scratch,
-    files: positionals.length > 0 ? positionals.map((path) => resolve(process.env.INIT_CWD ?? ".", path)) : STANDARD_FILES.filter(existsSync),
+    files:
+      positionals.length > 0
+        ? positionals.map((path) => resolve(process.env.INIT_CWD ?? ".", path))
+        : STANDARD_FILES.filter(existsSync),
     mocap: existsSync(mocap) ? mocap : STANDARD_FILES[0],
     warehouse: ["warehouse", "scaling", "playback"].includes(group) ? warehouse(1) : undefined,
     largeWarehouse: group === "scaling" ? warehouse(10) : undefined,
   };
   const script = `import measure from ${JSON.stringify(new URL(`${group}.mjs`, import.meta.url))};
     console.log("\\n" + JSON.stringify(await measure(${JSON.stringify(inputs)})));`;
-  const output = execFileSync(process.execPath, ["--expose-gc", "--input-type=module", "-e", script], { encoding: "utf8", stdio: ["ignore", "pipe", 2] });
+  const output = execFileSync(process.execPath, ["--expose-gc", "--input-type=module", "-e", script], {
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", 2],
+  });
   return JSON.parse(output.trim().split("\n").at(-1));
 }
 

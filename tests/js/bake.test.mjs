@@ -29,6 +29,7 @@ test("bake() gives frames by nodes, in the order asked for", async (t) => {
       ],
     );
   });
+  assertNear(scene.bake(null, { nodes: ["hand"], channels }).worldTranslations, [1.5, 0, 0]);
   assert.deepEqual(Object.keys(scene.bake(0)), ["times", "nodes", "translations", "rotations", "scales"]);
 });
 

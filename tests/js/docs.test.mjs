@@ -7,7 +7,12 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
-const pages = ["README.md", ...readdirSync(join(root, "docs")).filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`)];
+const pages = [
+  "README.md",
+  ...readdirSync(join(root, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
 const read = (page) => readFileSync(join(root, page), "utf8");
 const node = (args, input) => execFileSync(process.execPath, args, { cwd: root, input, encoding: "utf8" });
 
@@ -16,13 +21,18 @@ for (const page of pages) {
   for (const [index, [, code]] of [...read(page).matchAll(/^```js\n(.*?)^```/gms)].entries()) {
     test(`${page}: example ${index + 1} runs`, () => {
       const printed = node(["--input-type=module"], code).split("\n");
-      for (const [, wanted] of code.matchAll(/\/\/ → (.*)$/gm)) assert.ok(printed.includes(wanted), `${wanted} is not in ${printed}`);
+      for (const [, wanted] of code.matchAll(/\/\/ → (.*)$/gm))
+        assert.ok(printed.includes(wanted), `${wanted} is not in ${printed}`);
     });
   }
 }
 
 test("every link within the manual leads to a file and a heading", () => {
-  const anchor = (heading) => heading.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-");
+  const anchor = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-");
   for (const page of pages) {
     for (const [, path, fragment] of read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)) {
       const target = path ? join(dirname(page), path) : page;
@@ -35,7 +45,10 @@ test("every link within the manual leads to a file and a heading", () => {
 });
 
 test("examples/hand.mjs prints a hand that rises", () => {
-  const heights = node(["examples/hand.mjs"]).trim().split("\n").map((row) => Number(row.split(/ +/)[3]));
+  const heights = node(["examples/hand.mjs"])
+    .trim()
+    .split("\n")
+    .map((row) => Number(row.split(/ +/)[3]));
   assert.ok(heights.length > 5 && heights.every((height) => height > 0 && height < 2), String(heights));
   assert.ok(new Set(heights).size > 2);
 });

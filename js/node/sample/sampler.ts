@@ -1,6 +1,5 @@
 // The chosen frames of the chosen nodes, a few at a time, so that memory does not grow with their number.
 import type { BakeChannel, BakeChannels, Pose, Scene } from "rigreel";
-import { bakeRest } from "./rest.js";
 import { selectNodes, selectTakes, type Take } from "./selection.js";
 import type { Settings } from "./settings.js";
 
@@ -66,9 +65,7 @@ export class Sampler {
         const times = new Float64Array(Math.min(step, take.frameCount - first)).map((_, i) => take.timeAt(first + i));
         const chunk: Partial<BakeChannels> = {};
         if (baked.length > 0) {
-          const arrays = take.clip
-            ? scene.bake(take.clip, { times, nodes, channels: baked })
-            : bakeRest(this.poseAt(take, 0), nodes);
+          const arrays = scene.bake(take.clip ?? null, { times, nodes, channels: baked });
           Object.assign(chunk, Object.fromEntries(channels.map((channel, i) => [channel, arrays[baked[i]]])));
         }
         if (chunk.rotations) keepSigns(chunk.rotations, lastRotations);
