@@ -33,6 +33,7 @@ function enterWorkshop(module: WebAssembly.Module): Workshop {
   if (!workshop && usable.length >= MOST_WORKSHOPS) workshop = usable.reduce((a, b) => (b.users < a.users ? b : a));
   if (!workshop) {
     workshop = { ...instantiate(module, KEPT_BYTES, MOST_BYTES), module, literals: new Map(), users: 0, broken: false };
+    workshop.wasm.importSeed(Math.random() * 2 ** 32);
     workshops.push(workshop);
   }
   workshop.users++;

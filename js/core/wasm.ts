@@ -5,7 +5,7 @@ type Call<Result = void> = (...values: (number | boolean)[]) => Result;
 
 type Commands =
   | "_initialize"
-  | `import${"Close" | "LowerLimit" | "AnswerResource" | "AnswerString"}`
+  | `import${"Seed" | "Close" | "LowerLimit" | "AnswerResource" | "AnswerString"}`
   | `pose${"Reset" | "Update" | "Forget" | "Sample" | "Blend" | "Palette" | "ShapeWeights"}`
   | `deformable${"Init" | "SetShape"}`
   | "deform"

@@ -9,6 +9,7 @@
 
 #include "archive/encoding.h"
 #include "archive/plain_tag.h"
+#include "base/map.h"
 
 // Starting a parser takes about as long as reading SHORT_STINT_BYTES does.
 enum { STEP_BYTES = 2 << 20, SHORT_STINT_BYTES = 1024 };
@@ -204,6 +205,7 @@ RR_NODISCARD static bool run_stint(rr_xml *xml) {
   if (xml->parser) XML_ParserFree(xml->parser);
   // Naming the encoding makes expat ignore the declaration. It would not report a failure to copy the name here.
   xml->parser = XML_ParserCreate(NULL);
+  if (xml->parser) XML_SetHashSalt(xml->parser, rr_hash_seed | 1);
   if (!xml->parser || XML_SetEncoding(xml->parser, "UTF-8") != XML_STATUS_OK || !lead_in(xml))
     return out_of_memory(xml);
   XML_SetUserData(xml->parser, xml);

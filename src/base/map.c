@@ -7,7 +7,10 @@ struct rr_map_entry {
   int32_t value;
 };
 
+uint32_t rr_hash_seed;
+
 static uint64_t mix(uint64_t x) {
+  x += rr_hash_seed * 0xd6e8feb86659fd93U;
   x = (x ^ (x >> 32)) * 0x9e3779b97f4a7c15U;
   x = (x ^ (x >> 29)) * 0xd6e8feb86659fd93U;
   return x ^ (x >> 32);
@@ -16,10 +19,8 @@ static uint64_t mix(uint64_t x) {
 uint64_t rr_hash(const void *bytes, size_t size) {
   const uint8_t *at = bytes;
   uint64_t hash = size, tail = 0;
-  for (; size >= 8; size -= 8, at += 8) {
-    hash = (hash ^ rr_load_u64(at)) * 0x9e3779b97f4a7c15U;
-    hash ^= hash >> 29;
-  }
+  // Mixing a word does not wait for the one before, and leaves no difference that the next word could be sure to undo.
+  for (; size >= 8; size -= 8, at += 8) hash = (hash ^ mix(rr_load_u64(at))) * 0x9e3779b97f4a7c15U;
   for (size_t i = 0; i < size; i++) tail = tail << 8 | at[i];
   return mix(hash ^ tail);
 }

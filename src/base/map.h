@@ -11,6 +11,9 @@ typedef struct {
   uint32_t count, capacity;
 } rr_map;
 
+// The host makes it random before its first import, so that no file can be written to collide. No result depends on it.
+extern uint32_t rr_hash_seed;
+
 uint64_t rr_hash(const void *bytes, size_t size);
 
 // -1 when the key is absent.

@@ -10,6 +10,8 @@ _Static_assert(sizeof(rr_entry) == 16 && offsetof(rr_entry, value) == 8, "js/cor
 _Static_assert(sizeof(rr_piece) == 12, "js/core/import.ts reads pieces as 3 words");
 #endif
 
+RR_EXPORT(void, importSeed)(uint32_t seed) { rr_hash_seed = seed; }
+
 RR_EXPORT(void, importClose)(rr_import *import) {
   rr_import_free(import);
   free(import);
