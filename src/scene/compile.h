@@ -53,6 +53,7 @@ typedef struct {
   uint8_t *constant;        // One per curve.
   double (*key_ranges)[2];  // One per clip, in the file's time.
   uint64_t bank_allowance;  // Floats that banks may still take beyond their share.
+  uint64_t banked_keys;     // That banks have looked at, a shared curve's each time.
 } rr_compiler;
 
 // Writes the scene to the builder's output as the object "scene", whose "block" lists the pieces.

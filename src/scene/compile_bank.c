@@ -4,6 +4,9 @@
 
 // A bank may hold this many times as many keys as its curves, and more while the scene's allowance lasts.
 enum { MOST_GROWTH = 6 };
+// Tracks can share a curve, and a bank copies it for each. Past this many keys beyond the file's own, they play it
+// where it lies.
+enum { MOST_REPEATED_KEYS = 1 << 20 };
 
 // One lane of the bank: a curve, or the value that it keeps.
 typedef struct {
@@ -34,7 +37,7 @@ static bool is_transform(const rr_track_plan *plan) {
 // Whether each span is a polynomial in time, and whether any is other than a line.
 static bool is_plain(const rr_compiler *compiler, const rr_track_plan *plan, bool *cubic) {
   const rr_curve *curve = curve_of(compiler, plan);
-  if (plan->role != RR_ROLE_PLAYED || !is_transform(plan) || plan->play.interpolation) return false;
+  if (!is_transform(plan) || plan->play.interpolation) return false;
   if (compiler->plans[compiler->scene_nodes[plan->track->cell.index]].dual) return false;
   if (curve->before.mode != RR_OUTSIDE_HOLD || curve->after.mode != RR_OUTSIDE_HOLD) return false;
   uint32_t span_count = curve->spans ? curve->key_count - 1 : 1;
@@ -57,8 +60,11 @@ static uint32_t vector_of(const rr_track_plan *plan) { return plan->play.target.
 
 RR_NODISCARD static bool take_track(rr_compiler *compiler, rr_track_plan *plan, survey *found) {
   bool cubic = false;
-  if (!is_plain(compiler, plan, &cubic)) return true;
   const rr_curve *curve = curve_of(compiler, plan);
+  if (plan->role != RR_ROLE_PLAYED) return true;
+  compiler->banked_keys += curve->key_count;
+  if (compiler->banked_keys > compiler->builder->limits.spent[RR_LIMIT_KEYS] + MOST_REPEATED_KEYS) return true;
+  if (!is_plain(compiler, plan, &cubic)) return true;
   uint64_t timeline_key = (uint64_t)compiler->keys[plan->track->source.curve].times << 32 | curve->key_count;
   int32_t *usable = rr_map_slot(compiler->arena, &found->timeline_by_offset, timeline_key);
   RR_TRY(usable);
