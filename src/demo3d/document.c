@@ -35,6 +35,9 @@ static bool on_open(void *context, const char *name, rr_xml_attributes attribute
   if (tag < 0) return true;
   bool is_listed = parent && is_item(parent->tag, tag);
   if (!is_listed && demo3d_get(parent, tag)) return true;
+  if (is_listed && (parent->tag == TAG_Visuals || parent->tag == TAG_C)) {
+    RR_TRY(rr_limits_check(&document->builder->limits, RR_LIMIT_NODES, ++document->visual_count));
+  }
 
   demo3d_element *element = RR_NEW(&document->builder->arena, demo3d_element, 1);
   RR_TRY(element);

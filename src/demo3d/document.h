@@ -38,7 +38,7 @@ typedef struct {
   rr_builder *builder;
   rr_xml xml;
   demo3d_element *root, *open;
-  uint32_t open_depth;
+  uint32_t open_depth, visual_count;
   rr_map tag_by_name;
 } demo3d_document;
 

@@ -112,7 +112,8 @@ RR_NODISCARD static bool add_piece(rr_demo3d *reader, uint32_t position, const d
     node->layer = visual->layer;
   }
   draw(node, piece->mesh, piece->materials.count > 0 ? piece->materials : own_materials);
-  return true;
+  // Any number of nodes can share the list here, but in the scene each has a copy.
+  return rr_limits_spend(&reader->builder->limits, RR_LIMIT_INFLATED_BYTES, node->material_count * sizeof(int32_t));
 }
 
 RR_NODISCARD static bool add_aspects(rr_demo3d *reader, uint32_t position, bool *has_pieces) {
