@@ -45,7 +45,7 @@ static void play_mix(const rr_scene *scene, rr_pose *pose, const rr_play_mix *mi
       for (int k = 0; k < 3; k++) mixed[k] = mix_numbers(mixed[k], values[k], weight, layer);
     }
   }
-  for (uint32_t k = 0; k < mix->target_count; k++) rr_store_value(pose, &mix->targets[k], mixed[k]);
+  for (uint32_t k = 0; k < 3 && k < mix->target_count; k++) rr_store_value(pose, &mix->targets[k], mixed[k]);
 }
 
 void rr_play_mixes(const rr_scene *scene, rr_pose *pose, const rr_play_clip *clip, double time) {

@@ -75,10 +75,8 @@ RR_NODISCARD static bool write_duals(rr_compiler *compiler, const rr_track_plan 
     if (!compiler->plans[node].dual) continue;
     int32_t *position = rr_map_slot(compiler->arena, &dual_by_node, node);
     RR_TRY(position);
-    if (*position < 0) {
-      *position = (int32_t)duals.count;
-      RR_TRY(RR_PUSH(compiler->arena, &duals));
-    }
+    RR_TRY(RR_APPEND(compiler->arena, &duals, *position < 0) && duals.items);
+    if (*position < 0) *position = (int32_t)duals.count - 1;
     dual_plan *dual = &duals.items[*position];
     dual->play.node = node;
     dual->play.result = compiler->plans[node].dual;
