@@ -1,11 +1,11 @@
 #include "archive/crc.h"
 
+#include "archive/bytes16.h"
+
 // The CRC's polynomial divides x^300 + x^155 + x^117 + x^89 + 1, and so that polynomial's eighth power too. A byte can
 // therefore be cleared by adding it to the bytes 145, 183, 211 and 300 places on, without changing the remainder. That
 // is done 16 bytes at a time, and only the last 300 or so need the table.
 enum { REACH = 300, LANES = 16, HISTORY = 304, BLOCK = 4096 };
-
-typedef uint8_t lanes __attribute__((vector_size(LANES), aligned(1), may_alias));
 
 void rr_crc_table_init(rr_crc_table *table) {
   for (uint32_t byte = 0; byte < 256; byte++) {
@@ -21,9 +21,9 @@ static uint32_t by_table(const rr_crc_table *table, uint32_t state, const uint8_
 }
 
 // What the bytes that were cleared before `at` add to the 16 there.
-RR_INLINE lanes carried_to(const uint8_t *at) {
-  return *(const lanes *)(at - 145) ^ *(const lanes *)(at - 183) ^ *(const lanes *)(at - 211) ^
-         *(const lanes *)(at - REACH);
+RR_INLINE rr_u8x16 carried_to(const uint8_t *at) {
+  return *(const rr_u8x16 *)(at - 145) ^ *(const rr_u8x16 *)(at - 183) ^ *(const rr_u8x16 *)(at - 211) ^
+         *(const rr_u8x16 *)(at - REACH);
 }
 
 uint32_t rr_crc32(const rr_crc_table *table, uint32_t crc, const uint8_t *bytes, size_t size) {
@@ -38,7 +38,7 @@ uint32_t rr_crc32(const rr_crc_table *table, uint32_t crc, const uint8_t *bytes,
   while (size >= REACH + LANES) {
     size_t count = RR_MIN(BLOCK, (size - REACH) / LANES * LANES);
     for (size_t i = 0; i < count; i += LANES) {
-      *(lanes *)(cleared + i) = *(const lanes *)(bytes + i) ^ carried_to(cleared + i);
+      *(rr_u8x16 *)(cleared + i) = *(const rr_u8x16 *)(bytes + i) ^ carried_to(cleared + i);
     }
     memmove(window, window + count, HISTORY);
     bytes += count;
@@ -48,6 +48,6 @@ uint32_t rr_crc32(const rr_crc_table *table, uint32_t crc, const uint8_t *bytes,
   uint8_t rest[HISTORY + LANES] = {0};
   memcpy(rest, bytes, size);
   memset(cleared, 0, sizeof rest);
-  for (size_t i = 0; i < sizeof rest; i += LANES) *(lanes *)(rest + i) ^= carried_to(cleared + i);
+  for (size_t i = 0; i < sizeof rest; i += LANES) *(rr_u8x16 *)(rest + i) ^= carried_to(cleared + i);
   return ~by_table(table, 0, rest, size);
 }

@@ -1,7 +1,6 @@
 #include "archive/plain_tag.h"
 
-typedef int8_t lanes __attribute__((vector_size(16), aligned(1), may_alias));
-typedef uint64_t halves __attribute__((vector_size(16)));
+#include "archive/bytes16.h"
 
 static const char *skip_space(const char *at, const char *end) {
   while (at < end && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')) at++;
@@ -24,9 +23,9 @@ static const char *take_name(const char *at, const char *end, char name[RR_PLAIN
 
 // The first byte that ends a value or would need decoding. As signed bytes, those that are not ASCII are below a space.
 static const char *end_of_plain_value(const char *at, const char *end) {
-  for (; end - at >= (ptrdiff_t)sizeof(lanes); at += sizeof(lanes)) {
-    lanes bytes = *(const lanes *)at;
-    halves found = (halves)((bytes < ' ') | (bytes == '"') | (bytes == '&') | (bytes == '<'));
+  for (; end - at >= (ptrdiff_t)sizeof(rr_i8x16); at += sizeof(rr_i8x16)) {
+    rr_i8x16 bytes = *(const rr_i8x16 *)at;
+    rr_u64x2 found = (rr_u64x2)((bytes < ' ') | (bytes == '"') | (bytes == '&') | (bytes == '<'));
     if (found[0] | found[1]) return at + (found[0] ? __builtin_ctzll(found[0]) : 64 + __builtin_ctzll(found[1])) / 8;
   }
   return end;

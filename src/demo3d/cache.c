@@ -80,12 +80,15 @@ static bool is_consistent(const demo3d_cache *cache, const demo3d_cached_mesh *c
          cached->sections < (int32_t)cache->subsets.count;
 }
 
-// Its vertices, each of its index buffers, then its sections if it has them; NULL after the last.
+static uint32_t file_count(const demo3d_cached_mesh *cached) {
+  return 1 + cached->index_buffers.count + (cached->sections >= 0);
+}
+
+// Its vertices, each of its index buffers, then its sections.
 static rr_member *file_of(demo3d_cache *cache, demo3d_cached_mesh *cached, uint32_t position) {
   if (position-- == 0) return &cache->buffers.vertices.items[cached->vertex_buffer].file;
   rr_references indices = cached->index_buffers;
-  if (position < indices.count) return &cache->buffers.indices.items[indices.items[position]].file;
-  return position == indices.count && cached->sections >= 0 ? &cached->section_file : NULL;
+  return position < indices.count ? &cache->buffers.indices.items[indices.items[position]].file : &cached->section_file;
 }
 
 bool demo3d_want_cached_mesh(rr_demo3d *reader, demo3d_cached_mesh *cached) {
@@ -96,8 +99,7 @@ bool demo3d_want_cached_mesh(rr_demo3d *reader, demo3d_cached_mesh *cached) {
     rr_format(name, sizeof name, "s%d.dat", cache->subsets.items[cached->sections]);
     RR_TRY(rr_arena_copy_text(&reader->builder->arena, rr_text_of(name), &cached->section_file.path));
   }
-  rr_member *file = NULL;
-  for (uint32_t i = 0; (file = file_of(cache, cached, i)); i++) RR_TRY(want_file(reader, file));
+  for (uint32_t i = 0; i < file_count(cached); i++) RR_TRY(want_file(reader, file_of(cache, cached, i)));
   return true;
 }
 
@@ -129,9 +131,9 @@ bool demo3d_read_cached_mesh(rr_demo3d *reader, demo3d_cached_mesh *cached, rr_m
     *fault = "refers to a buffer that meshes/map.xml does not list";
     return true;
   }
-  const rr_member *file = NULL;
   int64_t vertex_bytes = 0, size = 0;
-  for (uint32_t i = 0; (file = file_of(cache, cached, i)); i++) {
+  for (uint32_t i = 0; i < file_count(cached); i++) {
+    const rr_member *file = file_of(cache, cached, i);
     RR_TRY(rr_package_size(reader->package, file, &size));
     if (i == 0) vertex_bytes = size;
     if (size >= 0) continue;

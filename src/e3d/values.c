@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "archive/bytes16.h"
 #include "base/number.h"
 
 rr_text rr_trim(rr_text text) {
@@ -23,7 +24,13 @@ rr_text rr_next_word(rr_text *rest) {
 size_t rr_count_words(rr_text text) {
   if (text.size == 0) return 0;
   size_t count = !rr_is_space(*text.data);
-  for (size_t i = 1; i < text.size; i++) count += rr_is_space(text.data[i - 1]) > rr_is_space(text.data[i]);
+  size_t i = 1;
+  for (; text.size - i >= sizeof(rr_u8x16); i += sizeof(rr_u8x16)) {
+    rr_u8x16 before = *(const rr_u8x16 *)(text.data + i - 1), bytes = *(const rr_u8x16 *)(text.data + i);
+    rr_u64x2 starts = (rr_u64x2)((before <= ' ') & (bytes > ' ') & 1);
+    count += (size_t)((starts[0] + starts[1]) * 0x0101010101010101 >> 56);
+  }
+  for (; i < text.size; i++) count += rr_is_space(text.data[i - 1]) > rr_is_space(text.data[i]);
   return count;
 }
 

@@ -163,10 +163,10 @@ RR_NODISCARD bool raw3d_close_track(rr_raw3d *reader);
 RR_NODISCARD bool raw3d_link_tracks(rr_raw3d *reader);
 RR_NODISCARD bool raw3d_play_tracks(rr_raw3d *reader);
 // Keeps the track listed with its XML, and says why.
-RR_NODISCARD bool raw3d_set_track_aside(rr_raw3d *reader, uint32_t track, rr_text xml, rr_warning_code code,
+RR_NODISCARD bool raw3d_set_track_aside(rr_raw3d *reader, uint32_t position, rr_text xml, rr_warning_code code,
                                         const char *reason);
 // The reason follows "the X track of node 7". Always false.
-__attribute__((cold, format(printf, 3, 4))) bool raw3d_refuse_track(rr_raw3d *reader, uint32_t track,
+__attribute__((cold, format(printf, 3, 4))) bool raw3d_refuse_track(rr_raw3d *reader, uint32_t position,
                                                                     const char *format, ...);
 
 // keys.c, for the last track.
