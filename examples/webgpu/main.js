@@ -30,8 +30,9 @@ for (const { start, count, slot } of mesh.parts) {
   for (const vertex of mesh.indices.subarray(start, start + count)) colors.set(color, vertex * 3);
 }
 
-const crowd = scene.createCrowd({ node, count });
-for (let instance = 0; instance < count; instance++) crowd.clips[instance] = instance % scene.clips.length;
+const clips = scene.clips.filter(({ name }) => ["Walk", "Wave", "Idle"].includes(name));
+const crowd = scene.createCrowd({ node, count, clips });
+for (let instance = 0; instance < count; instance++) crowd.clips[instance] = instance % clips.length;
 
 /**
  * @param {Float32Array | Uint16Array | Uint32Array} array
@@ -101,7 +102,7 @@ function depthView() {
 /** @param {number} milliseconds */
 async function frame(milliseconds) {
   for (let instance = 0; instance < count; instance++) {
-    crowd.times[instance] = (milliseconds / 1000 + instance * 0.618) % scene.clips[crowd.clips[instance]].duration;
+    crowd.times[instance] = (milliseconds / 1000 + instance * Math.SQRT2) % clips[crowd.clips[instance]].duration;
   }
   const start = performance.now();
   crowd.sample();

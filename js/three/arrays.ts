@@ -1,5 +1,5 @@
 // The few array operations of the frame loop. None of them allocates.
-import { Matrix4 } from "three";
+import { type Box3, Matrix4, type Sphere } from "three";
 
 /** Draws an object mirrored, which is how Three.js learns that its triangles wind the other way. */
 export const MIRROR: Readonly<Matrix4> = new Matrix4().makeScale(-1, 1, 1);
@@ -43,4 +43,41 @@ const transform = new Matrix4();
 export function meshToWorld(out: Matrix4, world: Float32Array, node: number, meshTransform?: Float32Array): Matrix4 {
   out.fromArray(world, node * 16);
   return meshTransform ? out.multiply(transform.fromArray(meshTransform)) : out;
+}
+
+export type Handedness = "plain" | "mirrored" | "sheared";
+
+/** The squared cosine between two axes beyond which an instance's normals are visibly wrong. */
+const MOST_SHEAR = 1e-4;
+
+/** Three.js lights an instance wrongly when it is sheared, and turns it inside out when it is mirrored. */
+export function handednessOf(matrix: Matrix4): Handedness {
+  const e = matrix.elements;
+  const xx = e[0] * e[0] + e[1] * e[1] + e[2] * e[2];
+  const yy = e[4] * e[4] + e[5] * e[5] + e[6] * e[6];
+  const zz = e[8] * e[8] + e[9] * e[9] + e[10] * e[10];
+  const xy = e[0] * e[4] + e[1] * e[5] + e[2] * e[6];
+  const xz = e[0] * e[8] + e[1] * e[9] + e[2] * e[10];
+  const yz = e[4] * e[8] + e[5] * e[9] + e[6] * e[10];
+  if (xy * xy > MOST_SHEAR * xx * yy || xz * xz > MOST_SHEAR * xx * zz || yz * yz > MOST_SHEAR * yy * zz)
+    return "sheared";
+  return matrix.determinantAffine() < 0 ? "mirrored" : "plain";
+}
+
+/** Widens `bounds` to hold a sphere moved by the matrix at `at`, which may stretch and shear it. */
+export function includeSphere(
+  { min, max }: Box3,
+  { center, radius }: Sphere,
+  matrices: Float32Array,
+  at: number,
+): void {
+  for (let axis = 0; axis < 3; axis++) {
+    const x = matrices[at + axis];
+    const y = matrices[at + axis + 4];
+    const z = matrices[at + axis + 8];
+    const middle = x * center.x + y * center.y + z * center.z + matrices[at + axis + 12];
+    const reach = radius * Math.sqrt(x * x + y * y + z * z);
+    if (middle - reach < min.getComponent(axis)) min.setComponent(axis, middle - reach);
+    if (middle + reach > max.getComponent(axis)) max.setComponent(axis, middle + reach);
+  }
 }

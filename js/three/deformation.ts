@@ -15,10 +15,9 @@ import {
   Sphere,
   Vector3,
 } from "three";
-import { MIRROR, mirrorX, refreshCopy } from "./arrays.js";
+import { includeSphere, MIRROR, mirrorX, refreshCopy } from "./arrays.js";
 import { Solo } from "./drawing.js";
 import { isDirection, setBounds } from "./geometry.js";
-import { includeSphere } from "./instances.js";
 
 // Three.js keeps a uniform for each morph target, and every vertex of each in a texture.
 const MOST_GPU_SHAPES = 128;

@@ -1,6 +1,7 @@
 // The ways of drawing a node have this much in common.
 import type { Pose } from "rigreel";
 import type { Intersection, Material, Matrix4, MeshDepthMaterial, Object3D } from "three";
+import { handednessOf } from "./arrays.js";
 
 export interface Drawing {
   /** Shows it at a matrix from mesh space to world space. False means that this drawing cannot take that matrix. */
@@ -69,15 +70,19 @@ export class Solo implements Drawing {
   protected readonly object: Object3D;
   readonly #group: Object3D;
   readonly #release: () => void;
+  readonly #cullable: boolean;
 
   constructor(group: Object3D, node: number, object: Object3D, release: () => void) {
     this.object = adopt(object, () => node);
     this.#group = group;
     this.#release = release;
+    this.#cullable = object.frustumCulled;
   }
 
   place(matrix: Matrix4): boolean {
     this.setMatrix(matrix);
+    // The sphere that Three.js culls by is too small under shear.
+    this.object.frustumCulled = this.#cullable && handednessOf(matrix) !== "sheared";
     return this.reveal();
   }
 

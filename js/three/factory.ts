@@ -1,13 +1,14 @@
 // Chooses how a node is drawn, and makes the objects for it.
 import type { Pose } from "rigreel";
 import { type BufferGeometry, LineSegments, type Material, type Matrix4, Mesh, type Object3D } from "three";
+import { handednessOf } from "./arrays.js";
 import type { Assets } from "./assets.js";
 import { makeBillboard } from "./billboard.js";
 import type { Cluster } from "./clusters.js";
 import { addDeformers, CpuDeformed, deformsOnGpu, Morphed, PosedMesh, Skinned } from "./deformation.js";
 import { adopt, type Drawing, oneOrMany, Solo, setDrawFlags } from "./drawing.js";
 import { createGeometry, PLAIN_TRAITS } from "./geometry.js";
-import { Batch, handednessOf, Instance } from "./instances.js";
+import { Batch, Instance } from "./instances.js";
 import { Label } from "./labels.js";
 import { baseMaterial, type Materials } from "./materials.js";
 import { Pool } from "./pool.js";

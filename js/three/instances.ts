@@ -1,37 +1,9 @@
 // Nodes that draw one mesh with the same materials, as one InstancedMesh.
-import { Box3, type BufferGeometry, InstancedMesh, type Material, Matrix4, type Object3D, Sphere } from "three";
-import { MIRROR, mirrorX } from "./arrays.js";
+import { Box3, type BufferGeometry, InstancedMesh, type Material, type Matrix4, type Object3D, Sphere } from "three";
+import { type Handedness, handednessOf, includeSphere, MIRROR, mirrorX } from "./arrays.js";
 import { adopt, type Drawing, setDrawFlags } from "./drawing.js";
 
-export type Handedness = "plain" | "mirrored" | "sheared";
-
 const FIRST_CAPACITY = 16;
-/** The squared cosine between two axes beyond which an instance's normals are visibly wrong. */
-const MOST_SHEAR = 1e-4;
-
-/** Three.js lights an instance wrongly when it is sheared, and turns it inside out when it is mirrored. */
-export function handednessOf(matrix: Matrix4): Handedness {
-  const e = matrix.elements;
-  const xx = e[0] * e[0] + e[1] * e[1] + e[2] * e[2];
-  const yy = e[4] * e[4] + e[5] * e[5] + e[6] * e[6];
-  const zz = e[8] * e[8] + e[9] * e[9] + e[10] * e[10];
-  const xy = e[0] * e[4] + e[1] * e[5] + e[2] * e[6];
-  const xz = e[0] * e[8] + e[1] * e[9] + e[2] * e[10];
-  const yz = e[4] * e[8] + e[5] * e[9] + e[6] * e[10];
-  if (xy * xy > MOST_SHEAR * xx * yy || xz * xz > MOST_SHEAR * xx * zz || yz * yz > MOST_SHEAR * yy * zz)
-    return "sheared";
-  return matrix.determinantAffine() < 0 ? "mirrored" : "plain";
-}
-
-const box = new Box3();
-const sphere = new Sphere();
-const placed = new Matrix4();
-
-/** Widens `bounds` to hold a sphere moved by the matrix at `at`. */
-export function includeSphere(bounds: Box3, local: Sphere, matrices: Float32Array, at: number): void {
-  sphere.copy(local).applyMatrix4(placed.fromArray(matrices, at));
-  bounds.union(sphere.getBoundingBox(box));
-}
 
 class BatchMesh extends InstancedMesh {
   readonly #bounds = new Box3();

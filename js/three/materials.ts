@@ -83,7 +83,9 @@ export class Materials {
         last[at] = now[at];
         changes |= groups[column];
       }
-      if (changes !== 0) for (const surface of this.#readers[row]) surface.apply(changes);
+      if (changes === 0) continue;
+      const readers = this.#readers[row];
+      for (let i = 0; i < readers.length; i++) readers[i].apply(changes);
     }
   }
 

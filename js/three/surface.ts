@@ -112,7 +112,8 @@ export class Surface {
       if (lit) this.#setFinish(material);
     }
     if (!(changes & (NUMBERS | STRUCTURE))) return;
-    const switches = +(material.opacity < 1) + 2 * +(values[at.normalDepth] !== 0) + 4 * +(values[at.luminosity] > 0);
+    const glows = values[at.luminosity] > 0 && (values[at.texture] >= 0 || values[at.streamTexture] >= 0);
+    const switches = +(material.opacity < 1) + 2 * +(values[at.normalDepth] !== 0) + 4 * +glows;
     if (changes & STRUCTURE || switches !== this.#switches) this.#restructure(material);
     this.#switches = switches;
   }
@@ -126,14 +127,16 @@ export class Surface {
   }
 
   #setFinish(material: MeshStandardMaterial & { effects?: Effects }): void {
-    const { format, space } = this.#context.scene;
-    material.roughness = this.#read("roughness");
-    material.metalness = this.#read("metalness");
+    const { format, space, materialLayout } = this.#context.scene;
+    const at = materialLayout.offsets;
+    const values = this.#values;
+    material.roughness = values[at.roughness];
+    material.metalness = values[at.metalness];
     // Without tangents, green follows v, which the default space has turned over for FBX.
     const turned = format === "fbx" && space === "gltf" && !this.#usage.traits.tangents;
-    const scale = this.#read("normalScale");
+    const scale = values[at.normalScale];
     material.normalScale.set(scale, turned ? -scale : scale);
-    if (material.effects) material.effects.reliefDepth.value = this.#read("normalDepth");
+    if (material.effects) material.effects.reliefDepth.value = values[at.normalDepth];
   }
 
   #bind(name: MapName): Binding {

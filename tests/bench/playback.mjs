@@ -37,7 +37,7 @@ function bestOfRounds(works) {
 
 function row(work, peer, ours, theirs, unit, target) {
   const ratio = theirs / ours;
-  return { work, peer, ours, theirs, unit, ratio, target, met: ratio >= target };
+  return { work, peer, ours, theirs, unit, ratio, target, met: target === undefined ? undefined : ratio >= target };
 }
 
 export default async function measure({ warehouse }) {
@@ -68,7 +68,8 @@ export default async function measure({ warehouse }) {
   return [
     row("Warehouse: drawable objects", "one for each drawn node", drawables, drawnNodes, "objects", 4),
     row(work, `updateMatrixWorld on ${count} objects, one for each node`, ours, perNode, "ms", 1),
-    row(work, `updateMatrixWorld on ${objects} objects, as in the group`, ours, perObject, "ms", 1),
+    // No target: the better the batching, the smaller this tree, and it samples nothing.
+    row(work, `updateMatrixWorld on ${objects} objects, as in the group`, ours, perObject, "ms"),
   ];
 }
 

@@ -180,6 +180,25 @@ for (const space of ["gltf", "source"]) {
   });
 }
 
+for (const [name, tangents, space] of [
+  ["without tangents"],
+  ["with tangents", true],
+  ["in the source space", false, "source"],
+]) {
+  test(`green in an FBX normal map tilts the surface up, ${name}`, async () => {
+    const fbx = new Fbx({ unit: 100 });
+    const maps = { NormalMap: fbx.texture("n.png", { bytes: halves([128, 218, 218], [128, 37, 218]) }) };
+    const corners = (vector) => Array(4).fill(vector).flat();
+    const frame = tangents && { tangents: corners([1, 0, 0]), binormals: corners([0, 1, 0]) };
+    const materials = [fbx.material("bumpy", { DiffuseColor: [0.7, 0.7, 0.7] }, { maps })];
+    fbx.mesh("square", { ...QUAD, normals: corners([0, 0, 1]), ...frame, materials });
+    // The default light comes from above.
+    await open("webgl", fbx, { space });
+    const picture = await draw();
+    assert.ok(picture.at(0.25, 0.5)[0] > picture.at(0.75, 0.5)[0] + 30);
+  });
+}
+
 test("TGA in each layout, packing and orientation", async () => {
   // Each is red and green above blue and white, unless it is grey.
   const [r, g, b, w] = [BLUE, GREEN, RED, WHITE];

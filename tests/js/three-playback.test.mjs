@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { load } from "rigreel";
 import { createPlayback } from "rigreel/three";
 import * as THREE from "three";
+import { Fbx, QUAD } from "./support/fbx-writer.mjs";
 import { cellCenter, GRID_SIDE, grid, Set3d } from "./support/three-scenes.mjs";
 
 const root = new URL("../../", import.meta.url);
@@ -158,6 +159,46 @@ test("the bundled recording draws each part of each drawn node once, in under a 
     );
     assert.ok(drawables(playback).length <= nodes.length / 4, `${drawables(playback).length} for ${nodes.length}`);
   }
+});
+
+test("an instance that becomes sheared gets an object of its own, until it is square again", async (t) => {
+  const set = grid();
+  const Parent = set.add("nodes", { Location: [9, 0, 0] });
+  for (const y of [0, 3, 6, 9]) set.tile("turned", [0, y], 0, { Parent, Rotation: [0, 0, 0.7] });
+  const playback = await play(t, set.change("SX", { Node: Parent }, 1, 3));
+  const apart = (time) => playback.seek(time).group.getObjectsByProperty("name", "turned").length;
+  assert.deepEqual([apart(0), apart(1), apart(0)], [0, 4, 0]);
+  assert.equal(playback.scene.nodes.names[pick(playback.seek(1), [10, 0.1])], "turned");
+});
+
+test("an FBX mesh takes its geometric transform, and its material's animation", async (t) => {
+  const fbx = new Fbx({ unit: 100 });
+  const paint = fbx.material("paint", { DiffuseColor: [1, 0, 0] });
+  fbx.mesh("square", {
+    ...QUAD,
+    materials: [paint],
+    scale: [2, 2, 2],
+    properties: { GeometricTranslation: [3, 0, 0] },
+  });
+  fbx.clip("fade").animate(paint, "DiffuseColor", { z: { times: [0, 1], values: [0, 1] } });
+  const playback = await play(t, fbx.binary());
+  assert.deepEqual([pick(playback, [7, 0.5]), pick(playback, [3.5, 0.5])], [0, undefined]);
+  const colorAt = (time) => drawables(playback.seek(time))[0].material.color.getHexString();
+  assert.deepEqual([colorAt(0.2), colorAt(1)], ["000033", "0000ff"]);
+});
+
+test("FBX lights in watts are turned down together, and modest ones are left alone", async (t) => {
+  const strengths = async (percents) => {
+    const fbx = new Fbx();
+    fbx.mesh("square", QUAD);
+    for (const Intensity of percents) fbx.light("sun", { LightType: 1, Intensity }, { scale: [100, 100, 100] });
+    const { group } = await play(t, fbx.binary(), { defaultLight: false });
+    return group
+      .getObjectsByProperty("isDirectionalLight", true)
+      .map(({ intensity }) => (intensity / Math.PI).toFixed(3));
+  };
+  assert.deepEqual(await strengths([75_000, 25_000]), ["0.750", "0.250"]);
+  assert.deepEqual(await strengths([50, 20]), ["0.500", "0.200"]);
 });
 
 test("too many lights give one warning", async (t) => {
