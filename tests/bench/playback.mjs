@@ -73,5 +73,5 @@ export default async function measure({ warehouse }) {
   ];
 }
 
-if (import.meta.url === pathToFileURL(process.argv[1]).href)
+if (import.meta.url === pathToFileURL(process.argv[1] ?? "").href)
   console.table(await measure({ warehouse: process.argv[2] }));
