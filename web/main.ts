@@ -6,7 +6,7 @@ import { Opener } from "./opener.js";
 import { Player } from "./player.js";
 import { byId } from "./ui/dom.js";
 import { connectFilePage } from "./ui/file-page.js";
-import { connectDropping, connectOpening, connectSaving, connectTitle, SAMPLES } from "./ui/header.js";
+import { connectBar, connectDropping, connectOpening, connectSaving, SAMPLES } from "./ui/header.js";
 import { drawIcons } from "./ui/icons.js";
 import { connectInspector } from "./ui/inspector.js";
 import { connectKeys } from "./ui/keys.js";
@@ -16,6 +16,7 @@ import { connectScenePage } from "./ui/scene-page.js";
 import { connectTools } from "./ui/tools.js";
 import { connectTransport } from "./ui/transport.js";
 import { Tree } from "./ui/tree.js";
+import { hasShapes, skeletonNodes } from "./view/extent.js";
 import { Viewport } from "./view/viewport.js";
 
 drawIcons();
@@ -32,7 +33,7 @@ async function start(): Promise<void> {
   const { camera } = viewport;
   const opener = new Opener(player, viewport, notices);
 
-  connectTitle(player);
+  connectBar(player);
   connectOpening(player, opener);
   connectDropping(opener, notices);
   connectSaving(player, camera, notices);
@@ -47,7 +48,8 @@ async function start(): Promise<void> {
   const empty = byId("empty");
   player.on("model", () => {
     empty.textContent = "This file has nothing to draw.";
-    empty.hidden = player.model?.scene.nodes.count !== 0;
+    const scene = player.model?.scene;
+    empty.hidden = !scene || hasShapes(scene) || skeletonNodes(scene).length > 0;
   });
   const path = query.get("open");
   if (isSavedPage()) await opener.openSavedPage();

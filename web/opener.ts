@@ -73,8 +73,10 @@ export class Opener {
   async relight(fileLights: boolean): Promise<void> {
     const { model } = this.#player;
     if (!model) return;
-    const playback = await this.#createPlayback(model, fileLights);
-    if (this.#player.model !== model) return playback.dispose();
+    const playback = await this.#createPlayback(model, fileLights).catch((error) => {
+      if (this.#player.model === model) this.#notices.fail("Could not change the lights", error);
+    });
+    if (!playback || this.#player.model !== model) return playback?.dispose();
     const old = model.playback;
     model.playback = playback.setClip(old.clip ?? null, old.time);
     old.dispose();

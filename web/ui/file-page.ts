@@ -3,7 +3,7 @@ import type { Scene } from "rigreel";
 import type { Origin } from "../files/read.js";
 import type { Model, Player } from "../player.js";
 import { byId, element, fill, listSection, type Row, valueSection } from "./dom.js";
-import { brief, byteSize, count } from "./format.js";
+import { brief, byteSize, count, sentence } from "./format.js";
 import { SHORTCUTS } from "./keys.js";
 
 const FORMATS = { fbx: "FBX", raw3d: "RAW3D recording", demo3d: "Demo3D project" };
@@ -37,11 +37,12 @@ function contentRows({ nodes, meshes, materials, textures, clips }: Scene): Row[
   const moving = nodes.moving.reduce((sum, flag) => sum + flag, 0);
   const missing = textures.filter(({ bytes }) => !bytes).length;
   return [
-    ["Nodes", count(nodes.count) + (moving > 0 ? `, ${count(moving)} moving` : "")],
+    ["Nodes", count(nodes.count) + (moving > 0 ? ` (${count(moving)} moving)` : "")],
     ["Joints", some(nodes.kinds.filter((kind) => kind === "joint").length)],
-    ["Meshes", count(meshes.length) + (triangles > 0 ? `, ${count(triangles, "triangle")}` : "")],
+    ["Meshes", count(meshes.length)],
+    ["Triangles", some(triangles)],
     ["Materials", some(materials.length)],
-    ["Textures", missing > 0 ? `${count(textures.length)}, ${count(missing)} missing` : some(textures.length)],
+    ["Textures", missing > 0 ? `${count(textures.length)} (${count(missing)} missing)` : some(textures.length)],
     ["Clips", some(clips.length)],
   ];
 }
@@ -54,7 +55,9 @@ function warningSection({ scene, playback }: Model): HTMLElement[] {
   badge.title = count(warnings.length, "warning");
   const items: (HTMLElement | string)[] = warnings
     .slice(0, MOST_WARNINGS)
-    .map(({ code, message }) => element("div", "warning", element("span", "", message), element("small", "", code)));
+    .map(({ code, message }) =>
+      element("div", "warning", element("span", "", sentence(message)), element("small", "", code)),
+    );
   if (warnings.length > MOST_WARNINGS) items.push(`And ${count(warnings.length - MOST_WARNINGS)} more.`);
   if (scene.format === "fbx" && scene.textures.some(({ bytes }) => !bytes)) {
     items.unshift("Drop the missing images on this page, and they are found by name.");

@@ -1,4 +1,4 @@
-// Numbers in words.
+// Numbers and messages as people read them.
 export function count(amount: number, one?: string, many = `${one}s`): string {
   const number = amount.toLocaleString("en");
   return one ? `${number} ${amount === 1 ? one : many}` : number;
@@ -8,7 +8,7 @@ export function count(amount: number, one?: string, many = `${one}s`): string {
 export function decimal(value: number, digits = 3): string {
   const size = Math.abs(value);
   if (size >= 1e7) return value.toExponential(1);
-  return value.toFixed(size >= 1e3 ? 1 : digits).replace(/^-(?=[0.]+$)/, "");
+  return value.toFixed(Math.min(digits, size >= 1e3 ? 1 : size >= 100 ? 2 : 3)).replace(/^-(?=[0.]+$)/, "");
 }
 
 /** Without the noise that a 32-bit float shows in its last digits. */
@@ -34,6 +34,10 @@ export function clock(seconds: number, longest = seconds): string {
 
 export function duration(seconds: number): string {
   return seconds < 60 ? `${brief(seconds, 3)} s` : clock(Math.round(seconds)).slice(0, -4);
+}
+
+export function sentence(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");
 }
 
 export function nameOr(name: string, kind: string, index: number): string {

@@ -24,7 +24,10 @@ export const SAMPLES = [
     find: async () => undefined,
   }));
 
-export function connectTitle(player: Player): void {
+export function connectBar(player: Player): void {
+  for (const menu of document.querySelectorAll<HTMLElement>(".menu")) {
+    menu.addEventListener("click", ({ target }) => (target as Element).closest("button") && menu.hidePopover());
+  }
   player.on("model", () => {
     const name = player.model?.origin ? player.model.name : `${player.model?.name} (snapshot)`;
     byId("title").textContent = byId("title").title = name;
@@ -32,17 +35,13 @@ export function connectTitle(player: Player): void {
   });
 }
 
-function onMenuItem(id: string, action: () => void): HTMLButtonElement {
-  const item = onClick(id, () => {
-    item.closest<HTMLElement>("[popover]")?.hidePopover();
-    action();
-  });
-  return item;
-}
-
 export function connectOpening(player: Player, opener: Opener): void {
   byId("samples").hidden = SAMPLES.length === 0;
+  player.on("model", () => {
+    byId("hint").hidden = !SAMPLES.some((sample) => sample === player.model?.origin?.input);
+  });
   for (const sample of SAMPLES) {
+    byId("sample-items").append(button("", () => opener.open(sample), `Sample: ${sample.label}`));
     const choice = byId("samples").appendChild(button("", () => opener.open(sample), sample.label));
     choice.title = `Open the sample ${sample.name}`;
     player.on("model", () => setPressed(choice, player.model?.origin?.input === sample));
@@ -52,7 +51,7 @@ export function connectOpening(player: Player, opener: Opener): void {
     ["open-folder", "folder-input"],
   ]) {
     const input = byId<HTMLInputElement>(id);
-    onMenuItem(item, () => input.click());
+    onClick(item, () => input.click());
     input.addEventListener("change", () => {
       const files = chosenFiles(input.files ?? []);
       // Otherwise choosing the same file again, after a new export, would do nothing.
@@ -106,8 +105,8 @@ export function connectSaving(player: Player, camera: Camera, notices: Notices):
       setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MILLISECONDS);
     });
   };
-  const whole = onMenuItem("save-whole", () => save(false));
-  onMenuItem("save-snapshot", () => save(true));
+  const whole = onClick("save-whole", () => save(false));
+  onClick("save-snapshot", () => save(true));
   player.on("model", () => {
     byId<HTMLButtonElement>("save").disabled = false;
     whole.disabled = !player.model?.origin;

@@ -7,6 +7,8 @@ import type { Panel } from "./panel.js";
 
 const ORBIT_RADIANS = Math.PI / 18;
 const ZOOM = 1.2;
+/** On a slider, up and down are expected to move it. */
+const SLIDER_KEYS: Record<string, string> = { arrowup: "arrowright", arrowdown: "arrowleft" };
 
 export const SHORTCUTS: readonly Row[] = [
   ["Space", "Play or pause"],
@@ -58,7 +60,9 @@ export function connectKeys(player: Player, camera: Camera, notices: Notices, pa
     escape: () => notices.dismiss() || player.select(-1),
   };
   addEventListener("keydown", (event) => {
-    const action = actions[event.key.toLowerCase()];
+    const key = event.key.toLowerCase();
+    const onSlider = event.target instanceof HTMLInputElement && event.target.type === "range";
+    const action = actions[(onSlider && SLIDER_KEYS[key]) || key];
     const modified = event.ctrlKey || event.metaKey || event.altKey;
     if (!action || modified || event.defaultPrevented || belongsToControl(event)) return;
     event.preventDefault();

@@ -2,6 +2,7 @@
 import { type ErrorCode, RigreelError } from "rigreel";
 import type { Progress } from "../files/read.js";
 import { button, byId, element, onClick, setText } from "./dom.js";
+import { sentence } from "./format.js";
 import { icon } from "./icons.js";
 
 const ADVICE: Partial<Record<ErrorCode, string>> = {
@@ -14,10 +15,6 @@ const ADVICE: Partial<Record<ErrorCode, string>> = {
 export interface Action {
   label: string;
   run(): unknown;
-}
-
-function sentence(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");
 }
 
 export class Notices {

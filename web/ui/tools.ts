@@ -13,13 +13,20 @@ function group(label: string, kind: string, names: readonly string[]): HTMLEleme
 
 export function connectTools(player: Player, camera: Camera, opener: Opener): void {
   const choice = byId<HTMLSelectElement>("camera");
+  const follow = new Option("", "follow");
   const showChoice = () => {
-    choice.value = camera.source ? `${camera.source.kind} ${camera.source.index}` : "";
+    const { model, following } = player;
+    follow.hidden = following < 0;
+    follow.text = `Following ${nameOr(model?.scene.nodes.names[following] ?? "", "node", following)}`;
+    choice.value = camera.source ? `${camera.source.kind} ${camera.source.index}` : follow.hidden ? "" : follow.value;
+    choice.hidden = follow.hidden && !choice.querySelector("optgroup");
   };
+  player.on("selection", showChoice);
   camera.onSourceChange = showChoice;
   choice.addEventListener("change", () => {
     const [kind, index] = choice.value.split(" ");
     if (kind === "view" || kind === "camera") camera.use({ kind, index: Number(index) });
+    else if (player.following >= 0) player.follow(-1);
     else camera.frameAll();
   });
   onClick("frame", () => camera.frameAll());
@@ -38,9 +45,13 @@ export function connectTools(player: Player, camera: Camera, opener: Opener): vo
     const { scene, playback } = player.model;
     const cameras = playback.pose.cameras().map(({ node }) => scene.nodes.names[node]);
     const views = scene.views.map(({ name }) => name);
-    fill(choice, [new Option("Orbit", ""), ...group("Views", "view", views), ...group("Cameras", "camera", cameras)]);
+    fill(choice, [
+      new Option("Orbit", ""),
+      follow,
+      ...group("Views", "view", views),
+      ...group("Cameras", "camera", cameras),
+    ]);
     showChoice();
-    choice.hidden = views.length + cameras.length === 0;
     byId("skeleton").hidden = skeletonNodes(scene).length === 0;
     byId("fileLights").hidden = playback.pose.lights().length === 0;
     byId("tools").hidden = false;

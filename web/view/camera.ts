@@ -21,10 +21,15 @@ export interface CameraSource {
 export interface Viewpoint {
   position: Vec3;
   target: Vec3;
-  /** Vertical, in degrees. */
+  /** Across the picture's shorter side, in degrees. */
   fieldOfView: number;
   /** Present while it looks through one of the file's cameras. */
   lens?: CameraState;
+}
+
+/** The angle, in degrees, that sees `factor` times as much. */
+function widened(degrees: number, factor: number): number {
+  return MathUtils.radToDeg(2 * Math.atan(Math.tan(MathUtils.degToRad(degrees) / 2) * factor));
 }
 
 export class Camera {
@@ -44,6 +49,7 @@ export class Camera {
   #lens: CameraState | undefined;
   /** Where the followed node was last seen. */
   #followed: { node: number; position: Vector3 } | undefined;
+  #fieldOfView = FIELD_OF_VIEW;
   #steering = false;
 
   constructor(player: Player, canvas: HTMLElement, changed: () => void) {
@@ -64,9 +70,9 @@ export class Camera {
   }
 
   get viewpoint(): Viewpoint {
-    const { position, fov } = this.#orbit;
+    const { position } = this.#orbit;
     const lens = this.#lens && { ...this.#lens, node: -1 };
-    return { position: position.toArray(), target: this.target.toArray(), fieldOfView: fov, lens };
+    return { position: position.toArray(), target: this.target.toArray(), fieldOfView: this.#fieldOfView, lens };
   }
 
   restore({ position, target, fieldOfView, lens }: Viewpoint): void {
@@ -95,6 +101,7 @@ export class Camera {
 
   setAspect(aspect: number): void {
     this.#orbit.aspect = aspect;
+    this.#settle();
     if (this.automatic && !this.source) this.frameAll();
   }
 
@@ -112,8 +119,13 @@ export class Camera {
     const now = sceneBox(model);
     const size = diagonal(now);
     const roams = size > 0 && diagonal(this.stage) > size * MOST_TRAVEL;
-    if (this.#player.following >= 0) this.#player.follow(-1);
     this.#frame(roams ? now : now.union(this.stage));
+    // A figure that would walk out of the picture is followed.
+    const { scene, playback } = model;
+    const walk = roams && scene.nodes.kinds.includes("joint") ? playback.clip : undefined;
+    const node = walk ? scene.inPlace(walk).node : -1;
+    this.#followed = node < 0 ? undefined : { node, position: positionOf(playback.pose, node, new Vector3()) };
+    if (node !== this.#player.following) this.#player.follow(node);
     this.automatic = true;
   }
 
@@ -131,7 +143,7 @@ export class Camera {
     const offset = new Spherical().setFromVector3(this.#orbit.position.clone().sub(this.target));
     offset.set(offset.radius * zoom, offset.phi + down, offset.theta + around).makeSafe();
     this.#takeOver();
-    this.#place(new Vector3().setFromSpherical(offset).add(this.target), this.target, this.#orbit.fov);
+    this.#place(new Vector3().setFromSpherical(offset).add(this.target), this.target, this.#fieldOfView);
   }
 
   /** Catches up with the pose, and gives the camera to draw with. It sees at least `reach` beyond the stage's centre. */
@@ -156,7 +168,7 @@ export class Camera {
   #lookThrough(lens: CameraState): PerspectiveCamera | OrthographicCamera {
     const { aspect } = this.#orbit;
     const widen = Math.max(1, lens.aspectRatio / aspect || 1);
-    const fov = MathUtils.radToDeg(2 * Math.atan(Math.tan(lens.fieldOfView / 2) * widen));
+    const fov = widened(MathUtils.radToDeg(lens.fieldOfView), widen);
     const top = (lens.height / 2) * widen;
     const isFlat = lens.projection === "orthographic";
     const camera = isFlat
@@ -169,7 +181,7 @@ export class Camera {
     const depth = Math.max(this.stage.getCenter(new Vector3()).sub(position).dot(ahead), diagonal(this.stage) * 0.1);
     camera.lookAt(ahead.multiplyScalar(depth).add(position));
     this.#orbit.position.copy(position);
-    this.#orbit.fov = isFlat ? FIELD_OF_VIEW : fov;
+    this.#fieldOfView = isFlat ? FIELD_OF_VIEW : widened(fov, Math.min(1, aspect));
     this.target.copy(ahead);
     this.#settle();
     return camera;
@@ -183,7 +195,7 @@ export class Camera {
     const position = positionOf(model.playback.pose, following, new Vector3());
     const shift = position.clone().sub(this.target);
     this.#takeOver();
-    this.#place(shift.add(this.#orbit.position), position, this.#orbit.fov);
+    this.#place(shift.add(this.#orbit.position), position, this.#fieldOfView);
     this.#followed = { node: following, position };
   }
 
@@ -191,7 +203,7 @@ export class Camera {
   #frame(box: Box3): void {
     const centre = box.getCenter(new Vector3());
     const toCamera = this.#orbit.quaternion.clone().invert();
-    const tangent = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW) / 2) / MARGIN;
+    const tangent = (Math.tan(MathUtils.degToRad(FIELD_OF_VIEW) / 2) * Math.max(1, 1 / this.#orbit.aspect)) / MARGIN;
     let distance = 0;
     for (let corner = 0; corner < 8; corner++) {
       const pick = (bit: number) => (corner & bit ? box.max : box.min);
@@ -205,13 +217,14 @@ export class Camera {
   #place(position: Vector3, target: Vector3, fieldOfView = FIELD_OF_VIEW): void {
     if (position.equals(target) || !Number.isFinite(position.distanceTo(target))) return;
     this.#orbit.position.copy(position);
-    this.#orbit.fov = fieldOfView;
+    this.#fieldOfView = fieldOfView;
     this.target.copy(target);
     this.#settle();
     this.#changed();
   }
 
   #settle(): void {
+    this.#orbit.fov = widened(this.#fieldOfView, Math.max(1, 1 / this.#orbit.aspect));
     this.#steering = true;
     this.#controls.update();
     this.#steering = false;

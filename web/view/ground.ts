@@ -11,6 +11,7 @@ import {
   LineSegments,
   MathUtils,
   Mesh,
+  OneFactor,
   Plane,
   ShadowMaterial,
   Vector3,
@@ -22,7 +23,13 @@ const UP = new Vector3(0, 1, 0);
 /** From the centre to the rim. */
 const CELLS = 20;
 /** Blended, yet drawn before all that is solid, so it never flickers through a floor of the file's own. */
-const BACKDROP = { transparent: false, blending: CustomBlending, depthTest: false, depthWrite: false };
+const BACKDROP = {
+  transparent: false,
+  blending: CustomBlending,
+  blendSrcAlpha: OneFactor,
+  depthTest: false,
+  depthWrite: false,
+};
 
 /** The file's floor where it has one. Otherwise height 0 if the model stands about there, or else its lowest point. */
 export function groundPlane({ scene, playback }: Model, stage: Box3): Plane {

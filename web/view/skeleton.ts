@@ -2,7 +2,7 @@
 import {
   type BufferGeometry,
   type Camera,
-  Color,
+  type Color,
   Float32BufferAttribute,
   Group,
   InstancedMesh,
@@ -40,6 +40,8 @@ function boneShape(): BufferGeometry {
 }
 
 export class Skeleton extends Group {
+  /** Set it when the pose changes. A turn of the camera costs nothing here. */
+  stale = true;
   readonly #model: Model;
   readonly #nodes: number[];
   readonly #members: Set<number>;
@@ -61,9 +63,11 @@ export class Skeleton extends Group {
     });
   }
 
-  update(color = new Color()): void {
+  update(color: Color): void {
     const { pose } = this.#model.playback;
     this.#material.color.copy(color);
+    if (!this.stale) return;
+    this.stale = false;
     let [bones, joints] = [0, 0];
     for (const node of this.#nodes) {
       if (!isPresent(this.#model, node)) continue;

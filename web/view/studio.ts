@@ -16,7 +16,7 @@ import { diagonal } from "./extent.js";
 
 const SUN = new Vector3(-0.45, 1, 0.6).normalize();
 const SHADOW_PIXELS = 2048;
-const SKY_INTENSITY = 0.42;
+const SKY_INTENSITY = 0.49;
 
 /** Metal shows only what it reflects: a sky with four soft lamps over a darker floor. */
 function createSurroundings(): DataTexture {

@@ -3,7 +3,7 @@ import type { RendererSetup } from "rigreel/three";
 import { Color, type Object3D, Raycaster, Scene, Vector2 } from "three";
 import type { Model, Player } from "../player.js";
 import { Camera } from "./camera.js";
-import { clipBox, diagonal } from "./extent.js";
+import { clipBox, diagonal, sceneBox } from "./extent.js";
 import { Ground, groundPlane } from "./ground.js";
 import { Marker } from "./marker.js";
 import { Skeleton } from "./skeleton.js";
@@ -47,6 +47,10 @@ export class Viewport {
     this.#world.environmentIntensity = this.#studio.surroundingsIntensity;
 
     player.on("clip", () => this.#setStage());
+    player.on("visibility", () => this.#growStage());
+    player.on("pose", () => {
+      if (this.#skeleton) this.#skeleton.stale = true;
+    });
     player.on("display", () => this.#setDisplay());
     player.on(["pose", "controls", "selection", "display"], () => this.#invalidate());
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#readColors());
@@ -90,6 +94,15 @@ export class Viewport {
       this.#skeleton = undefined;
       this.camera.open(stage);
     }
+  }
+
+  /** A layer that is switched on may lie outside the ground, the shadows and the camera's depth range. */
+  #growStage(): void {
+    const { model } = this.#player;
+    const { stage } = this.camera;
+    const box = model && sceneBox(model);
+    if (!box || box.isEmpty() || stage.containsBox(box)) return;
+    this.#ground.cover(stage.union(box), groundPlane(model, stage));
   }
 
   #setDisplay(): void {
