@@ -17,6 +17,8 @@ async function bundle(entry, options) {
     target: ["es2022", "chrome114", "firefox125", "safari17"],
     // Without tsconfig.json's paths, "rigreel" is the built package, as it is for any user.
     tsconfigRaw: {},
+    // The page embeds the WebAssembly and the worker itself, so it takes the entry points that do not.
+    conditions: ["production"],
     legalComments: "none",
     logLevel: "warning",
     // Entry points name the shared chunks that they do not use, only to fix their order.

@@ -1,39 +1,56 @@
 // Builds the JavaScript in dist/ and its type declarations.
-import { chmodSync, existsSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { BuildError, dist, listFiles, root, runTool } from "./system.mjs";
 
 const ENTRIES = ["index", "three/index", "worker/index", "worker/thread", "node/cli", "node/job"];
 
+/** @param {import("esbuild").BuildOptions} options */
+async function esbuild(options) {
+  const common = { absWorkingDir: root, outbase: "js", outdir: dist, target: "es2022", minify: true };
+  const { metafile, outputFiles } = await build({
+    ...common,
+    format: "esm",
+    platform: "neutral",
+    logLevel: "warning",
+    ...options,
+    metafile: true,
+  }).catch(() => {
+    throw new BuildError("esbuild failed");
+  });
+  return { paths: Object.keys(metafile.outputs), text: outputFiles?.[0].text };
+}
+
+/** These are not bundled, so they import the other entry points and share their core. */
+async function buildEmbedded() {
+  const entryPoints = ["js/worker/thread.ts"];
+  const thread = await esbuild({ entryPoints, bundle: true, format: "iife", write: false });
+  const define = {
+    WASM_BASE64: JSON.stringify(readFileSync(join(dist, "rigreel.wasm"), "base64")),
+    WORKER_SCRIPT: JSON.stringify(thread.text),
+  };
+  return (await esbuild({ entryPoints: listFiles("js/embedded", /\.ts$/), define })).paths;
+}
+
 export async function buildJs() {
   const entryPoints = ENTRIES.map((name) => join(root, "js", `${name}.ts`)).filter(existsSync);
   if (entryPoints.length === 0) return;
   // One build for every entry puts the core in one shared chunk. The hosts reach it by a relative path, which also
   // works in a worker, where import maps do not apply. Chunks stay beside rigreel.wasm, which the core finds by URL.
-  const { metafile } = await build({
-    absWorkingDir: root,
+  const { paths } = await esbuild({
     entryPoints,
-    outbase: "js",
-    outdir: dist,
     bundle: true,
     splitting: true,
-    format: "esm",
-    platform: "neutral",
-    target: "es2022",
     external: ["three", "three/*", "node:*"],
-    minify: true,
-    metafile: true,
-    logLevel: "warning",
-  }).catch(() => {
-    throw new BuildError("esbuild failed");
   });
+  paths.push(...(await buildEmbedded()));
   const cli = join(dist, "node", "cli.js");
   if (existsSync(cli)) chmodSync(cli, 0o755);
   runTool("tsc", ["-p", "tsconfig.build.json"], { quiet: true });
 
   // dist/ is updated in place and never emptied, so a build does not pull it from under a running test or server.
-  const staleCode = listFiles("dist", /\.js$/).filter((file) => !(file in metafile.outputs));
+  const staleCode = listFiles("dist", /\.js$/).filter((file) => !paths.includes(file));
   const staleTypes = listFiles("dist", /\.d\.ts$/).filter(
     (file) => !existsSync(join(root, file.replace(/^dist(.*)\.d\.ts$/, "js$1.ts"))),
   );

@@ -1,0 +1,3 @@
+import "./wasm.js";
+
+export * from "../three/index.js";

@@ -1,0 +1,101 @@
+import assert from "node:assert/strict";
+import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { buildSync } from "esbuild";
+import { publint } from "publint";
+import { root } from "../../scripts/support/system.mjs";
+import { install, newFolder, pack, runIn } from "./support/installed.mjs";
+
+const folder = newFolder();
+after(() => rmSync(folder, { recursive: true }));
+const tarball = pack(folder);
+const packed = join(folder, "packed");
+mkdirSync(packed);
+install(packed, tarball, "--offline", "--ignore-scripts");
+const inPackage = (path) => join(packed, "node_modules/rigreel", path);
+
+const CLIPS = "Idle Walk WalkForward Wave";
+const PROGRAM = `
+import { readFileSync } from "node:fs";
+import { load } from "rigreel";
+load(readFileSync("character.fbx")).then(
+  (scene) => console.log(scene.clips.map((clip) => clip.name).sort().join(" ")),
+  (error) => console.log(error.code, error.message),
+);`;
+
+const TYPED = `
+import { load, RigreelError, type Scene } from "rigreel";
+import { RigreelLoader } from "rigreel/three";
+import { loadInWorker } from "rigreel/worker";
+const scene: Scene = await load(new Uint8Array(), { space: "source", limits: { nodes: 1 } });
+export const matrices: Float32Array = scene.createPose().sample(0, 1).worldMatrices;
+export const others: [Promise<Scene>, RigreelLoader, typeof Error.prototype] = [
+  loadInWorker(new Blob()), new RigreelLoader(), new RigreelError("TRUNCATED", ""),
+];
+// @ts-expect-error: this proves that the types are not "any".
+await load(new Uint8Array(), { space: "blender" });`;
+
+function runProgram(project) {
+  writeFileSync(join(project, "main.js"), PROGRAM);
+  return runIn(project, process.execPath, "main.js").trim();
+}
+
+function checkProject(project) {
+  assert.equal(runProgram(project), CLIPS);
+  assert.match(runIn(project, "node_modules/.bin/rigreel", "info", "character.fbx"), /WalkForward/);
+  writeFileSync(join(project, "typed.ts"), TYPED);
+  for (const module of ["nodenext", "preserve"]) {
+    const flags = ["--noEmit", "--strict", "--target", "es2022", "--module", module, "--types", ""];
+    runIn(project, join(root, "node_modules/.bin/tsc"), ...flags, "typed.ts");
+  }
+}
+
+test("from npm pack, with no scripts, the library, its types and the command line work", () => {
+  const { scripts, dependencies } = JSON.parse(readFileSync(inPackage("package.json"), "utf8"));
+  assert.deepEqual([dependencies, Object.keys(scripts).filter((name) => /install/.test(name))], [undefined, []]);
+  checkProject(packed);
+});
+
+test("from a git URL, they work too", () => {
+  const [repository, project] = [join(folder, "repository"), join(folder, "from-git")];
+  // A copy, so that edits which are not committed are tested too. The tests' own files take no part in a build.
+  const files = runIn(root, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0");
+  for (const file of files) if (file && existsSync(join(root, file))) cpSync(join(root, file), join(repository, file));
+  runIn(repository, "git", "init");
+  runIn(repository, "git", "add", ".");
+  runIn(repository, "git", "-c", "user.name=rigreel", "-c", "user.email=", "commit", "--no-gpg-sign", "-m", "Copy");
+  mkdirSync(project);
+  install(project, `git+${pathToFileURL(repository)}`, "--prefer-offline");
+  checkProject(project);
+});
+
+test("a missing .wasm says what to do", (t) => {
+  const [path, aside] = [inPackage("dist/rigreel.wasm"), join(folder, "aside.wasm")];
+  renameSync(path, aside);
+  t.after(() => renameSync(aside, path));
+  assert.match(runProgram(packed), /^WASM_UNAVAILABLE .*rigreel\.wasm.*Copy it.*setWasmSource/);
+});
+
+test("esbuild bundles a Node program with no configuration", () => {
+  const stdin = { contents: PROGRAM, resolveDir: packed };
+  buildSync({ stdin, bundle: true, platform: "node", outfile: join(packed, "bundle.cjs") });
+  assert.equal(runIn(packed, process.execPath, "bundle.cjs").trim(), CLIPS);
+});
+
+test("publint has nothing to say", async () => {
+  const { messages } = await publint({
+    pack: { tarball: Uint8Array.from(readFileSync(tarball)).buffer },
+    strict: true,
+  });
+  assert.deepEqual(messages, []);
+});
+
+test("the package carries its own licence and those of what is compiled into it", () => {
+  assert.match(readFileSync(inPackage("LICENSE"), "utf8"), /MIT/);
+  const sections = readFileSync(inPackage("dist/THIRD-PARTY-LICENSES.txt"), "utf8").split(/\n(?=.*\n=+\n)/);
+  for (const name of ["zlib", "expat", "libdeflate", "Emscripten", "musl", "Three.js"]) {
+    assert.match(sections.find((text) => text.startsWith(name)) ?? "", /Copyright|\(C\)/, name);
+  }
+});
