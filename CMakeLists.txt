@@ -86,10 +86,11 @@ if(RR_EXPORTS)
   target_compile_options(rigreel_exports PRIVATE -Wno-unknown-attributes)
 endif()
 
-# Makes a program of each tests/<folder>/*_<suffix>.c with the folder's support*.c, and lists their names in `programs`.
+# Makes a program of each tests/<folder>/*_<suffix>.c with support*.c of the folder and tests/c, and names them in `programs`.
 function(rr_add_programs folder suffix)
   file(GLOB mains CONFIGURE_DEPENDS tests/${folder}/*_${suffix}.c)
-  file(GLOB support CONFIGURE_DEPENDS tests/${folder}/support*.c)
+  file(GLOB support CONFIGURE_DEPENDS tests/c/support*.c tests/${folder}/support*.c)
+  list(REMOVE_DUPLICATES support)
   set(libraries rigreel)
   if(support)
     add_library(${suffix}_support OBJECT ${support})
@@ -108,10 +109,16 @@ endfunction()
 
 if(RR_FUZZ)
   rr_add_programs(fuzz fuzz)
+  # Only the library's own coverage guides the search.
+  target_compile_options(fuzz_support PRIVATE -fno-sanitize=fuzzer-no-link)
   foreach(name IN LISTS programs)
     target_link_options(${name} PRIVATE -fsanitize=fuzzer)
   endforeach()
 else()
+  # Never built, like rigreel_exports.
+  file(GLOB fuzz_sources CONFIGURE_DEPENDS tests/fuzz/*.c)
+  add_library(rigreel_fuzzers OBJECT EXCLUDE_FROM_ALL ${fuzz_sources})
+  target_link_libraries(rigreel_fuzzers PRIVATE rigreel)
   enable_testing()
   rr_add_programs(c test)
   foreach(name IN LISTS programs)

@@ -8,6 +8,7 @@ await main(() => {
   requirePackages(NATIVE_PACKAGES);
   const folder = configureNative();
   compile(folder);
+  run(process.execPath, ["tests/fuzz/write-seeds.mjs"]);
   const options = ["--output-on-failure", "--no-tests=error", "--timeout", "300", "-j", `${availableParallelism()}`];
   run("ctest", ["--test-dir", folder, ...options, ...process.argv.slice(2)]);
 });
