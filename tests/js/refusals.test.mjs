@@ -35,7 +35,7 @@ const CASES = {
   "a ZIP with a wrong checksum": [model({ crc: 1 }), "ZIP_CHECKSUM_MISMATCH", /Model\.xml/],
   "a ZIP entry that claims 2 GB": [model({ size: 2e9 }), "ZIP_INVALID", /claims a size/],
   "a ZIP entry that inflates past its claim": [model({ data: " ".repeat(1e8), size: 1e5 }), "ZIP_INVALID", /inflate/],
-  "entities that expand to a terabyte": [
+  "a document whose entities expand to a terabyte": [
     `<!DOCTYPE Scene [<!ENTITY e0 "x">${entities}]><Scene Origin="&e12;" />`,
     "XML_INVALID",
     /DOCTYPE/,

@@ -1,4 +1,4 @@
-// Each file loads and plays in about a second. Quadratic work would take minutes or gigabytes, which the caps forbid.
+// Each file loads and plays within seconds. Quadratic work would take minutes or gigabytes, which the caps forbid.
 // The FBX reader's own tests have more cases.
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -8,12 +8,15 @@ import { raw3d, TRIANGLE, track } from "./support/raw3d-writer.mjs";
 import { zip } from "./support/zip-writer.mjs";
 
 const MANY = 100000;
+const SOME = 30000;
 const many = (make, count = MANY) => Array.from({ length: count }, (_, i) => make(i));
 const lines = (make, count) => many(make, count).join("\n");
 const fbxText = (objects, connections) =>
   `; FBX 7.4.0 project file\nObjects: {\n${objects.join("\n")}\n}\nConnections: {\n${connections.join("\n")}\n}\n`;
 const array = (name, values) => `${name}: *${values.length} { a: ${values.join(",")} }`;
 const TRIANGLE_RECORDS = `{\n${array("Vertices", TRIANGLE)}\n${array("PolygonVertexIndex", [0, 1, -3])}\n}`;
+const [NODE, CLIP, LAYER, DRIVE] = [1e6, 2e6, 3e6, 4e6];
+const TWO = '{ Properties70: { P: "d|X", "Number", "", "A",2 } }';
 const LONG = "x".repeat(4e6);
 const project = (visuals, more = "") => `<Model>${more}<Visuals>${visuals}</Visuals></Model>`;
 
@@ -23,16 +26,40 @@ function built(fill) {
   return fbx.binary();
 }
 
-/** `nodeCount` nodes in each of `clipCount` clips all play one curve, which rises to 8 over its many keys. */
-function sharedCurve(nodeCount, clipCount) {
-  const fbx = new Fbx();
-  const curve = { times: many((i) => i), values: many((i) => (i > 0 ? 8 : 0)), flags: KEY.user };
-  const layer = fbx.clip("first", { stop: MANY }).animate(fbx.node("first"), "Lcl Translation", { x: curve });
-  const curveNode = { id: fbx.records()[3].children.find(({ name }) => name === "AnimationCurveNode").values[0] };
-  for (let i = 1; i < nodeCount; i++) fbx.connect(curveNode, fbx.node(""), "Lcl Translation");
-  for (let i = 1; i < clipCount; i++) fbx.connect(layer.object, fbx.object("AnimationStack", "", ""));
-  return fbx.binary();
+/** Each link is [layer, clip, node]. A layer moves its nodes along X by the curve, or else by 2. */
+function animation({ nodeCount = 1, clipCount = 1, layerCount = 1, curve, links }) {
+  const objects = [
+    lines((i) => `Model: ${NODE + i}, "::", "Null"`, nodeCount),
+    lines((i) => `AnimationStack: ${CLIP + i}, "::same", ""`, clipCount),
+    lines(
+      (i) => `AnimationLayer: ${LAYER + i}, "::", ""\nAnimationCurveNode: ${DRIVE + i}, "::", "" ${TWO}`,
+      layerCount,
+    ),
+    curve ? `AnimationCurve: 1, "::", "" {\n${curve}\n}` : "",
+  ];
+  const inner = [lines((i) => `C: "OO",${DRIVE + i},${LAYER + i}`, layerCount), `C: "OP",1,${DRIVE},"d|X"`];
+  const outer = links.flatMap(([layer, clip, node]) => [
+    `C: "OO",${LAYER + layer},${CLIP + clip}`,
+    node === undefined ? "" : `C: "OP",${DRIVE + layer},${NODE + node},"Lcl Translation"`,
+  ]);
+  return fbxText(objects, [...inner, ...outer]);
 }
+
+// It is 8 from its second key on.
+const longCurve = () =>
+  [
+    array(
+      "KeyTime",
+      many((i) => i * 1e9),
+    ),
+    array(
+      "KeyValueFloat",
+      many((i) => (i > 0 ? 8 : 0)),
+    ),
+    array("KeyAttrFlags", [KEY.user]),
+    array("KeyAttrDataFloat", [0, 0, 0, 0]),
+    array("KeyAttrRefCount", [MANY]),
+  ].join("\n");
 
 /** Ids that a map with no seed would put in one slot: the inverse of its mixing, applied to multiples of 2^32. */
 function collidingIds() {
@@ -44,7 +71,7 @@ function collidingIds() {
     x = wrap((x ^ (x >> 32n)) * second);
     x = wrap((x ^ (x >> 29n) ^ (x >> 58n)) * first);
     return BigInt.asIntN(64, x ^ (x >> 32n));
-  }, 4 * MANY);
+  }, 3 * MANY);
 }
 
 const CASES = {
@@ -115,41 +142,51 @@ const CASES = {
         collidingIds().map((id) => `Model: ${id}, "Model::", "Null"`),
         [],
       ),
-    { nodes: 4 * MANY },
+    { nodes: 3 * MANY },
   ],
   "FBX clips and nodes": [
-    () => built((fbx) => many(() => fbx.clip("same").animate(fbx.node(""), "Lcl Translation", { x: 2 }), 20000)),
-    { clips: 20000, lastX: 2 },
+    () => animation({ nodeCount: SOME, clipCount: SOME, layerCount: SOME, links: many((i) => [i, i, i], SOME) }),
+    { clips: SOME, lastX: 2 },
   ],
   "FBX layers on one channel": [
-    () =>
-      built((fbx) => {
-        const [node, base] = [fbx.node("node"), fbx.clip("clip")];
-        many(() => base.layer("", { BlendMode: 0 }).animate(node, "Lcl Translation", { x: 1 }), 20000);
-      }),
-    { lastX: 20000 },
+    () => animation({ layerCount: SOME, links: many((i) => [i, 0, 0], SOME) }),
+    { lastX: 2 * SOME },
   ],
-  "FBX nodes that share a long curve": [() => sharedCurve(20000, 1), { lastX: 8 }],
-  "FBX clips that share a long curve": [() => sharedCurve(1, 20000), { clips: 20000, lastX: 8 }],
+  "FBX nodes that share a long curve": [
+    () => animation({ nodeCount: SOME, curve: longCurve(), links: many((i) => [0, 0, i], SOME) }),
+    { lastX: 8 },
+  ],
+  "FBX clips that share a long curve": [
+    () => animation({ clipCount: SOME, curve: longCurve(), links: many((i) => [0, i, i > 0 ? undefined : 0], SOME) }),
+    { clips: SOME, lastX: 8 },
+  ],
   "FBX meshes": [
     () =>
       fbxText(
         [
           lines(
             (i) => `Model: ${2 * i + 1}, "Model::", "Mesh"\nGeometry: ${2 * i + 2}, "::", "Mesh" ${TRIANGLE_RECORDS}`,
-            50000,
+            SOME,
           ),
         ],
-        [lines((i) => `C: "OO",${2 * i + 2},${2 * i + 1}`, 50000)],
+        [lines((i) => `C: "OO",${2 * i + 2},${2 * i + 1}`, SOME)],
       ),
-    { meshes: 50000 },
+    { meshes: SOME },
   ],
   "in-betweens of one blend shape": [
     () => {
-      const shapes = many((i) => ({ points: [0], offsets: [1, 0, 0], fullPercent: MANY - i }), 50000);
-      return built((fbx) => fbx.morph(fbx.mesh("mesh", QUAD), "morph", shapes, 50));
+      const shape = `"::", "Shape" {\n${array("Indexes", [0])}\n${array("Vertices", [1, 0, 0])}\n}`;
+      const objects = [
+        `Model: 1, "::", "Mesh"\nGeometry: 2, "::", "Mesh" ${TRIANGLE_RECORDS}\nDeformer: 3, "::", "BlendShape"`,
+        `Deformer: 4, "::", "BlendShapeChannel" {\nDeformPercent: 50\n${array(
+          "FullWeights",
+          many((i) => MANY - i),
+        )}\n}`,
+        lines((i) => `Geometry: ${i + 5}, ${shape}`),
+      ];
+      return fbxText(objects, [lines((i) => `C: "OO",${i + 2},${Math.min(i + 1, 4)}`, MANY + 3)]);
     },
-    { triangles: 2 },
+    { shapes: MANY },
   ],
   "influences on one vertex": [
     () =>

@@ -17,6 +17,7 @@ function play(scene) {
     meshes: scene.meshes.length,
     clips: scene.clips.length,
     triangles: scene.meshes.reduce((sum, { indices }) => sum + indices.length / 3, 0),
+    shapes: scene.meshes[0]?.morphs[0]?.shapes.length,
     longestName: scene.nodes.names.reduce((most, name) => Math.max(most, name.length), 0),
     lastX: pose.worldMatrices.at(-4),
   };
