@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 // The public types of the objects that play a file. A wrong argument throws a TypeError or RangeError that names it.
 import type {
   AnimatedMaterial,
