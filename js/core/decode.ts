@@ -1,9 +1,12 @@
 // Turns the entries of src/scene/output.h into plain data. Every array is a copy with a buffer of its own.
+import { outOfMemory } from "./errors.js";
 
 // A name that begins with U+FEFF keeps it.
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
 export function decodeText(bytes: Uint8Array): string {
+  // An engine's strings end at about 2^29 characters, and each fails in its own way past that.
+  if (bytes.length > 500e6) throw outOfMemory();
   return utf8.decode(bytes);
 }
 
