@@ -1,6 +1,6 @@
 // What an import tells the host: a flat list of entries that spell out nested objects and lists, which
 // js/core/decode.ts turns into plain data. Values travel by name, so no struct layout is shared but the entry's.
-// Running out of memory is recorded in the arena's error, so that writers need no checks.
+// A failure is recorded in the arena's error, so that writers need no checks.
 #ifndef RR_SCENE_OUTPUT_H
 #define RR_SCENE_OUTPUT_H
 
@@ -38,6 +38,7 @@ typedef struct {
 typedef struct {
   rr_arena *arena;
   RR_LIST(rr_entry) entries;
+  uint32_t object_count;  // In all steps together.
 } rr_output;
 
 void rr_out_object(rr_output *out, const char *key);

@@ -85,6 +85,11 @@ test("deep nesting is refused by default, and sooner if asked", () => {
   }
 });
 
+test("millions of small items are refused before they fill the JS heap", () => {
+  const file = document(`<Scene><Layers>${"<Layer/>".repeat(11e5)}</Layers></Scene>`);
+  assertRefused(file, "LIMIT_EXCEEDED", /more than 1000000 meshes, materials and other items/, { megabytes: 1024 });
+});
+
 test("a file just at a limit loads, and load() cannot raise one", async (t) => {
   const three = raw3d({ nodes: [{}, {}, {}] });
   assert.equal((await open(t, three, { limits: { nodes: 3, inputBytes: three.length } })).nodes.count, 3);
