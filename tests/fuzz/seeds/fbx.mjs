@@ -103,6 +103,28 @@ function surfaces() {
   return fbx;
 }
 
+function crowded() {
+  const fbx = new Fbx();
+  const count = 40;
+  const each = (make) => Array.from({ length: count }, (_, i) => make(i));
+  const saw = each((i) => (i < 2 ? [(1 - i) * count, -1, 0] : [i, 1 + (i % 2) * 3, 0]));
+  const entry = (kind) =>
+    record("LayerElement", [], [record("Type", [`LayerElement${kind}`]), record("TypedIndex", [0])]);
+  const same = (values) => ({ values, mapping: "AllSame" });
+  const blade = fbx.mesh("saw", {
+    points: saw,
+    polygons: [each((i) => i), each((i) => (i % 2 ? 0 : i))],
+    uvs: { values: each((i) => [i, 0]), index: [...each((i) => i), ...each((i) => i)] },
+    normals: same([0, 0, 1]),
+    tangents: same([1, 0, 0]),
+    binormals: same([0, 1, 0]),
+    records: [record("Layer", [0], ["UV", "Tangent", "Binormal"].map(entry))],
+  });
+  const bone = fbx.joint("bone", { parent: blade, properties: { InheritType: 2, RotationPivot: [1, 0, 0] } });
+  fbx.skin(blade, [{ bone, points: [0, 1], transform: null }], { type: "DualQuaternion" });
+  return fbx;
+}
+
 function fixtures() {
   const fbx = new Fbx({ version: 7100, settings: { TimeMode: 14, CustomFrameRate: 12 } });
   const lens = {
@@ -186,7 +208,7 @@ function takes() {
   ];
 }
 
-const written = Object.entries({ transforms, layers, skins, surfaces, fixtures }).map(([name, make]) => {
+const written = Object.entries({ transforms, layers, skins, surfaces, crowded, fixtures }).map(([name, make]) => {
   const fbx = make();
   return { name, records: fbx.records(), version: fbx.version };
 });
