@@ -23,7 +23,7 @@ rr_node *rr_package_add_node(rr_package *package) {
 
 bool rr_package_find(rr_package *package, rr_text path, rr_member *member) {
   *member = (rr_member){.path = path};
-  if (!package->zip || path.size == 0) return true;
+  if (!package->zip || !rr_is_path(path)) return true;
   rr_text folder = package->folder;
   if (folder.size > 0) {
     path = rr_without_leading_slashes(path);

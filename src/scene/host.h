@@ -31,6 +31,9 @@ typedef struct {
   rr_map resource_by_path;
 } rr_host;
 
+// Many items can name one path, and each looks it up. So a path that is longer than any file system's names no file.
+static inline bool rr_is_path(rr_text text) { return text.size > 0 && text.size <= 4096; }
+
 // Asks once for each path, however often it is wanted, and not at all when the host has no resolver.
 RR_NODISCARD bool rr_host_want(rr_host *host, rr_text path);
 // The answer to an earlier step's question, which lasts until the import ends. Its data is NULL when there is none.

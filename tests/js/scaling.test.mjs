@@ -110,6 +110,19 @@ const CASES = {
     () => raw3d({ meshes: many(() => ({ positions: TRIANGLE }), 20000) }),
     { triangles: 20000 },
   ],
+  "RAW3D meshes that share a buffer with a long path": [
+    () => raw3d({ meshes: many(() => ({ VertexBuffer: 0 })), vertexBuffers: [{ Path: LONG }] }),
+    { meshes: MANY },
+  ],
+  "Demo3D meshes that share a buffer with a long path": [
+    () => {
+      const visuals = lines((i) => `<V type="ImportedMeshVisual"><P><Mesh><Id>${i}</Id></Mesh></P></V>`, SOME);
+      const meshes = lines((i) => `<Mesh Id="${i}" VertexBuffer="0"/>`, SOME);
+      const map = `<Map><Meshes>${meshes}</Meshes><Vertices><VertexBuffer Path="${LONG}"/></Vertices></Map>`;
+      return zip({ "folder/Model.xml": project(visuals), "folder/meshes/map.xml": map });
+    },
+    { meshes: SOME },
+  ],
   "Demo3D siblings of one name and id": [
     () => project(lines(() => '<V type="BoxVisual" Name="same"><Id>1</Id></V>')),
     { nodes: MANY, meshes: 1 },
