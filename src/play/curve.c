@@ -2,9 +2,12 @@
 
 static const rr_hold never = {INFINITY, -INFINITY};
 
+static double number_of(const rr_keys *keys, uint32_t bits) {
+  return keys->value_kind == RR_VALUES_FLOAT ? rr_load_f32(&bits) : (double)(int32_t)bits;
+}
+
 static double key_value(const rr_scene *scene, const rr_keys *keys, uint32_t key) {
-  if (keys->value_kind == RR_VALUES_FLOAT) return RR_AT(scene, float, keys->values)[key];
-  return RR_AT(scene, int32_t, keys->values)[key];
+  return number_of(keys, RR_AT(scene, uint32_t, keys->values)[key]);
 }
 
 static double bezier(double p0, double p1, double p2, double p3, double u) {
@@ -31,9 +34,18 @@ static RR_NOINLINE double read_bezier(const rr_span *span, double from, double t
   return from + bezier(0, span->out_rise, to - from - span->in_rise, to - from, u);
 }
 
+static uint32_t find_key(const rr_scene *scene, const rr_keys *keys, double time, uint32_t hint) {
+  const double *times = RR_AT(scene, double, keys->times);
+  if (!keys->buckets) return rr_find_key(times, keys->key_count, time, hint);
+  // The key is in this bucket or is the last one before it.
+  const uint32_t *bucket = RR_AT(scene, uint32_t, keys->buckets) + rr_bucket_of(keys, time);
+  uint32_t first = RR_MAX(bucket[0], 1) - 1, last = RR_MIN(bucket[1], keys->key_count - 1);
+  return first + rr_find_key(times + first, last - first + 1, time, hint - first);
+}
+
 static double read_inside(const rr_scene *scene, const rr_keys *keys, double time, rr_reading *reading) {
   const double *times = RR_AT(scene, double, keys->times);
-  uint32_t key = reading->cursor = rr_find_key(times, keys->key_count, time, reading->cursor);
+  uint32_t key = reading->cursor = find_key(scene, keys, time, reading->cursor);
   const rr_span *span = keys->spans ? RR_AT(scene, rr_span, keys->spans) + key : NULL;
   uint32_t kind = span ? span->kind : keys->span_kind;
   double from = key_value(scene, keys, key), to = key_value(scene, keys, key + 1);
@@ -85,7 +97,7 @@ double rr_read_curve(const rr_scene *scene, const rr_keys *keys, double time, rr
   if (!after && time >= keys->first_time) return read_inside(scene, keys, time, reading);
   if ((after ? keys->after : keys->before).mode <= RR_OUTSIDE_REST || keys->key_count == 1) {
     reading->hold = after ? (rr_hold){keys->last_time, INFINITY} : (rr_hold){-INFINITY, keys->first_time};
-    return key_value(scene, keys, after ? keys->key_count - 1 : 0);
+    return after ? number_of(keys, keys->last_value) : key_value(scene, keys, 0);
   }
   reading->hold = never;
   return extrapolate(scene, keys, time, after);

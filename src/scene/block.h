@@ -129,9 +129,18 @@ typedef struct {
 typedef struct {
   double first_time, last_time;
   uint32_t key_count, times, values, spans;
+  // For a long curve, where a search starts: entry b counts the keys that rr_bucket_of() puts before bucket b. Else 0.
+  uint32_t buckets;
+  float buckets_per_second;
+  uint32_t last_value;  // A copy, which spares a finished track a visit to its keys.
   uint8_t span_kind, value_kind;
   rr_outside before, after;
 } rr_keys;
+
+// It never decreases with time, however it rounds.
+static inline uint32_t rr_bucket_of(const rr_keys *keys, double time) {
+  return (uint32_t)(int32_t)((time - keys->first_time) * keys->buckets_per_second);
+}
 
 typedef enum { RR_STORE_FLOAT, RR_STORE_INTEGER, RR_STORE_FLAG } rr_store;
 

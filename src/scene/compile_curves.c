@@ -1,5 +1,7 @@
 #include "scene/compile.h"
 
+enum { KEYS_PER_BUCKET = 4, FEWEST_BUCKETS = 8 };
+
 // A constant becomes a curve of one key, so that later stages know one kind of source.
 RR_NODISCARD static bool make_curve(rr_builder *builder, rr_source *source) {
   static const double zero = 0;
@@ -38,6 +40,7 @@ static bool is_constant(const rr_curve *curve) {
 
 RR_NODISCARD static bool add_values(rr_compiler *compiler, const rr_curve *curve, rr_keys *keys) {
   if (curve->value_kind == RR_VALUES_NONE) return true;
+  keys->last_value = rr_load_u32((const uint32_t *)curve->values + curve->key_count - 1);
   if (curve->value_kind != RR_VALUES_NODE) {
     return rr_block_borrow(compiler, curve->values, curve->key_count, sizeof(float), &keys->values);
   }
@@ -45,6 +48,22 @@ RR_NODISCARD static bool add_values(rr_compiler *compiler, const rr_curve *curve
   RR_TRY(nodes);
   for (uint32_t i = 0; i < curve->key_count; i++)
     nodes[i] = rr_scene_node(compiler, ((const int32_t *)curve->values)[i]);
+  keys->last_value = (uint32_t)nodes[curve->key_count - 1];
+  return true;
+}
+
+// A bisection of a long curve waits for memory at every step, and this table leaves it only a few.
+RR_NODISCARD static bool add_times(rr_compiler *compiler, const rr_curve *curve, rr_keys *keys) {
+  RR_TRY(rr_block_borrow(compiler, curve->times, curve->key_count, sizeof(double), &keys->times));
+  uint32_t wanted = curve->key_count / KEYS_PER_BUCKET;
+  double rate = wanted / (keys->last_time - keys->first_time);
+  if (wanted < FEWEST_BUCKETS || !(rate > 1e-30 && rate < 1e30)) return true;
+  keys->buckets_per_second = (float)rate;
+  uint32_t count = rr_bucket_of(keys, keys->last_time) + 2;
+  uint32_t *buckets = RR_BLOCK_NEW(compiler, uint32_t, count, &keys->buckets);
+  RR_TRY(buckets);
+  for (uint32_t key = 0; key < curve->key_count; key++) buckets[rr_bucket_of(keys, curve->times[key]) + 1]++;
+  for (uint32_t bucket = 1; bucket < count; bucket++) buckets[bucket] += buckets[bucket - 1];
   return true;
 }
 
@@ -72,11 +91,13 @@ bool rr_compile_curves(rr_compiler *compiler) {
                       .after = curve->after};
     int32_t *sharer = rr_map_slot(compiler->arena, &curve_by_times, (uintptr_t)curve->times);
     RR_TRY(sharer && add_values(compiler, curve, keys));
-    if (*sharer >= 0 && compiler->keys[*sharer].key_count >= curve->key_count) {
+    if (*sharer >= 0 && compiler->keys[*sharer].key_count == curve->key_count) {
       keys->times = compiler->keys[*sharer].times;
+      keys->buckets = compiler->keys[*sharer].buckets;
+      keys->buckets_per_second = compiler->keys[*sharer].buckets_per_second;
     } else {
       *sharer = (int32_t)i;
-      RR_TRY(rr_block_borrow(compiler, curve->times, curve->key_count, sizeof(double), &keys->times));
+      RR_TRY(add_times(compiler, curve, keys));
     }
     if (curve->spans)
       RR_TRY(rr_block_borrow(compiler, curve->spans, curve->key_count - 1, sizeof(rr_span), &keys->spans));
