@@ -28,18 +28,18 @@ if(EMSCRIPTEN)
   target_include_directories(expat SYSTEM PUBLIC ${RR_EXPAT_DIR})
   target_include_directories(expat PRIVATE scripts/wasm)
   target_compile_definitions(expat PRIVATE _DEFAULT_SOURCE)
-  # The time goes to the tokenizer, so the rest is built for size.
-  set_source_files_properties(scripts/wasm/expat_parser.c ${RR_EXPAT_DIR}/xmlrole.c PROPERTIES COMPILE_OPTIONS -Oz)
+  # Plain tags, which are nearly all of a recording, never reach it.
+  target_compile_options(expat PRIVATE -Oz)
 
   set(libdeflate_sources adler32.c deflate_decompress.c utils.c zlib_decompress.c)
   list(TRANSFORM libdeflate_sources PREPEND ${RR_LIBDEFLATE_DIR}/lib/)
   add_library(deflate STATIC ${libdeflate_sources})
   target_include_directories(deflate SYSTEM PUBLIC ${RR_LIBDEFLATE_DIR})
 
-  # Profiles put nearly all the time in these files. The others run once per object of a file, and are built for size.
+  # Only these files are measurably faster at -O3. The others are built for size.
   set(RR_COLD_SOURCES ${RR_SOURCES} ${RR_EXPORTS})
-  list(FILTER RR_COLD_SOURCES EXCLUDE REGEX "/(archive/crc|base/number|e3d/geometry|fbx/(arrays|triangles|weld)|\
-play/(bank|curve|deform|hierarchy|locals|pose|tracks)|raw3d/keys|scene/(mesh|skin))\\.c$")
+  list(FILTER RR_COLD_SOURCES EXCLUDE REGEX
+    "/(archive/crc|e3d/geometry|play/(bank|curve|deform|hierarchy|locals|tracks)|raw3d/keys)\\.c$")
   set_source_files_properties(${RR_COLD_SOURCES} PROPERTIES COMPILE_OPTIONS -Oz)
 
   add_executable(rigreel ${RR_SOURCES} ${RR_EXPORTS} scripts/wasm/checksums.c scripts/wasm/memory_growth.c)
@@ -52,8 +52,9 @@ play/(bank|curve|deform|hierarchy|locals|pose|tracks)|raw3d/keys|scene/(mesh|ski
     -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=384kb -sMAXIMUM_MEMORY=4gb -sABORTING_MALLOC=0 -sMALLOC=emmalloc
     # With the stack first, an overflow traps and cannot overwrite data.
     -sSTACK_SIZE=256kb -Wl,--stack-first
-    # That also leaves the lowest addresses unused, so offsets can be folded into loads and stores.
-    -sBINARYEN_EXTRA_PASSES=--low-memory-unused,--optimize-added-constants-propagate,-Oz
+    # That also leaves the lowest addresses unused, so offsets can be folded into loads and stores. Small
+    # functions compress better, and an engine optimises only those that turn out to be hot.
+    -sBINARYEN_EXTRA_PASSES=--low-memory-unused,--one-caller-inline-max-function-size=30,-Oz
     # These spare a first build from compiling the C++ and graphics libraries.
     -sDEFAULT_TO_CXX=0 -sAUTO_NATIVE_LIBRARIES=0
     -Wno-version-check $<$<BOOL:${RR_PROFILE}>:--profiling-funcs>)

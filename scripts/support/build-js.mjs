@@ -8,7 +8,13 @@ const ENTRIES = ["index", "three/index", "worker/index", "worker/thread", "node/
 
 /** @param {import("esbuild").BuildOptions} options */
 async function esbuild(options) {
-  const common = { absWorkingDir: root, outbase: "js", outdir: dist, target: "es2022", minify: process.env.RIGREEL_PROFILE !== "1" };
+  const common = {
+    absWorkingDir: root,
+    outbase: "js",
+    outdir: dist,
+    target: "es2022",
+    minify: process.env.RIGREEL_PROFILE !== "1",
+  };
   const { metafile, outputFiles } = await build({
     ...common,
     format: "esm",
