@@ -102,9 +102,10 @@ export class Surface {
         values[at.uvOffset + 1],
       );
     }
-    if (changes & COLORS) {
+    if (changes & (COLORS | STRUCTURE)) {
       this.#readColor(material.color, at.color);
       if (lit) this.#readColor(material.emissive, at.emissive);
+      if (lit && this.#lacksImage("emissiveTexture")) material.emissive.setScalar(0);
     }
     if (changes & NUMBERS) {
       material.opacity = Math.max(0, Math.min(1, values[at.opacity]));
@@ -122,6 +123,12 @@ export class Surface {
     return this.#values[this.#context.scene.materialLayout.offsets[field]];
   }
 
+  // Beside a map the value is only its factor, usually 1, so without the image the surface would glow or be all metal.
+  #lacksImage(field: MaterialField): boolean {
+    const index = this.#read(field);
+    return index >= 0 && !this.#context.images.picture(index);
+  }
+
   #readColor(color: Color, at: number): void {
     color.setRGB(this.#values[at], this.#values[at + 1], this.#values[at + 2], SRGBColorSpace);
   }
@@ -131,7 +138,7 @@ export class Surface {
     const at = materialLayout.offsets;
     const values = this.#values;
     material.roughness = values[at.roughness];
-    material.metalness = values[at.metalness];
+    material.metalness = this.#lacksImage("metalnessTexture") ? 0 : values[at.metalness];
     // Without tangents, green follows v, which the default space has turned over for FBX.
     const turned = format === "fbx" && space === "gltf" && !this.#usage.traits.tangents;
     const scale = values[at.normalScale];
