@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { loadForDrawing } from "./fbx.mjs";
 import { bestOf, shortName, speedUp } from "./measure.mjs";
 
-const VERSION = "9.33.0";
+const VERSION = "9.33.1";
 
 async function importBabylon(scratch) {
   const folder = join(scratch, `babylon-${VERSION}`);

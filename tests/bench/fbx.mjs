@@ -5,16 +5,19 @@ import { FBXLoader } from "three/addons/loaders/FBXLoader.js";
 import { bestOf, playedTimes, scatteredTimes, speedUp } from "./measure.mjs";
 
 // Neither side decodes or fetches images.
-globalThis.window ??= globalThis;
 const manager = new LoadingManager().addHandler(/./, { setPath() {}, load: () => new Texture() });
 
 export function parseWithThree(bytes) {
   const { warn } = console;
   console.warn = () => {};
+  // The loader reads `window`, which in Node must not stay behind and mislead another peer.
+  const inNode = typeof window === "undefined";
+  if (inNode) globalThis.window = globalThis;
   try {
     return new FBXLoader(manager).parse(bytes.buffer, "");
   } finally {
     console.warn = warn;
+    if (inNode) globalThis.window = undefined;
   }
 }
 

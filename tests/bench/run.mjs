@@ -18,7 +18,17 @@ const STANDARD_FILES = [
   join(shared, "conformance/fbx/files/blender_293_barbarian_7400_binary.fbx"),
   mocap,
 ];
-const GROUPS = ["characters", "warehouse", "scaling", "footprint", "playback", "batch", "chromium", "babylon"];
+const GROUPS = [
+  "characters",
+  "warehouse",
+  "scaling",
+  "footprint",
+  "playback",
+  "batch",
+  "chromium",
+  "responsive",
+  "babylon",
+];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -45,7 +55,7 @@ function runGroup(group) {
         ? positionals.map((path) => resolve(process.env.INIT_CWD ?? ".", path))
         : STANDARD_FILES.filter(existsSync),
     mocap: existsSync(mocap) ? mocap : STANDARD_FILES[0],
-    warehouse: ["warehouse", "scaling", "playback"].includes(group) ? warehouse(1) : undefined,
+    warehouse: ["warehouse", "scaling", "playback", "responsive"].includes(group) ? warehouse(1) : undefined,
     largeWarehouse: group === "scaling" ? warehouse(10) : undefined,
   };
   const script = `import measure from ${JSON.stringify(new URL(`${group}.mjs`, import.meta.url))};
