@@ -1,6 +1,6 @@
 // The ways of drawing a node have this much in common.
 import type { Pose } from "rigreel";
-import type { Intersection, Material, Matrix4, MeshDepthMaterial, Object3D } from "three";
+import { type Intersection, type Material, type Matrix4, type MeshDepthMaterial, Object3D } from "three";
 import { handednessOf } from "./arrays.js";
 
 export interface Drawing {
@@ -17,9 +17,16 @@ const DECAL_RENDER_ORDER = 1;
 
 const pickers = new WeakMap<Object3D, (hit: Intersection) => number>();
 
+/** Box3 updates each object by itself, and one without matrixAutoUpdate would not notice that its group has moved. */
+function updateWorldMatrix(this: Object3D, updateParents: boolean, updateChildren: boolean) {
+  this.matrixWorldNeedsUpdate = true;
+  return Object3D.prototype.updateWorldMatrix.call(this, updateParents, updateChildren);
+}
+
 /** Readies an object whose matrix the binding writes, and says which node a hit on it or below it belongs to. */
 export function adopt<T extends Object3D>(object: T, pick: (hit: Intersection) => number): T {
   object.matrixAutoUpdate = false;
+  object.updateWorldMatrix = updateWorldMatrix;
   pickers.set(object, pick);
   return object;
 }
