@@ -59,6 +59,8 @@ export class RigreelLoader extends Loader<Playback> {
     const bytes = await this.#fetch(this.path + url, signal, onProgress);
     const resolveResource = options.resolveResource ?? ((path: string) => this.#fetchBeside(folder, path, signal));
     const scene = await load(bytes, { ...options, signal, resolveResource });
+    // React Three Fiber 8 takes any result's `scene` for an Object3D, and never settles if it cannot traverse it.
+    Object.defineProperty(scene, "traverse", { value: () => {} });
     let playback: Playback | undefined;
     try {
       playback = await createOwningPlayback(scene, options);

@@ -1,5 +1,6 @@
 // The Three.js binding as stock tools and other libraries use it, in Node.
 import assert from "node:assert/strict";
+import { createServer } from "node:http";
 import { test } from "node:test";
 import { createPlayback, RigreelLoader } from "rigreel/three";
 import * as THREE from "three";
@@ -23,4 +24,22 @@ test("Box3 follows the group as it is scaled and moved, with no matrix update in
   group.scale.setScalar(0.5);
   group.position.x = 10;
   near(boundsOf(group), [9, -1, 0, 11, 1, 0]);
+});
+
+/** Serves `answer(path)` on loopback until the test ends, and gives the address. */
+async function serve(t, answer) {
+  // FileLoader reports its progress with this class, which Node lacks.
+  globalThis.ProgressEvent ??= Event;
+  const server = createServer(({ url }, response) => response.end(answer(url)));
+  await new Promise((done) => server.listen(0, "127.0.0.1", done));
+  t.after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+test("the loader's result survives what React Three Fiber's useLoader does to it", async (t) => {
+  const playback = await new RigreelLoader().loadAsync(await serve(t, () => grid().bytes()));
+  t.after(() => playback.dispose());
+  const graph = { nodes: {}, materials: {} };
+  playback.scene.traverse((object) => Object.assign(graph.nodes, { [object.name]: object }));
+  assert.equal(Object.assign(playback, graph).seek(1).time, 1);
 });
