@@ -11,6 +11,11 @@ function candidatePaths(path: string): string[] {
   return [...new Set(paths.map((each) => each.map(encodeURIComponent).join("/")))];
 }
 
+/** Development servers and hosts of single-page applications answer for a missing file with their index page. */
+function isWebPage(bytes: Uint8Array): boolean {
+  return /^\s*<(!doctype html|html)/i.test(new TextDecoder().decode(bytes.subarray(0, 64)));
+}
+
 /**
  * Fetches a file and the images beside it, and gives a playback that owns its scene.
  *
@@ -89,7 +94,7 @@ export class RigreelLoader extends Loader<Playback> {
   async #fetchBeside(folder: string, path: string, signal: AbortSignal): Promise<Uint8Array | undefined> {
     for (const candidate of candidatePaths(path)) {
       const bytes = await this.#fetch(folder + candidate, signal).catch(() => undefined);
-      if (bytes) return bytes;
+      if (bytes && !isWebPage(bytes)) return bytes;
     }
     return undefined;
   }

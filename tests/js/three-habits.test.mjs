@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { createPlayback, RigreelLoader } from "rigreel/three";
 import * as THREE from "three";
 import { near, open } from "./support/fbx-checks.mjs";
+import { Fbx, QUAD } from "./support/fbx-writer.mjs";
 import { grid } from "./support/three-scenes.mjs";
 
 async function play(t, file) {
@@ -42,4 +43,20 @@ test("the loader's result survives what React Three Fiber's useLoader does to it
   const graph = { nodes: {}, materials: {} };
   playback.scene.traverse((object) => Object.assign(graph.nodes, { [object.name]: object }));
   assert.equal(Object.assign(playback, graph).seek(1).time, 1);
+});
+
+const IMAGE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a, 0, 0);
+
+test("the loader does not take a server's index page for a missing image", async (t) => {
+  const fbx = new Fbx();
+  const maps = { DiffuseColor: fbx.texture("maps/a.png"), NormalMap: fbx.texture("b.png") };
+  fbx.mesh("square", { ...QUAD, materials: [fbx.material("paint", {}, { maps })] });
+  const files = { "/a.fbx": fbx.binary(), "/a.png": IMAGE };
+  const address = await serve(t, (path) => files[path] ?? "<!DOCTYPE html><title>App</title>");
+  const playback = await new RigreelLoader().loadAsync(`${address}/a.fbx`);
+  t.after(() => playback.dispose());
+  assert.deepEqual(
+    playback.scene.textures.map(({ bytes }) => bytes),
+    [IMAGE, undefined],
+  );
 });
