@@ -48,6 +48,11 @@ export class Images {
     return this.#pictures.get(this.#scene.textures[index]?.bytes);
   }
 
+  /** Where nothing is decoded, as in Node, an image counts as present when the scene has its bytes. */
+  isMissing(index: number): boolean {
+    return !(canDecode() ? this.picture(index) : this.#scene.textures[index]?.bytes);
+  }
+
   stillPicture(stream: number): DecodedImage | undefined {
     return this.#pictures.get(this.#scene.streamTextures[stream]?.bytes);
   }

@@ -126,7 +126,7 @@ export class Surface {
   // Beside a map the value is only its factor, usually 1, so without the image the surface would glow or be all metal.
   #lacksImage(field: MaterialField): boolean {
     const index = this.#read(field);
-    return index >= 0 && !this.#context.images.picture(index);
+    return index >= 0 && (this.#usage.traits.uvSets.length === 0 || this.#context.images.isMissing(index));
   }
 
   #readColor(color: Color, at: number): void {

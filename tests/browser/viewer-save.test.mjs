@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
+import { Fbx, QUAD } from "../js/support/fbx-writer.mjs";
 import { difference, openViewer, openWith, solidImage, square } from "./viewer-support.mjs";
 
 const NAME = "<img src=x onerror=window.broken=1>";
@@ -92,4 +93,12 @@ test("a snapshot keeps a skinned character's pose", async (t) => {
   const picture = await (await openSnapshot(t, viewer, "character.fbx")).snapshot.picture();
   assert.ok(difference(waving, picture) < 0.001);
   assert.ok(difference(start, picture) > 0.005);
+});
+
+test("a snapshot does not glow where the image of a glow is missing", async (t) => {
+  const fbx = new Fbx({ unit: 100 });
+  const maps = { EmissiveColor: fbx.texture("lost.png") };
+  fbx.mesh("square", { ...QUAD, materials: [fbx.material("paint", { DiffuseColor: [1, 0, 0] }, { maps })] });
+  const viewer = await openWith(t, { "glow.fbx": fbx.binary() });
+  assert.ok((await (await openSnapshot(t, viewer, "glow.fbx")).snapshot.share("red")) > 0.05);
 });

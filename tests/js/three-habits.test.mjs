@@ -60,3 +60,17 @@ test("the loader does not take a server's index page for a missing image", async
     [IMAGE, undefined],
   );
 });
+
+for (const [name, bytes, mesh, expected] of [
+  ["are kept in Node, which decodes no image", IMAGE, QUAD, 1],
+  ["are dropped when the image is missing", undefined, QUAD, 0],
+  ["are dropped on a mesh without UVs", IMAGE, { ...QUAD, uvs: undefined }, 0],
+]) {
+  test(`the factors of emission and metalness maps ${name}`, async (t) => {
+    const fbx = new Fbx({ creator: "Blender (stable FBX IO) - 3.4.1 - 4.37.1" });
+    const maps = { EmissiveColor: fbx.texture("a.png", { bytes }), ReflectionFactor: fbx.texture("b.png", { bytes }) };
+    fbx.mesh("square", { ...mesh, materials: [fbx.material("paint", {}, { maps })] });
+    const { emissive, metalness } = (await play(t, fbx)).group.getObjectByName("square").material;
+    near([...emissive, metalness], Array(4).fill(expected));
+  });
+}

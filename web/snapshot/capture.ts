@@ -80,6 +80,9 @@ class Capture {
     if (!material) return -1;
     const copy = { ...material, name: "", streamTexture: mapped ? this.#stream(material.streamTexture) : -1 };
     for (const map of MAPS) copy[map] = mapped ? this.#texture(material[map]) : -1;
+    // Beside a map these are only its factors, and the binding leaves them out when the image is not drawn.
+    if (material.emissiveTexture >= 0 && copy.emissiveTexture < 0) copy.emissive = [0, 0, 0];
+    if (material.metalnessTexture >= 0 && copy.metalnessTexture < 0) copy.metalness = 0;
     return this.#add.material(JSON.stringify(copy), () => copy);
   }
 
