@@ -105,7 +105,7 @@ export class Factory {
     const index = scene.nodes.texts[node];
     const text = scene.texts[index];
     if (!text?.value.trim()) return undefined;
-    const { geometry, texture } = labels.acquire(index, () => new Label(text));
+    const { geometry, texture } = labels.acquire(index, () => new Label(text, scene.format));
     const usage: Usage = { primitive: "triangles", traits: PLAIN_TRAITS, decal: false, label: texture ?? null };
     const object = new Mesh(geometry, this.#materials.forLabel(node, text.material, usage));
     object.name = scene.nodes.names[node];

@@ -1,5 +1,5 @@
 // A text as a picture on a quad.
-import type { Text } from "rigreel";
+import type { Format, Text } from "rigreel";
 import { CanvasTexture, PlaneGeometry, SRGBColorSpace, type Texture } from "three";
 import { ANISOTROPY } from "./images.js";
 
@@ -12,12 +12,12 @@ const MARGIN = 0.15;
 const TYPICAL_CHARACTER_WIDTH = 0.55;
 
 export class Label {
-  /** Centred on the origin, in the XY plane. */
+  /** In the XY plane, centred in x. */
   readonly geometry: PlaneGeometry;
   /** White, with the letters in its alpha. Undefined where there is no canvas. */
   readonly texture: Texture | undefined;
 
-  constructor({ value, fontFamily, size }: Text) {
+  constructor({ value, fontFamily, size, verticalAlign }: Text, format: Format) {
     const lines = value.split(/\r\n|\r|\n/);
     const context = typeof OffscreenCanvas === "function" ? new OffscreenCanvas(1, 1).getContext("2d") : null;
     const font = (pixels: number) => `${pixels}px "${fontFamily.replace(/["\\\n\r\f]/g, "")}", sans-serif`;
@@ -27,6 +27,8 @@ export class Label {
     const width = lines.reduce((widest, line) => Math.max(widest, measure(line)), 0) + 2 * MARGIN;
     const height = lines.length * LINE_SPACING + 2 * MARGIN;
     this.geometry = new PlaneGeometry(width * size, height * size);
+    // Demo3D puts the top (0), the middle (1) or the bottom (2) at the origin. What RAW3D's numbers mean is unknown.
+    if (format === "demo3d") this.geometry.translate(0, (verticalAlign - 1) * (height / 2 - MARGIN) * size, 0);
     if (!context) return;
 
     const pixels = Math.min(FONT_PIXELS, LONGEST_SIDE / Math.max(width, height));

@@ -156,11 +156,12 @@ RR_NODISCARD static bool add_text(rr_demo3d *reader, const demo3d_element *prope
   RR_TRY(label);
   node->text = (int32_t)builder->labels.count - 1;
   rr_text font = demo3d_word(properties, TAG_FontFamily);
+  // Projects that leave it out centre a label by moving it down half a line, so the default is Bottom.
   int32_t alignment = rr_find_name(demo3d_word(properties, TAG_VerticalAlign), "Top Center Bottom");
   *label = (rr_label){.value = demo3d_text(properties, TAG_Text),
                       .font_family = font.size > 0 ? font : RR_TEXT("Arial"),
                       .size = demo3d_number(builder, properties, TAG_LineHeight, 0.05F),
-                      .vertical_align = RR_MAX(alignment, 0)};
+                      .vertical_align = alignment < 0 ? 2 : alignment};
   return demo3d_material(reader, demo3d_get(demo3d_get(properties, TAG_Material), TAG_MeshMaterial), RR_SHADING_LIT,
                          &label->material);
 }

@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import { test } from "node:test";
 import { createPlayback, RigreelLoader } from "rigreel/three";
 import * as THREE from "three";
+import { flatModel } from "./support/demo3d-writer.mjs";
 import { near, open } from "./support/fbx-checks.mjs";
 import { Fbx, QUAD } from "./support/fbx-writer.mjs";
 import { grid } from "./support/three-scenes.mjs";
@@ -74,3 +75,18 @@ for (const [name, bytes, mesh, expected] of [
     near([...emissive, metalness], Array(4).fill(expected));
   });
 }
+
+test("a Demo3D label hangs from its node, is centred on it, or by default stands on it", async (t) => {
+  const sides = { Top: -1, Center: 0, Bottom: 1, default: 1 };
+  const visuals = Object.keys(sides).map((N) => ({
+    type: "TextVisual",
+    N,
+    P: { Text: "Dock\n4", LineHeight: 0.5, ...(N !== "default" && { VerticalAlign: N }) },
+  }));
+  const { group } = await play(t, flatModel(visuals));
+  for (const [name, side] of Object.entries(sides)) {
+    const [, bottom, , , top] = boundsOf(group.getObjectByName(name));
+    // Half of two lines, each 1.2 font heights.
+    near((bottom + top) / 2, side * 0.6);
+  }
+});
