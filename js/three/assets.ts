@@ -1,5 +1,5 @@
 // What all the playbacks of one scene share.
-import type { Pose, Scene } from "rigreel";
+import type { Scene } from "rigreel";
 import type { BufferGeometry } from "three";
 import { type Cluster, findClusters } from "./clusters.js";
 import { type Traits, traitsOf } from "./geometry.js";
@@ -50,9 +50,21 @@ export class Assets {
     return this.#uses[mesh] >= FEWEST_INSTANCES || mesh !== this.scene.nodes.meshes[node];
   }
 
-  clusters(rest: Pose): readonly Cluster[] {
-    this.#clusters ??= findClusters(this, rest);
-    return this.#clusters;
+  /** Empty until findClusters() has run to its end. */
+  get clusters(): readonly Cluster[] {
+    return this.#clusters ?? [];
+  }
+
+  *findClusters(): Generator<void> {
+    if (this.#clusters || !this.#isLarge) return;
+    const rest = this.scene.createPose();
+    try {
+      const found = yield* findClusters(this, rest);
+      // Playbacks that are made side by side all take those of the first to finish.
+      this.#clusters ??= found;
+    } finally {
+      rest.dispose();
+    }
   }
 
   dispose(): void {

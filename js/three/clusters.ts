@@ -170,7 +170,8 @@ function asMember(assets: Assets, rest: Pose, node: number): Member | undefined 
   return { node, vertexCount, box, center: box.getCenter(new Vector3()), materials };
 }
 
-export function findClusters(assets: Assets, rest: Pose): Cluster[] {
+/** In short steps. */
+export function* findClusters(assets: Assets, rest: Pose): Generator<void, Cluster[]> {
   const { nodes } = assets.scene;
   const alike = new Map<string, Member[]>();
   for (let node = 0; node < nodes.count; node++) {
@@ -179,9 +180,12 @@ export function findClusters(assets: Assets, rest: Pose): Cluster[] {
     // By layer too, so that hiding one takes whole clusters away.
     const key = `${rest.layers[node]} ${nodes.castsShadow[node]} ${JSON.stringify(assets.traits(nodes.meshes[node]))}`;
     if (!alike.get(key)?.push(member)) alike.set(key, [member]);
+    yield;
   }
-  return [...alike.values()]
-    .flatMap(split)
-    .filter((members) => members.length > 1)
-    .map((members) => new Cluster(assets, members, rest));
+  const clusters: Cluster[] = [];
+  for (const members of [...alike.values()].flatMap(split)) {
+    if (members.length > 1) clusters.push(new Cluster(assets, members, rest));
+    yield;
+  }
+  return clusters;
 }

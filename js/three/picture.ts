@@ -12,7 +12,14 @@ const SHOWN = 1;
 const BILLBOARD = 2;
 const DECAL = 4;
 
+const NODES_PER_STEP = 128;
+
 const matrix = new Matrix4();
+
+interface ClusterEntry {
+  readonly cluster: Cluster;
+  mesh: Mesh | undefined;
+}
 
 export class Picture {
   readonly #group: Object3D;
@@ -21,7 +28,7 @@ export class Picture {
   /** The nodes that can draw something, and those among them that the scene's own clips can change. */
   readonly #drawable: Int32Array;
   readonly #live: Int32Array;
-  readonly #clusters: { cluster: Cluster; mesh: Mesh | undefined }[];
+  readonly #clusters: ClusterEntry[];
   /** 1 for a node that a cluster draws now. */
   readonly #merged: Uint8Array;
 
@@ -36,7 +43,7 @@ export class Picture {
   readonly #deforming: number[] = [];
   #wasPristine = false;
 
-  constructor(group: Object3D, assets: Assets, factory: Factory, visibility: Visibility, rest: Pose) {
+  constructor(group: Object3D, assets: Assets, factory: Factory, visibility: Visibility) {
     const { nodes } = assets.scene;
     const { count, meshes, texts, moving, switching } = nodes;
     this.#group = group;
@@ -46,7 +53,7 @@ export class Picture {
       (node) => meshes[node] >= 0 || texts[node] >= 0 || switching[node],
     );
     this.#live = this.#drawable.filter((node) => moving[node] || switching[node]);
-    this.#clusters = assets.clusters(rest).map((cluster) => ({ cluster, mesh: undefined }));
+    this.#clusters = assets.clusters.map((cluster) => ({ cluster, mesh: undefined }));
     this.#merged = new Uint8Array(count);
     this.#flags = new Uint8Array(count);
     this.#meshes = new Int32Array(count);
@@ -62,10 +69,18 @@ export class Picture {
     this.#wasPristine = false;
   }
 
+  /** Makes the objects for a first pose in short steps, which leaves show() little to do. */
+  *build(pose: Pose): Generator<void> {
+    for (const entry of this.#clusters) yield this.#showClusters(pose, [entry]);
+    for (let at = 0; at < this.#drawable.length; at += NODES_PER_STEP) {
+      yield this.#showNodes(pose, this.#drawable.subarray(at, at + NODES_PER_STEP));
+    }
+  }
+
   show(pose: Pose): void {
     const onlyLive = this.#wasPristine && pose.pristine;
     this.#wasPristine = pose.pristine;
-    if (!onlyLive) this.#showClusters(pose);
+    if (!onlyLive) this.#showClusters(pose, this.#clusters);
     this.#showNodes(pose, onlyLive ? this.#live : this.#drawable);
     for (let i = 0; i < this.#deforming.length; i++) {
       const node = this.#deforming[i];
@@ -74,8 +89,8 @@ export class Picture {
   }
 
   /** A cluster is drawn while all its members are at rest. Otherwise each of them is drawn like any other node. */
-  #showClusters(pose: Pose): void {
-    for (const entry of this.#clusters) {
+  #showClusters(pose: Pose, entries: readonly ClusterEntry[]): void {
+    for (const entry of entries) {
       const { nodes, matrices } = entry.cluster;
       let intact = true;
       for (let member = 0; intact && member < nodes.length; member++) {

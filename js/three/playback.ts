@@ -5,6 +5,7 @@ import { adopt, pickNode } from "./drawing.js";
 import { Factory } from "./factory.js";
 import { Lights } from "./lights.js";
 import { Materials } from "./materials.js";
+import { pace } from "./pace.js";
 import { Picture } from "./picture.js";
 import { Pool } from "./pool.js";
 import { shadingFor } from "./renderer.js";
@@ -64,7 +65,7 @@ class ScenePlayback implements Playback {
     const heightChannel = options.parallaxHeightChannel ?? "a";
     this.#materials = new Materials({ scene, images, shading, heightChannel, streams: this.#streams.answers });
     const factory = new Factory(this.group, assets, this.#materials, shading);
-    this.#picture = new Picture(this.group, assets, factory, this.#visibility, rest);
+    this.#picture = new Picture(this.group, assets, factory, this.#visibility);
     this.#fixedEnvironment = scene.format === "raw3d" ? undefined : rest.environment();
     if (options.lights !== false) this.#lights = new Lights(rest, this.#stage, warn);
     if (options.defaultLight !== false) this.#defaultLight = new DefaultLight(scene);
@@ -85,14 +86,23 @@ class ScenePlayback implements Playback {
     let playback: ScenePlayback | undefined;
     try {
       await assets.images.ready;
+      await pace(assets.findClusters());
       playback = new ScenePlayback(assets, shading, options, ownsScene);
       for (const warning of assets.images.warnings) playback.#warn(warning);
-      return playback.setClip(options.clip === undefined ? (scene.clips[0] ?? null) : options.clip);
+      await pace(playback.#build(options.clip === undefined ? (scene.clips[0] ?? null) : options.clip));
+      return playback;
     } catch (error) {
       if (playback) playback.dispose();
       else sharedAssets.release(scene);
       throw error;
     }
+  }
+
+  *#build(clip: ClipReference | null): Generator<void> {
+    yield this.#useClip(clip, 0);
+    this.#materials.show(this.#ownPose);
+    yield* this.#picture.build(this.#ownPose);
+    this.#draw();
   }
 
   get pose(): Pose {
@@ -120,13 +130,17 @@ class ScenePlayback implements Playback {
 
   setClip(reference: ClipReference | null, seconds = 0): this {
     this.#check("setClip");
+    this.#useClip(reference, seconds);
+    return this.show(this.#ownPose);
+  }
+
+  #useClip(reference: ClipReference | null, seconds: number): void {
     const { clips } = this.scene;
     const names = clips.map(({ name }) => name);
     const clip = typeof reference === "object" ? (reference ?? undefined) : clips[indexIn(names, reference, "clip")];
     this.#sample(clip, seconds);
     this.#clip = clip;
     this.#stage.setClip(clip);
-    return this.show(this.#ownPose);
   }
 
   #sample(clip: Clip | undefined, seconds: number): void {

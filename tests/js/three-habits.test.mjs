@@ -90,3 +90,28 @@ test("a Demo3D label hangs from its node, is centred on it, or by default stands
     near((bottom + top) / 2, side * 0.6);
   }
 });
+
+test("building a large scene lets other tasks run, and playbacks built side by side share geometry", async (t) => {
+  const scene = await open(t, grid().bytes(), { space: "gltf" });
+  let [clock, isBuilt] = [0, false];
+  t.mock.method(performance, "now", () => 5 * clock++);
+  const builds = Promise.all([createPlayback(scene), createPlayback(scene)]).finally(() => {
+    isBuilt = true;
+  });
+  await new Promise(setImmediate);
+  assert.equal(isBuilt, false);
+  const [first, second] = (await builds).map((playback) => {
+    t.after(() => playback.dispose());
+    return playback.group.children.filter(({ isMesh, name }) => isMesh && name !== "floor");
+  });
+  assert.ok(first.length > 0 && first.every(({ geometry }, at) => geometry === second[at].geometry));
+});
+
+test("disposing the scene while its playback is being built rejects", async (t) => {
+  const scene = await open(t, grid().bytes());
+  let clock = 0;
+  t.mock.method(performance, "now", () => 5 * clock++);
+  const build = createPlayback(scene);
+  setImmediate(() => scene.dispose());
+  await assert.rejects(build, /disposed/);
+});
