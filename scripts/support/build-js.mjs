@@ -1,5 +1,5 @@
 // Builds the JavaScript in dist/ and its type declarations.
-import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { BuildError, dist, listFiles, root, runTool } from "./system.mjs";
@@ -28,6 +28,16 @@ async function esbuild(options) {
   return { paths: Object.keys(metafile.outputs), text: outputFiles?.[0].text };
 }
 
+/**
+ * Minifying drops the comments that tell webpack and Vite to leave the import of a variable alone.
+ * @param {string} path
+ */
+function restoreImportHints(path) {
+  const code = readFileSync(join(root, path), "utf8");
+  const hinted = code.replace(/\bimport\(([\w$]+)\)/g, "import(/* webpackIgnore: true */ /* @vite-ignore */ $1)");
+  if (hinted !== code) writeFileSync(join(root, path), hinted);
+}
+
 /** These are not bundled, so they import the other entry points and share their core. */
 async function buildEmbedded() {
   const entryPoints = ["js/worker/thread.ts"];
@@ -50,6 +60,7 @@ export async function buildJs() {
     splitting: true,
     external: ["three", "three/*", "node:*"],
   });
+  paths.forEach(restoreImportHints);
   paths.push(...(await buildEmbedded()));
   const cli = join(dist, "node", "cli.js");
   if (existsSync(cli)) chmodSync(cli, 0o755);
