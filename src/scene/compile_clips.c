@@ -99,6 +99,14 @@ RR_NODISCARD static bool write_duals(rr_compiler *compiler, const rr_track_plan 
   return true;
 }
 
+// Turning or scaling such a node moves its origin.
+static bool has_lever(const rr_pivots *pivots) {
+  for (size_t at = offsetof(rr_pivots, rotation_pivot); pivots && at < sizeof *pivots; at += sizeof(float)) {
+    if (rr_load_f32((const uint8_t *)pivots + at) != 0) return true;
+  }
+  return false;
+}
+
 // What bindClip() carries over to another scene. An index can come up more than once.
 static rr_driven driven_by(const rr_compiler *compiler, rr_cell cell) {
   if (cell.kind == RR_CELL_MORPH) {
@@ -106,7 +114,10 @@ static rr_driven driven_by(const rr_compiler *compiler, rr_cell cell) {
   }
   if (cell.kind != RR_CELL_NODE) return (rr_driven){0};
   uint32_t node = (uint32_t)compiler->scene_nodes[cell.index];
-  if (cell.field < RR_NODE_TRANSFORM_COUNT) return (rr_driven){node, 1U << (cell.field / 3)};
+  if (cell.field < RR_NODE_TRANSFORM_COUNT) {
+    uint32_t also = has_lever(rr_node_at(compiler, node)->pivots) ? RR_DRIVES_TRANSLATION : 0;
+    return (rr_driven){node, 1U << (cell.field / 3) | also};
+  }
   if (cell.field <= RR_NODE_ORDER) return (rr_driven){node, RR_DRIVES_TRANSLATION | RR_DRIVES_ROTATION};
   return (rr_driven){node, cell.field == RR_NODE_VISIBLE ? RR_DRIVES_VISIBLE : 0};
 }

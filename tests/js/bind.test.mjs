@@ -127,3 +127,15 @@ test("morph weights and visibility are carried by name", async (t) => {
   assertNear(pose.morphWeights(0), [0.1, 0.1, 0.75]);
   assert.deepEqual([pose.visible[0], pose.drawn[0]], [0, 0]);
 });
+
+test("a node that turns about a pivot is moved by a clip of rotations", async (t) => {
+  const door = () => {
+    const fbx = new Fbx();
+    return [fbx, fbx.node("door", { properties: { RotationPivot: [100, 0, 0] } })];
+  };
+  const [fbx, node] = door();
+  fbx.clip("open").animate(node, "Lcl Rotation", { z: line(0, 90) });
+  const scene = await open(t, door()[0]);
+  const pose = scene.createPose().sample(scene.bindClip((await open(t, fbx)).clips[0]), 1);
+  assertNear(worldPosition(pose, "door"), [1, -1, 0]);
+});
