@@ -80,10 +80,12 @@ void rr_pose_reset(const rr_scene *scene, rr_pose *pose) {
   compute_everything(scene, pose);
 }
 
-// Adding the clip's start can miss a key by a rounding error, which would show on a stepped curve.
+// Adding the clip's start can miss a key by a rounding error, which would show on a stepped curve. The error grows with
+// the start, and a timecode puts that hours from zero.
 RR_INLINE double file_time(const rr_scene *scene, const rr_play_clip *clip, double seconds) {
   double time = clip->start + seconds, ticks = time * scene->ticks_per_second, whole = nearbyint(ticks);
-  if (scene->ticks_per_second > 0 && fabs(ticks - whole) < 0.01) time = whole / scene->ticks_per_second;
+  double slack = 0.01 + fabs(ticks) * 0x1p-51;
+  if (scene->ticks_per_second > 0 && fabs(ticks - whole) < slack) time = whole / scene->ticks_per_second;
   return RR_MAX(time, clip->earliest);
 }
 

@@ -181,3 +181,14 @@ test("a wrong argument is named", async (t) => {
   for (const [call, type, message] of cases)
     assert.throws(call, (error) => error instanceof type && message.test(error.message), String(call));
 });
+
+test("frames land on stepped keys in a clip that starts at a timecode", async (t) => {
+  const frames = Array.from({ length: 61 }, (_, frame) => frame);
+  for (const start of [3600 + 7 / 30, 36000 + 1 / 30]) {
+    const fbx = new Fbx();
+    const x = { times: frames.map((frame) => start + frame / 30), values: frames, flags: KEY.step };
+    fbx.clip("take", { start, stop: start + 2 }).animate(fbx.node("n"), "Lcl Translation", { x });
+    const pose = (await open(t, fbx, { space: "source" })).createPose();
+    for (const frame of frames) assert.equal(pose.sample(0, frame / 30).translations[0], frame);
+  }
+});
