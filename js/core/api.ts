@@ -77,7 +77,7 @@ export interface Scene {
 
 /**
  * The scene's state at one moment. Its typed arrays are views: the same objects for the pose's whole life, rewritten
- * in place, and never detached. A host may write to the local transforms; the other arrays are for reading.
+ * in place, and never detached. A host may write to the local transforms and morph weights; the rest is for reading.
  */
 export interface Pose {
   /**

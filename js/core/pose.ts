@@ -54,7 +54,7 @@ export class ScenePose implements Pose {
   readonly #views: Partial<Record<keyof PoseLayout, Float32Array | Int32Array | Uint8Array>> = {};
   readonly #nodeArrays = new Map<number, NodeArrays>();
   #pristine = true;
-  // Once the host has the local transforms it may write to them at any time, and each sample has to undo that.
+  // Once the host has the local transforms or morph weights it may write to them, and each sample has to undo that.
   #exposed = false;
   #lastClip: ClipReference | undefined;
   #clipIndex = -1;
@@ -298,6 +298,7 @@ export class ScenePose implements Pose {
   morphWeights(node: number): Float32Array {
     const arrays = this.#arraysOf("morphWeights", node);
     const { firstMorph, morphCount } = this.#model.meshFacts[arrays.mesh];
+    this.#exposed = true;
     arrays.morphs ??= heldBy(
       this,
       new Float32Array(this.#heap.buffer, (this.#word("morphs") + firstMorph) * 4, morphCount),

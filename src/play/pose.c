@@ -99,11 +99,20 @@ static RR_NOINLINE void undo_edits(const rr_scene *scene, rr_pose *pose) {
   for (uint32_t i = 0, count = scene->live_groups.count; i < count; i++) dirty[groups[i]] = 1;
 }
 
+// Morph weights are both what tracks write and what a host may write, so their copy is renewed at each sample.
+static RR_NOINLINE void copy_morphs(const rr_scene *scene, rr_pose *pose, bool keep) {
+  const rr_pose_layout *layout = &scene->pose;
+  uint32_t own = layout->morphs, copy = layout->shadow + (layout->locals - layout->translations);
+  memcpy(RR_IN(pose, uint8_t, keep ? copy : own), RR_IN(pose, uint8_t, keep ? own : copy), layout->variables - own);
+}
+
 void rr_pose_sample(const rr_scene *scene, rr_pose *pose, uint32_t clip_index, double seconds, bool restore) {
   const rr_pose_layout *layout = &scene->pose;
   const rr_play_clip *clip = RR_ITEMS(scene, rr_play_clip, scene->clips) + clip_index;
   double time = file_time(scene, clip, seconds);
   bool afresh = pose->clip != (int32_t)clip_index || (restore && !pose->has_shadow);
+  bool guards_morphs = restore && layout->variables > layout->morphs;
+  if (guards_morphs) copy_morphs(scene, pose, false);
   if (afresh) {
     restore_sources(scene, pose);
     rr_begin_clip(scene, pose, clip);
@@ -112,6 +121,7 @@ void rr_pose_sample(const rr_scene *scene, rr_pose *pose, uint32_t clip_index, d
   if (clip->tracks.count > 0) rr_play_tracks(scene, pose, clip, time);
   if (clip->mixes.count > 0) rr_play_mixes(scene, pose, clip, time);
   if (clip->duals.count > 0) rr_play_duals(scene, pose, clip, time);
+  if (guards_morphs) copy_morphs(scene, pose, true);
   if (!afresh) {
     if (restore) undo_edits(scene, pose);
     compute_changes(scene, pose, clip->bank.times.count > 0);

@@ -17,7 +17,7 @@ _Static_assert(sizeof(rr_pose) <= RR_POSE_HEADER_BYTES, "the header fits before 
 
 // Makes a pose of any storage.
 void rr_pose_reset(const rr_scene *scene, rr_pose *pose);
-// `seconds` is finite. `restore` says that the host may have written to the local transforms since the last call.
+// `seconds` is finite. `restore` says that the host may have written to the local transforms or morph weights.
 void rr_pose_sample(const rr_scene *scene, rr_pose *pose, uint32_t clip, double seconds, bool restore);
 // Recomputes what follows from the local transforms. Also call it, or rr_pose_forget(), on a copy of a pose's state.
 void rr_pose_update(const rr_scene *scene, rr_pose *pose);

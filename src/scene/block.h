@@ -42,7 +42,7 @@ typedef struct {
   uint32_t order;  // The live nodes, parents first as they are now.
   uint32_t materials, material_bases;
   // Caches and scratch, on which no result depends.
-  uint32_t shadow;  // A copy of the local transforms, to undo what a host wrote.
+  uint32_t shadow;  // A copy of the local transforms and morph weights, to undo what a host wrote.
   uint32_t dirty;   // A byte per group, then per animated material, then per rr_dirty.
   uint32_t moved;   // A byte per node, after a vector of zeros for node -1.
   uint32_t marks, stack;

@@ -172,7 +172,7 @@ bool rr_lay_out_pose(rr_compiler *compiler) {
   pose->order = reserve(&size, live_count, 4);
   pose->materials = reserve(&size, material_count, sizeof(float) * RR_MATERIAL_FIELD_COUNT);
   pose->material_bases = reserve(&size, material_count, 4);
-  pose->shadow = reserve(&size, lanes, 40);
+  pose->shadow = reserve(&size, lanes * 10 + compiler->builder->state->morph_weights.count, 4);
   pose->dirty = reserve(&size, (uint64_t)scene->group_count + material_count + RR_DIRTY_COUNT, 1);
   pose->moved = reserve(&size, lanes + 16, 1) + 16;
   pose->marks = reserve(&size, lanes, 1);

@@ -94,7 +94,9 @@ test("publint has nothing to say", async () => {
 
 test("the package carries its own licence and those of what is compiled into it", () => {
   assert.match(readFileSync(inPackage("LICENSE"), "utf8"), /MIT/);
-  const sections = readFileSync(inPackage("dist/THIRD-PARTY-LICENSES.txt"), "utf8").split(/\n(?=.*, in \w+\.\w+\n=+\n)/);
+  const sections = readFileSync(inPackage("dist/THIRD-PARTY-LICENSES.txt"), "utf8").split(
+    /\n(?=.*, in \w+\.\w+\n=+\n)/,
+  );
   for (const name of ["zlib", "expat", "libdeflate", "Emscripten", "musl", "Three.js"]) {
     assert.match(sections.find((text) => text.startsWith(name)) ?? "", /Copyright|\(C\)/, name);
   }

@@ -192,3 +192,17 @@ test("frames land on stepped keys in a clip that starts at a timecode", async (t
     for (const frame of frames) assert.equal(pose.sample(0, frame / 30).translations[0], frame);
   }
 });
+
+test("a sample undoes what the host wrote to morph weights", async (t) => {
+  const fbx = new Fbx();
+  const face = fbx.mesh("face", QUAD);
+  const morph = (name) => fbx.morph(face, name, [{ points: [0], offsets: [0, 0, 100] }], 10);
+  const [, fixed, ended] = ["resting", "fixed", "ended"].map(morph);
+  fbx.clip("c").animate(fixed, "DeformPercent", 20).animate(ended, "DeformPercent", line(0, 40));
+  const pose = (await open(t, fbx)).createPose();
+  for (const time of [0.5, 2, 3, 0.25]) {
+    assertNear(pose.sample(0, time).morphWeights(0), [0.1, 0.2, 0.4 * Math.min(time, 1)]);
+    pose.morphWeights(0).fill(1);
+    assertNear(pose.deform(0).positions[2], 3);
+  }
+});
