@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { load } from "rigreel";
-import { open, refuses } from "./support/fbx-checks.mjs";
+import { refuses } from "./support/core.mjs";
+import { open } from "./support/fbx-checks.mjs";
 import { zip } from "./support/zip-writer.mjs";
 
 // Tags are read directly, where they are plain, from the first end tag on.

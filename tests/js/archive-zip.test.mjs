@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { deflateRawSync } from "node:zlib";
 import { listEntries, readEntry } from "rigreel";
-import { open, refuses } from "./support/fbx-checks.mjs";
+import { refuses } from "./support/core.mjs";
+import { open } from "./support/fbx-checks.mjs";
 import { raw3d, raw3dEntries } from "./support/raw3d-writer.mjs";
 import { zip } from "./support/zip-writer.mjs";
 

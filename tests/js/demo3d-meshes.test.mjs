@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { codesOf, worldPosition } from "./support/core.mjs";
 import { entry, flatModel, imported, nested, paint } from "./support/demo3d-writer.mjs";
-import { codesOf, near, open, positionOf } from "./support/fbx-checks.mjs";
+import { near, open } from "./support/fbx-checks.mjs";
 import { TRIANGLE } from "./support/raw3d-writer.mjs";
 import { toBytes, zip } from "./support/zip-writer.mjs";
 
@@ -103,7 +104,7 @@ test("renderables are placed within their visual, and take its material if they 
     ],
   );
   assert.deepEqual(
-    [positionOf(pose, "Renderable"), pose.node(1).scale],
+    [worldPosition(pose, "Renderable"), pose.node(1).scale],
     [
       [1, 2, 0],
       [3, 1, 1],

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { codesOf, refuses, worldPosition } from "./support/core.mjs";
 import { entry, flatModel, nested, paint, tree } from "./support/demo3d-writer.mjs";
-import { codesOf, near, open, positionOf, refuses } from "./support/fbx-checks.mjs";
+import { near, open } from "./support/fbx-checks.mjs";
 import { zip } from "./support/zip-writer.mjs";
 
 const box = (N, P, more) => ({ type: "BoxVisual", N, P, ...more });
@@ -16,7 +17,7 @@ test("flat and nested hierarchies place their visuals alike", async (t) => {
   const flat = flatModel([{ ...tip, Parent: "Group" }, arm, { N: "Group", Parent: "Arm" }, { N: "Last" }]);
   for (const file of [flat, nested({ C }), nested({ Scene: { C } })]) {
     const pose = (await open(t, file)).createPose();
-    near([...positionOf(pose, "Tip"), ...positionOf(pose, "Last")], [0, 2, 9, 0, 0, 0]);
+    near([...worldPosition(pose, "Tip"), ...worldPosition(pose, "Last")], [0, 2, 9, 0, 0, 0]);
   }
 });
 

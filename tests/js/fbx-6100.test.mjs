@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { item, near, open, positionOf, refuses } from "./support/fbx-checks.mjs";
+import { item, refuses, worldPosition } from "./support/core.mjs";
+import { near, open } from "./support/fbx-checks.mjs";
 import { encodeAscii, encodeBinary, fullName, letter, record, ticks } from "./support/fbx-writer.mjs";
 
 const one = (name, ...values) => record(name, values);
@@ -64,11 +65,11 @@ for (const encode of [encodeAscii, encodeBinary]) {
     assert.deepEqual([scene.clips[0].name, scene.clips[0].duration, scene.file.frameRate], ["take", 3, 25]);
     assert.deepEqual(scene.nodes.kinds, ["mesh", "light"]);
     const pose = scene.createPose();
-    near(positionOf(pose, "lamp"), [5, 6, 7]);
+    near(worldPosition(pose, "lamp"), [5, 6, 7]);
     near([...pose.material(0, 0).color, pose.lights()[0].intensity], [0.5, 0.25, 1, 0.5]);
     assert.equal(scene.textures[pose.material(0, 0).texture].path, "wood.png");
     // The cubic's midpoint is 1/2 + (4 + 2) / 8. A default overrides the rest value, and a missing channel is 0.
-    near(positionOf(pose.sample(0, 0.5), "box"), [1.25, 2, 0]);
+    near(worldPosition(pose.sample(0, 0.5), "box"), [1.25, 2, 0]);
     near(item(pose.deform(0).positions, 1, 3), [2.75, 2, 2]);
     near(pose.lights()[0].intensity, 2);
     near([pose.sample(0, 1.5).translations[0], pose.sample(0, 2.1).translations[0]], [2, 7]);

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { codesOf, line, matrixOf, near, open, positionOf } from "./support/fbx-checks.mjs";
+import { codesOf, line, worldMatrix, worldPosition } from "./support/core.mjs";
+import { near, open } from "./support/fbx-checks.mjs";
 import { Fbx, KEY, QUAD } from "./support/fbx-writer.mjs";
 
 /** The curve's values at those times, in both encodings. */
@@ -67,8 +68,8 @@ test("clips keep their order and declared spans, and list their tracks", async (
     ["a", 0, 1, "Visibility", ""],
   ]);
   const pose = scene.createPose();
-  near(positionOf(pose.sample("z", 1.5), "node"), [0, 1, 4]);
-  near(positionOf(pose.sample("a", 0), "node"), [7, 8, 9]);
+  near(worldPosition(pose.sample("z", 1.5), "node"), [0, 1, 4]);
+  near(worldPosition(pose.sample("a", 0), "node"), [7, 8, 9]);
   assert.deepEqual([pose.visible[0], pose.sample("a", 0.01).visible[0]], [1, 0]);
 });
 
@@ -80,7 +81,7 @@ async function layered(t, property, base, properties, top) {
   const layer = clip.layer("top", properties).animate(node, property, top);
   if (properties.fades) layer.animate(layer.object, "Weight", line(0, 100));
   const scene = await open(t, fbx);
-  return { scene, matrix: matrixOf(scene.createPose().sample(0, 0.5), "node") };
+  return { scene, matrix: worldMatrix(scene.createPose().sample(0, 0.5), "node") };
 }
 
 const LAYERS = {
@@ -145,7 +146,7 @@ test("a connected property follows the end of its chain in clips, and a loop is 
     .animate(d, T, { x: 6 });
   fbx.clip("still");
   const pose = (await open(t, fbx)).createPose();
-  const xs = () => ["a", "b", "c", "d"].map((name) => positionOf(pose, name)[0]);
+  const xs = () => ["a", "b", "c", "d"].map((name) => worldPosition(pose, name)[0]);
   near(xs(), [1, 2, 3, 4]);
   pose.sample("moves", 0.5);
   near(xs(), [10, 10, 10, 6]);
@@ -161,6 +162,6 @@ test("a pivot can be animated, and an animated geometric transform is warned of"
     .animate(node, "RotationPivot", { x: line(0, 2) })
     .animate(node, "GeometricRotation", { x: line(0, 2) });
   const scene = await open(t, fbx);
-  near(positionOf(scene.createPose().sample(0, 0.5), "node"), [2, 0, 0]);
+  near(worldPosition(scene.createPose().sample(0, 0.5), "node"), [2, 0, 0]);
   assert.deepEqual(codesOf(scene), ["FBX_ANIMATION_IGNORED"]);
 });

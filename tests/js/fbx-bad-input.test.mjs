@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { codesOf, line, near, open, refuses } from "./support/fbx-checks.mjs";
+import { codesOf, line, refuses } from "./support/core.mjs";
+import { near, open } from "./support/fbx-checks.mjs";
 import { encodeBinary, Fbx, QUAD, record } from "./support/fbx-writer.mjs";
 
 function animated(curve = line(0, 1), options = {}) {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { codesOf, line, near, open, radians } from "./support/fbx-checks.mjs";
+import { codesOf, line } from "./support/core.mjs";
+import { near, open, radians } from "./support/fbx-checks.mjs";
 import { Fbx } from "./support/fbx-writer.mjs";
 
 // The film is 50.8 by 50.8 mm and the image twice as wide as it is high.

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { codesOf, line, near, open, positionOf } from "./support/fbx-checks.mjs";
+import { codesOf, line, worldPosition } from "./support/core.mjs";
+import { near, open } from "./support/fbx-checks.mjs";
 import { encodeBinary, Fbx, QUAD, record } from "./support/fbx-writer.mjs";
 
 const NAME = '腕 Ärm "1"::х';
@@ -21,7 +22,7 @@ async function checkWalker(t, file) {
   assert.deepEqual(scene.nodes.names, ["root", NAME]);
   assert.equal(scene.nodes.ids[1], -(2n ** 62n) - 1n);
   assert.deepEqual([...scene.meshes[0].positions], QUAD.points);
-  near(positionOf(scene.createPose().sample("walk", 0.25), NAME), [2, 2.5, -1]);
+  near(worldPosition(scene.createPose().sample("walk", 0.25), NAME), [2, 2.5, -1]);
   return scene;
 }
 

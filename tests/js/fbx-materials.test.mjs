@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { codesOf, line, near, open } from "./support/fbx-checks.mjs";
+import { codesOf, line } from "./support/core.mjs";
+import { near, open } from "./support/fbx-checks.mjs";
 import { Fbx, QUAD } from "./support/fbx-writer.mjs";
 
 const BLENDER = { creator: "Blender (stable FBX IO) - 3.4.1 - 4.37.1" };

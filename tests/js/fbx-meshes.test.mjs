@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { codesOf, item, line, near, open } from "./support/fbx-checks.mjs";
+import { codesOf, item, line } from "./support/core.mjs";
+import { near, open } from "./support/fbx-checks.mjs";
 import { Fbx, QUAD, translationMatrix } from "./support/fbx-writer.mjs";
 
 async function meshOf(t, options, materials = () => []) {

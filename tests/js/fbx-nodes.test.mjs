@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { codesOf, item, line, matrixOf, near, open, positionOf } from "./support/fbx-checks.mjs";
+import { codesOf, item, line, worldMatrix, worldPosition } from "./support/core.mjs";
+import { near, open } from "./support/fbx-checks.mjs";
 import { Fbx, QUAD, translationMatrix } from "./support/fbx-writer.mjs";
 
 test("Z-up inches and Y-up centimetres give the same world, in metres", async (t) => {
@@ -22,8 +23,8 @@ test("Z-up inches and Y-up centimetres give the same world, in metres", async (t
 
     const scene = await open(t, fbx, { space: "gltf" });
     const pose = scene.createPose();
-    near(positionOf(pose, "hand"), [0.5, 1.2, 0.25]);
-    near(positionOf(pose.sample(0, 1), "hand"), [0, 1.2, -0.25]);
+    near(worldPosition(pose, "hand"), [0.5, 1.2, 0.25]);
+    near(worldPosition(pose.sample(0, 1), "hand"), [0, 1.2, -0.25]);
     near(item(pose.deform(scene.nodes.indexOf("body")).positions, 0, 3), [0, 1, -0.75]);
   }
 });
@@ -41,9 +42,9 @@ test("pivots, offsets and fixed rotations", async (t) => {
   fbx.node("inactive", { properties: { PreRotation: [0, 0, 120], RotationActive: false } });
   const pose = (await open(t, fbx)).createPose();
   // (3, 0, 0) + (0, 1, 0) - (0, 2, 0) - (1, 0, 0) = (2, -1, 0), which turns to (1, 2, 0).
-  near(positionOf(pose, "pivoted"), [2, 2, 5]);
-  near(matrixOf(pose, "fixed").slice(0, 3), [0, 1, 0]);
-  near(matrixOf(pose, "inactive").slice(0, 3), [1, 0, 0]);
+  near(worldPosition(pose, "pivoted"), [2, 2, 5]);
+  near(worldMatrix(pose, "fixed").slice(0, 3), [0, 1, 0]);
+  near(worldMatrix(pose, "inactive").slice(0, 3), [1, 0, 0]);
 });
 
 test("the first letter of a rotation order acts first", async (t) => {
@@ -51,8 +52,8 @@ test("the first letter of a rotation order acts first", async (t) => {
   fbx.node("xyz", { rotation: [90, 90, 0] });
   fbx.node("zyx", { rotation: [90, 90, 0], properties: { RotationOrder: 5 } });
   const pose = (await open(t, fbx)).createPose();
-  near(matrixOf(pose, "xyz").slice(0, 3), [0, 0, -1]);
-  near(matrixOf(pose, "zyx").slice(0, 3), [0, 1, 0]);
+  near(worldMatrix(pose, "xyz").slice(0, 3), [0, 0, -1]);
+  near(worldMatrix(pose, "zyx").slice(0, 3), [0, 1, 0]);
 });
 
 test("inherit modes, and a template that supplies one", async (t) => {
@@ -64,8 +65,8 @@ test("inherit modes, and a template that supplies one", async (t) => {
   fbx.node("skips", { ...child, properties: { InheritType: 2 } });
   const pose = (await open(t, fbx)).createPose();
   for (const [name, length] of Object.entries({ "own axes": 2, matrix: 3, skips: 1 })) {
-    near(matrixOf(pose, name).slice(0, 3), [0, length, 0]);
-    near(positionOf(pose, name), [2, 3, 4]);
+    near(worldMatrix(pose, name).slice(0, 3), [0, length, 0]);
+    near(worldPosition(pose, name), [2, 3, 4]);
   }
 });
 
@@ -78,7 +79,7 @@ test("a geometric transform moves the mesh and not the children", async (t) => {
   fbx.node("child", { parent: box });
   const pose = (await open(t, fbx)).createPose();
   near(item(pose.deform(0).positions, 2, 3), [2, 2, 3]);
-  near(positionOf(pose, "child"), [0, 0, 0]);
+  near(worldPosition(pose, "child"), [0, 0, 0]);
 });
 
 test("the last parent among the objects wins, and a repeated id means the first object", async (t) => {
@@ -95,7 +96,7 @@ test("each node has its kind, and motion alone is an ordinary file", async (t) =
   fbx.clip("take").animate(fbx.joint("joint"), "Lcl Translation", { y: line(0, 4) });
   const motion = await open(t, fbx);
   assert.deepEqual([motion.meshes, motion.warnings], [[], []]);
-  near(positionOf(motion.createPose().sample(0, 0.5), "joint"), [0, 2, 0]);
+  near(worldPosition(motion.createPose().sample(0, 0.5), "joint"), [0, 2, 0]);
   fbx.node("empty");
   fbx.mesh("mesh", QUAD);
   fbx.camera("camera", {});
@@ -109,7 +110,7 @@ test("a hierarchy 10,000 deep loads and samples, children first in the file", as
   const chain = Array.from({ length: 10000 }, (_, i) => fbx.node(`n${i}`, { translation: [1, 0, 0] }));
   for (let i = 1; i < chain.length; i++) fbx.connect(chain[i - 1], chain[i]);
   fbx.clip("rise").animate(chain.at(-1), "Lcl Translation", { x: 1, y: line(0, 2) });
-  near(positionOf((await open(t, fbx)).createPose().sample(0, 0.5), "n0"), [10000, 1, 0]);
+  near(worldPosition((await open(t, fbx)).createPose().sample(0, 0.5), "n0"), [10000, 1, 0]);
 });
 
 test("user properties of every type, at rest and animated", async (t) => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { codesOf, near, open, refuses } from "./support/fbx-checks.mjs";
+import { codesOf, refuses } from "./support/core.mjs";
+import { near, open } from "./support/fbx-checks.mjs";
 import { raw3d, TRIANGLE, track } from "./support/raw3d-writer.mjs";
 import { toBytes } from "./support/zip-writer.mjs";
 

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { load } from "rigreel";
-import { item, near, open } from "./support/fbx-checks.mjs";
+import { item } from "./support/core.mjs";
+import { near, open } from "./support/fbx-checks.mjs";
 import { raw3d, TRIANGLE, track } from "./support/raw3d-writer.mjs";
 
 const { PI, SQRT2, sin, cos } = Math;

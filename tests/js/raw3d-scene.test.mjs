@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "rigreel";
-import { codesOf, near, open, positionOf, refuses } from "./support/fbx-checks.mjs";
+import { codesOf, refuses, worldPosition } from "./support/core.mjs";
+import { near, open } from "./support/fbx-checks.mjs";
 import { raw3d, raw3dEntries, TRIANGLE, track } from "./support/raw3d-writer.mjs";
 import { zip } from "./support/zip-writer.mjs";
 
@@ -14,7 +15,7 @@ test("angles act as Z, then X, then Y, and the default space mirrors Z", async (
   ];
   // (2, 0, 0) turns to +Y, then to +Z, then to -Z.
   const source = await open(t, raw3d({ nodes }));
-  near(positionOf(source.createPose(), "Tip"), [0, 0, 8]);
+  near(worldPosition(source.createPose(), "Tip"), [0, 0, 8]);
   assert.deepEqual(
     [source.nodes.names, [...source.nodes.ids]],
     [
@@ -22,7 +23,7 @@ test("angles act as Z, then X, then Y, and the default space mirrors Z", async (
       [5n, 70n],
     ],
   );
-  near(positionOf((await open(t, raw3d({ nodes }), { space: "gltf" })).createPose(), "Tip"), [0, 0, -8]);
+  near(worldPosition((await open(t, raw3d({ nodes }), { space: "gltf" })).createPose(), "Tip"), [0, 0, -8]);
 });
 
 test("everything that describes the scene at rest has an accessor", async (t) => {

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { codesOf, open, refuses } from "./support/fbx-checks.mjs";
+import { codesOf, refuses } from "./support/core.mjs";
+import { open } from "./support/fbx-checks.mjs";
 import { element, raw3d, track } from "./support/raw3d-writer.mjs";
 
 const NODE = { Node: 7 };

@@ -7,15 +7,22 @@ import { Fbx } from "./fbx-writer.mjs";
 export const readProjectFile = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url));
 export const characterBytes = readProjectFile("examples/assets/character.fbx");
 
-/** Loads bytes or an Fbx, and disposes of the scene when the test ends. */
+const bytesOf = (file) => (typeof file === "string" ? Buffer.from(file) : (file.binary?.() ?? file));
+
+/** Loads bytes, text or an Fbx, and disposes of the scene when the test ends. */
 export async function open(t, file, options) {
-  const scene = await load(file instanceof Fbx ? file.binary() : file, options);
+  const scene = await load(bytesOf(file), options);
   t.after(() => scene.dispose());
   return scene;
 }
 
+export const refuses = (file, code, message, options) =>
+  assert.rejects(load(bytesOf(file), options), { name: "RigreelError", code, message });
+
+export const codesOf = (scene) => scene.warnings.map((warning) => warning.code);
 export const item = (array, index, width) => Array.from(array.slice(index * width, (index + 1) * width));
-export const worldPosition = (pose, name) => item(pose.worldMatrices, pose.scene.nodes.indexOf(name), 16).slice(12, 15);
+export const worldMatrix = (pose, name) => item(pose.worldMatrices, pose.scene.nodes.indexOf(name), 16);
+export const worldPosition = (pose, name) => worldMatrix(pose, name).slice(12, 15);
 export const line = (from, to, seconds = 1) => ({ times: [0, seconds], values: [from, to] });
 
 export function assertNear(got, wanted, tolerance = 1e-5, message = "") {
