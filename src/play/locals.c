@@ -16,11 +16,22 @@ RR_INLINE half_angle halve(const rr_angle_constants *k, rr_f32x4 angle) {
   return (half_angle){x + x * xx * sine, k->one + xx * cosine, (rr_u32x4)rounded};
 }
 
-RR_INLINE rr_vec4x4 quaternions_of(const rr_angle_constants *k, const rr_f32x4 *angles, const rr_group_form *form) {
+// The sine and cosine of half the angle about X, and the four products of those about Y and Z.
+typedef struct __attribute__((may_alias)) {
+  rr_f32x4 sx, cx, cc, ss, sc, cs;
+} half_products;
+
+_Static_assert(sizeof(half_products) <= RR_LOCAL_VECTORS * sizeof(rr_f32x4), "they wait in the group's matrices");
+
+RR_INLINE half_products products_of(const rr_angle_constants *k, const rr_f32x4 *angles) {
   half_angle x = halve(k, angles[0]), y = halve(k, angles[1]), z = halve(k, angles[2]);
   rr_u32x4 flip = (x.turns ^ y.turns ^ z.turns) << 31;
-  rr_f32x4 sx = rr_xor4(x.sine, flip), cx = rr_xor4(x.cosine, flip);
-  rr_f32x4 cc = y.cosine * z.cosine, ss = y.sine * z.sine, sc = y.sine * z.cosine, cs = y.cosine * z.sine;
+  return (half_products){rr_xor4(x.sine, flip), rr_xor4(x.cosine, flip), y.cosine * z.cosine,
+                         y.sine * z.sine,       y.sine * z.cosine,       y.cosine * z.sine};
+}
+
+RR_INLINE rr_vec4x4 quaternions_of(const rr_f32x4 *products, const rr_group_form *form) {
+  rr_f32x4 sx = products[0], cx = products[1], cc = products[2], ss = products[3], sc = products[4], cs = products[5];
   rr_vec4x4 q = {sx * cc + rr_xor4(cx * ss, form->signs[0]), cx * sc + rr_xor4(sx * cs, form->signs[1]),
                  cx * cs + rr_xor4(sx * sc, form->signs[2]), cx * cc + rr_xor4(sx * ss, form->signs[3])};
   if (!form->has_pre_rotation) return q;
@@ -125,11 +136,18 @@ void rr_compute_locals(const rr_scene *scene, rr_pose *pose, const uint32_t *gro
   rr_f32x4 *locals = RR_IN(pose, rr_f32x4, layout->locals);
   float *translations = RR_IN(pose, float, layout->translations), *rotations = RR_IN(pose, float, layout->rotations);
   float *scales = RR_IN(pose, float, layout->scales);
+  // Two short loops overlap their long chains of arithmetic better than one long one.
+  for (uint32_t i = 0; i < count; i++) {
+    size_t group = groups ? groups[i] : i;
+    if (!dirty[group]) continue;
+    *(half_products *)(locals + group * RR_LOCAL_VECTORS) =
+        products_of(&scene->angles, all_inputs + group * RR_INPUT_VECTORS + RR_NODE_ROTATION);
+  }
   for (uint32_t i = 0; i < count; i++) {
     size_t group = groups ? groups[i] : i;
     if (!dirty[group]) continue;
     const rr_f32x4 *inputs = all_inputs + group * RR_INPUT_VECTORS;
-    rr_vec4x4 q = quaternions_of(&scene->angles, inputs + RR_NODE_ROTATION, RR_AT(scene, rr_group_form, forms[group]));
+    rr_vec4x4 q = quaternions_of(locals + group * RR_LOCAL_VECTORS, RR_AT(scene, rr_group_form, forms[group]));
     rr_vec3x4 t = {inputs[0], inputs[1], inputs[2]}, s = {inputs[6], inputs[7], inputs[8]};
     write_matrices(locals + group * RR_LOCAL_VECTORS, t, q, s, scene->angles.one);
     rr_store_vec3x4(translations + group * 12, t);

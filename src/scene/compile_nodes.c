@@ -150,23 +150,37 @@ RR_NODISCARD static bool compile_groups(rr_compiler *compiler) {
   return RR_BLOCK_LIST(compiler, specials, &scene->special_nodes.offset);
 }
 
-RR_NODISCARD static bool list_live(rr_compiler *compiler) {
+// By depth, so that neighbours in the list do not wait for each other's matrices.
+RR_NODISCARD static bool list_live_nodes(rr_compiler *compiler) {
   rr_scene *scene = compiler->scene;
-  uint32_t *nodes = RR_TAKE(compiler->arena, uint32_t, scene->node_count);
-  uint32_t *groups = RR_TAKE(compiler->arena, uint32_t, scene->group_count);
-  RR_TRY(nodes && groups);
-  uint32_t node_count = 0, group_count = 0;
+  uint32_t *depths = RR_NEW(compiler->arena, uint32_t, scene->node_count);
+  uint32_t *starts = RR_NEW(compiler->arena, uint32_t, scene->node_count + 2);
+  RR_TRY(depths && starts);
   for (uint32_t node = 0; node < scene->node_count; node++) {
-    uint16_t traits = compiler->plans[node].traits;
-    if (traits & RR_TRAIT_LIVE) nodes[node_count++] = node;
-    if ((traits & RR_TRAIT_LOCAL_VARIES) && (group_count == 0 || groups[group_count - 1] != node / RR_LANES)) {
-      groups[group_count++] = node / RR_LANES;
-    }
+    if (!(compiler->plans[node].traits & RR_TRAIT_LIVE)) continue;
+    depths[node] = compiler->parents[node] < 0 ? 1 : depths[compiler->parents[node]] + 1;
+    starts[depths[node] + 1]++;
+    scene->live_nodes.count++;
   }
-  scene->live_nodes.count = node_count;
-  scene->live_groups.count = group_count;
-  return rr_block_borrow(compiler, nodes, node_count, sizeof *nodes, &scene->live_nodes.offset) &&
-         rr_block_borrow(compiler, groups, group_count, sizeof *groups, &scene->live_groups.offset);
+  for (uint32_t depth = 1; depth <= scene->node_count; depth++) starts[depth + 1] += starts[depth];
+  uint32_t *nodes = RR_BLOCK_NEW(compiler, uint32_t, scene->live_nodes.count, &scene->live_nodes.offset);
+  RR_TRY(nodes);
+  for (uint32_t node = 0; node < scene->node_count; node++) {
+    if (depths[node] > 0) nodes[starts[depths[node]]++] = node;
+  }
+  return true;
+}
+
+RR_NODISCARD static bool list_live_groups(rr_compiler *compiler) {
+  rr_scene *scene = compiler->scene;
+  uint32_t *groups = RR_TAKE(compiler->arena, uint32_t, scene->group_count), count = 0;
+  RR_TRY(groups);
+  for (uint32_t node = 0; node < scene->node_count; node++) {
+    if (!(compiler->plans[node].traits & RR_TRAIT_LOCAL_VARIES)) continue;
+    if (count == 0 || groups[count - 1] != node / RR_LANES) groups[count++] = node / RR_LANES;
+  }
+  scene->live_groups.count = count;
+  return rr_block_borrow(compiler, groups, count, sizeof *groups, &scene->live_groups.offset);
 }
 
 bool rr_compile_nodes(rr_compiler *compiler) {
@@ -181,7 +195,7 @@ bool rr_compile_nodes(rr_compiler *compiler) {
     RR_TRY(write_info(compiler, node, &frame_count));
   }
   scene->has_frames = frame_count > 0;
-  return compile_groups(compiler) && list_live(compiler) &&
+  return compile_groups(compiler) && list_live_nodes(compiler) && list_live_groups(compiler) &&
          RR_BLOCK_LIST(compiler, compiler->node_materials, &scene->node_materials) &&
          RR_BLOCK_LIST(compiler, compiler->mesh_transforms, &scene->mesh_transforms);
 }
