@@ -31,7 +31,7 @@ if(EMSCRIPTEN)
   # Plain tags, which are nearly all of a recording, never reach it.
   target_compile_options(expat PRIVATE -Oz)
 
-  set(libdeflate_sources adler32.c deflate_decompress.c utils.c zlib_decompress.c)
+  set(libdeflate_sources deflate_decompress.c utils.c zlib_decompress.c)
   list(TRANSFORM libdeflate_sources PREPEND ${RR_LIBDEFLATE_DIR}/lib/)
   add_library(deflate STATIC ${libdeflate_sources})
   target_include_directories(deflate SYSTEM PUBLIC ${RR_LIBDEFLATE_DIR})
@@ -42,7 +42,7 @@ if(EMSCRIPTEN)
     "/(archive/crc|e3d/geometry|play/(bank|curve|deform|hierarchy|locals|tracks)|raw3d/keys)\\.c$")
   set_source_files_properties(${RR_COLD_SOURCES} PROPERTIES COMPILE_OPTIONS -Oz)
 
-  add_executable(rigreel ${RR_SOURCES} ${RR_EXPORTS} scripts/wasm/checksums.c scripts/wasm/memory_growth.c)
+  add_executable(rigreel ${RR_SOURCES} ${RR_EXPORTS} scripts/wasm/adler32.c scripts/wasm/checksums.c scripts/wasm/memory_growth.c)
   set_target_properties(rigreel PROPERTIES SUFFIX .wasm)
   target_include_directories(rigreel PRIVATE src)
   target_compile_options(rigreel PRIVATE ${RR_FLAGS} --use-port=zlib)

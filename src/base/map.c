@@ -9,7 +9,7 @@ struct rr_map_entry {
 
 uint32_t rr_hash_seed;
 
-static uint64_t mix(uint64_t x) {
+RR_INLINE uint64_t mix(uint64_t x) {
   x += rr_hash_seed * 0xd6e8feb86659fd93U;
   x = (x ^ (x >> 32)) * 0x9e3779b97f4a7c15U;
   x = (x ^ (x >> 29)) * 0xd6e8feb86659fd93U;
