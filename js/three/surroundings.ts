@@ -1,6 +1,7 @@
 // What a file asks for without holding it: the default light and the floor.
 import type { Axis, Scene } from "rigreel";
 import {
+  Box3,
   DirectionalLight,
   Group,
   HemisphereLight,
@@ -69,6 +70,8 @@ export class DefaultLight extends Group {
 
 /** Seen from above only, and behind whatever lies in its plane. */
 export class Floor extends Mesh {
+  /** Empty, so that a host that frames the group with Box3.setFromObject() frames the model and not the floor. */
+  readonly boundingBox = new Box3();
   readonly #plane: Plane;
   readonly #leastSize: number;
   #stageVersion = -1;

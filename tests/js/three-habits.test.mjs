@@ -7,10 +7,10 @@ import * as THREE from "three";
 import { flatModel } from "./support/demo3d-writer.mjs";
 import { near, open } from "./support/fbx-checks.mjs";
 import { Fbx, QUAD } from "./support/fbx-writer.mjs";
-import { grid } from "./support/three-scenes.mjs";
+import { grid, Set3d } from "./support/three-scenes.mjs";
 
 async function play(t, file) {
-  const playback = await createPlayback(await open(t, file, { space: "gltf" }), { floor: false });
+  const playback = await createPlayback(await open(t, file, { space: "gltf" }));
   t.after(() => playback.dispose());
   return playback;
 }
@@ -114,4 +114,12 @@ test("disposing the scene while its playback is being built rejects", async (t) 
   const build = createPlayback(scene);
   setImmediate(() => scene.dispose());
   await assert.rejects(build, /disposed/);
+});
+
+test("the floor is drawn, but does not count in the group's box", async (t) => {
+  const set = new Set3d({ ShowDefaultFloor: true });
+  set.tile("tile", [0, 1], set.lit([1, 0, 0]));
+  const { group } = await play(t, set.bytes());
+  assert.equal(group.getObjectByName("floor").visible, true);
+  near(boundsOf(group), [-0.5, 0.5, 0, 0.5, 1.5, 0]);
 });
