@@ -28,9 +28,16 @@ function indexIn(names: readonly string[], reference: number | string, what: str
   return index;
 }
 
+class PlaybackGroup extends Group {
+  /** A copy would never move, and the binding's own objects cannot make one. */
+  override clone(): never {
+    throw new Error("a playback's group cannot be cloned: call createPlayback(playback.scene) for each copy");
+  }
+}
+
 class ScenePlayback implements Playback {
   readonly scene: Scene;
-  readonly group = new Group();
+  readonly group: Group = new PlaybackGroup();
   readonly warnings: PlaybackWarning[] = [];
   readonly #options: PlaybackOptions;
   readonly #ownsScene: boolean;

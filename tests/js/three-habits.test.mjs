@@ -123,3 +123,8 @@ test("the floor is drawn, but does not count in the group's box", async (t) => {
   assert.equal(group.getObjectByName("floor").visible, true);
   near(boundsOf(group), [-0.5, 0.5, 0, 0.5, 1.5, 0]);
 });
+
+test("cloning the group says how to get a second copy", async (t) => {
+  const { group } = await play(t, grid().bytes());
+  assert.throws(() => group.clone(), /cannot be cloned: call createPlayback/);
+});
