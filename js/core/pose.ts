@@ -151,22 +151,17 @@ export class ScenePose implements Pose {
 
   #blendElsewhere(a: ScenePose, b: ScenePose, weight: number, mask: Float32Array | undefined): this {
     const model = this.#model;
-    const { stateSize } = model.data.pose;
-    model.blendRoom ??= model.owner.lease([model.block], stateSize * 2 + model.nodes.count * 4);
+    const { size, stateSize } = model.data.pose;
+    model.blendRoom ??= model.owner.lease([model.block], size + stateSize + model.nodes.count * 4);
     const { heap, address: first } = model.blendRoom;
-    const second = first + stateSize;
+    const block = addressOf(model.block, model.blendRoom);
+    const second = first + size;
+    heap.wasm.poseReset(block, first);
     heap.bytes.set(a.#heap.bytes.subarray(a.#address, a.#address + stateSize), first);
     heap.bytes.set(b.#heap.bytes.subarray(b.#address, b.#address + stateSize), second);
     if (mask) heap.floats.set(mask, (second + stateSize) / 4);
-    heap.wasm.poseBlend(
-      addressOf(model.block, model.blendRoom),
-      first,
-      first,
-      second,
-      weight,
-      mask ? second + stateSize : 0,
-    );
-    this.#adopt(heap.bytes.subarray(first, second));
+    heap.wasm.poseBlend(block, first, first, second, weight, mask ? second + stateSize : 0);
+    this.#adopt(heap.bytes.subarray(first, first + stateSize));
     return this;
   }
 

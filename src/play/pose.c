@@ -20,7 +20,7 @@ int32_t rr_pose_base_material(const rr_scene *scene, const rr_pose *pose, uint32
   return layer < 0 ? -1 : RR_AT(scene, int32_t, scene->layer_materials)[layer];
 }
 
-static RR_NOINLINE void resolve_materials(const rr_scene *scene, rr_pose *pose, bool all) {
+void rr_resolve_materials(const rr_scene *scene, rr_pose *pose, bool all) {
   const rr_animated_material *animated = RR_ITEMS(scene, rr_animated_material, scene->animated_materials);
   uint8_t *dirty = RR_IN(pose, uint8_t, scene->pose.dirty) + scene->group_count;
   for (size_t i = 0; i < scene->animated_materials.count; i++) {
@@ -54,7 +54,7 @@ static RR_NOINLINE void compute_everything(const rr_scene *scene, rr_pose *pose)
   if (scene->reparents) rr_order_live_nodes(scene, pose);
   rr_compute_all_worlds(scene, pose);
   rr_compute_drawn(scene, pose, false);
-  resolve_materials(scene, pose, true);
+  rr_resolve_materials(scene, pose, true);
   memset(dirty, 0, rr_dirty_offset(scene, RR_DIRTY_COUNT) - layout->dirty);
 }
 
@@ -66,7 +66,7 @@ RR_INLINE void compute_changes(const rr_scene *scene, rr_pose *pose, bool most_n
   if (changed[RR_DIRTY_PARENTS]) rr_order_live_nodes(scene, pose);
   rr_compute_live_worlds(scene, pose, !most_nodes_move && !changed[RR_DIRTY_PARENTS]);
   if (changed[RR_DIRTY_PARENTS] | changed[RR_DIRTY_FLAGS]) rr_compute_drawn(scene, pose, true);
-  if (scene->animated_materials.count > 0) resolve_materials(scene, pose, changed[RR_DIRTY_LAYERS]);
+  if (scene->animated_materials.count > 0) rr_resolve_materials(scene, pose, changed[RR_DIRTY_LAYERS]);
   for (uint32_t i = 0, count = scene->live_groups.count; i < count; i++) dirty[groups[i]] = 0;
   memset(changed, 0, RR_DIRTY_COUNT);
 }

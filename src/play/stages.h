@@ -23,6 +23,8 @@ void rr_compute_all_worlds(const rr_scene *scene, rr_pose *pose);
 // With `only_dirty`, skips nodes whose group is clean and whose parent did not move.
 void rr_compute_live_worlds(const rr_scene *scene, rr_pose *pose, bool only_dirty);
 void rr_compute_drawn(const rr_scene *scene, rr_pose *pose, bool only_live);
+// Applies overrides to each slot's present base, for the dirty animated materials or for all.
+void rr_resolve_materials(const rr_scene *scene, rr_pose *pose, bool all);
 
 // Converts the value for its target, and marks the target dirty if that changes it.
 void rr_store_value(rr_pose *pose, const rr_target *target, double value);

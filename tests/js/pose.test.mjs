@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { Euler, Matrix4, Quaternion, Vector3 } from "three";
 import { arm, assertNear, characterBytes, item, line, open, snapshot, worldPosition } from "./support/core.mjs";
 import { Fbx, KEY, QUAD } from "./support/fbx-writer.mjs";
+import { raw3d, track } from "./support/raw3d-writer.mjs";
 
 const HALF = Math.SQRT1_2;
 const ORDERS = ["XYZ", "XZY", "YZX", "YXZ", "ZXY", "ZYX"];
@@ -117,6 +118,27 @@ test("blend() takes the short way round, and mixes morph weights", async (t) => 
   const pose = scene.createPose().blend(scene.createPose().sample(0, 0), scene.createPose().sample(0, 1), 0.5);
   assertNear(pose.rotations, [0, 0, 0, 1]);
   assertNear(pose.morphWeights(0), [0.6]);
+});
+
+test("a mask keeps a node's parent, deletion and layer with its own pose", async (t) => {
+  const updates = [1, 2].flatMap((Node) => [
+    track("Parent", { Node }, [1], [0]),
+    track("Delete", { Node }, [1], ["True"]),
+    track("Layer", { Node }, [1], [0]),
+  ]);
+  const scene = await open(t, raw3d({ nodes: [{ Location: [5] }, {}, {}], layers: [{}], updates }));
+  const pose = scene
+    .createPose()
+    .blend(scene.createPose(), scene.createPose().sample(0, 1), 1, Float32Array.of(1, 0, 1));
+  assert.deepEqual(
+    [[...pose.parents], [...pose.drawn], [...pose.layers]],
+    [
+      [-1, -1, 0],
+      [1, 1, 0],
+      [-1, -1, 0],
+    ],
+  );
+  assert.deepEqual([pose.worldMatrices[28], pose.worldMatrices[44]], [0, 5]);
 });
 
 test("deform() carries normals by the inverse transpose and tangents by the matrix, mirrored too", async (t) => {
