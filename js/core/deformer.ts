@@ -7,8 +7,8 @@ import type { Box, Mesh } from "./types.js";
 
 type Source = Float32Array | Uint32Array | Uint16Array | undefined;
 
-// The kernel works on whole groups of four vertices, of at most four floats each.
-const PADDING_BYTES = 48;
+// The kernel works a little way past the end of its output.
+const PADDING_BYTES = 16;
 
 function arraysOf({ positions, normals, tangents, skin, morphs }: Mesh): Source[] {
   const { offsets, joints, weights } = skin?.influences ?? {};
@@ -42,7 +42,7 @@ function meshBlock(model: Model, mesh: number): MeshBlock {
   if (arrays.some(isTransferred))
     throw new Error(`deform() needs the arrays of mesh ${mesh}, which have been transferred`);
   const layout = new Layout();
-  const offsets = arrays.map((array) => (array ? layout.add(array.byteLength + PADDING_BYTES) : -1));
+  const offsets = arrays.map((array) => (array ? layout.add(array.byteLength) : -1));
   const block = new Block(model.block.module, layout.size, (memory, address) => {
     arrays.forEach((array, i) => {
       if (array?.length)

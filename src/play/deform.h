@@ -10,7 +10,7 @@ typedef struct {
   const float *position_offsets, *normal_offsets;  // The second may be NULL.
 } rr_deform_shape;
 
-// Arrays of vertices have room for a whole number of groups of four. Absent ones are NULL.
+// An output array has room for four floats more than its vertices. Absent ones are NULL.
 typedef struct {
   float *positions, *normals, *tangents;
 } rr_vertices;
@@ -28,7 +28,7 @@ typedef struct {
 } rr_deformable;
 
 // For each joint, what rr_deform() works out once.
-enum { RR_DEFORM_SCRATCH_BYTES = 96 };
+enum { RR_DEFORM_SCRATCH_BYTES = 112 };
 
 // `palette` and `scratch` are aligned to 16. `out` has the arrays that the mesh has.
 void rr_deform(const rr_deformable *mesh, const float *palette, const float *shape_weights, void *scratch,

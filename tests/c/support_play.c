@@ -44,7 +44,7 @@ static rr_pose *new_pose(const rr_scene *scene, uint8_t fill) {
 }
 
 static float *room_like(const float *array, const rr_deformable *mesh, size_t width) {
-  return array ? exercise_memory((mesh->vertex_count * width + 12) * sizeof(float), 0) : NULL;
+  return array ? exercise_memory((mesh->vertex_count * width + 4) * sizeof(float), 0) : NULL;
 }
 
 static void deform(const rr_scene *scene, const rr_pose *pose, uint32_t node, uint32_t index,

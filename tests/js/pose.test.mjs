@@ -166,6 +166,31 @@ test("deform() carries normals by the inverse transpose and tangents by the matr
   }
 });
 
+test("a normal between two joints blends their turns, whether or not they keep angles, after a morph too", async (t) => {
+  const perCorner = (vector) => [0, 1, 2, 3].flatMap(() => vector);
+  const unit = (...vector) => new Vector3(...vector).normalize().toArray();
+  const tangentLayers = { tangents: perCorner([0.8, 0, -0.6]), binormals: perCorner([0, 1, 0]) };
+  // A stretch along Y leaves this normal alone, but takes the general path.
+  for (const [stretch, layers] of [
+    [1, {}],
+    [1, tangentLayers],
+    [1.001, {}],
+  ]) {
+    const fbx = new Fbx();
+    const bones = [fbx.joint("still", { scale: [1, stretch, 1] }), fbx.joint("turned", { rotation: [0, 0, 90] })];
+    const mesh = fbx.mesh("skin", { ...QUAD, normals: perCorner([0.6, 0, 0.8]), ...layers });
+    fbx.skin(
+      mesh,
+      bones.map((bone) => ({ bone, points: [0, 1, 2, 3] })),
+    );
+    fbx.morph(mesh, "lift", [{ points: [1], offsets: [0, 0, 4] }], 50);
+    const { positions, normals, tangents } = (await open(t, fbx, { space: "source" })).createPose().deform(2);
+    assertNear(positions, [0, 0, 0, 0.5, 0.5, 2, 0, (1 + stretch) / 2, 0, -0.5, stretch / 2, 0]);
+    assertNear(normals, perCorner(unit(0.3, 0.3, 0.8)), 1e-4);
+    if (layers.tangents) assertNear(tangents, perCorner([...unit(0.4, 0.4, -0.6), 1]));
+  }
+});
+
 test("bounds() leaves hidden nodes out, and is undefined when nothing is drawn", async (t) => {
   const fbx = new Fbx();
   const near = fbx.mesh("near", QUAD);
