@@ -26,7 +26,4 @@ void rr_play_bank(const rr_scene *scene, rr_pose *pose, const rr_bank *bank, dou
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) *RR_IN(pose, rr_f32x4, targets[i]) = from[i] + (to[i] - from[i]) * u;
   }
-  const uint32_t *groups = RR_ITEMS(scene, uint32_t, bank->groups);
-  uint8_t *dirty = RR_IN(pose, uint8_t, scene->pose.dirty);
-  for (uint32_t i = 0, group_count = bank->groups.count; i < group_count; i++) dirty[groups[i]] = 1;
 }

@@ -2,8 +2,8 @@
 #include "play/stages.h"
 #include "scene/rules.h"
 
-static const float *local_matrix(const float *locals, size_t node) {
-  return locals + (node / RR_LANES) * RR_LANES * (RR_LOCAL_VECTORS - 1) + node;
+RR_INLINE void multiply(rr_f32x4 *world, const rr_f32x4 *parent, const float *local) {
+  rr_multiply_columns(world, parent, local, 3 * (size_t)RR_LANES, RR_LANES);
 }
 
 // Keeps a node's axes apart from its scale, as the children that inherit scale in a special way need them. Nothing is
@@ -35,12 +35,12 @@ static RR_NOINLINE void compute_framed(const rr_scene *scene, rr_pose *pose, uin
   frame->inherited = inherited;
 }
 
-// `nodes` is NULL for all of them. The flags are constants at each call, which leaves a loop without their tests.
-RR_INLINE void compute_worlds(const rr_scene *scene, rr_pose *pose, const uint32_t *nodes, uint32_t count,
-                              bool only_dirty, bool has_frames) {
+// `nodes` is NULL for all of them.
+static RR_NOINLINE void compute_worlds(const rr_scene *scene, rr_pose *pose, const uint32_t *nodes, uint32_t count,
+                                       bool only_dirty) {
+  const bool has_frames = scene->has_frames;
   const rr_node_info *infos = RR_AT(scene, rr_node_info, scene->nodes);
   const int32_t *parents = RR_IN(pose, int32_t, scene->pose.parents);
-  const float *locals = RR_IN(pose, float, scene->pose.locals);
   const uint8_t *dirty = RR_IN(pose, uint8_t, scene->pose.dirty);
   uint8_t *moved = RR_IN(pose, uint8_t, scene->pose.moved);
   rr_f32x4 *worlds = RR_IN(pose, rr_f32x4, scene->pose.worlds);
@@ -51,8 +51,8 @@ RR_INLINE void compute_worlds(const rr_scene *scene, rr_pose *pose, const uint32
     if (has_frames && infos[node].frame >= 0) {
       compute_framed(scene, pose, node, parent);
     } else {
-      rr_multiply_columns(worlds + (size_t)node * 4, worlds + (ptrdiff_t)parent * 4, local_matrix(locals, node),
-                          3 * (size_t)RR_LANES, RR_LANES);
+      multiply(worlds + (size_t)node * 4, worlds + (ptrdiff_t)parent * 4,
+               RR_IN(pose, float, rr_local_offset(scene, node)));
     }
   }
 }
@@ -62,18 +62,19 @@ static const uint32_t *live_order(const rr_scene *scene, const rr_pose *pose) {
 }
 
 void rr_compute_live_worlds(const rr_scene *scene, rr_pose *pose, bool only_dirty) {
-  const uint32_t *order = live_order(scene, pose);
-  if (!order) __builtin_unreachable();
-  if (only_dirty || scene->has_frames) {
-    compute_worlds(scene, pose, order, scene->live_nodes.count, only_dirty, scene->has_frames);
-  } else {
-    compute_worlds(scene, pose, order, scene->live_nodes.count, false, false);
+  if (only_dirty || !scene->live_products) {
+    compute_worlds(scene, pose, live_order(scene, pose), scene->live_nodes.count, only_dirty);
+    return;
+  }
+  const rr_product *step = RR_AT(scene, rr_product, scene->live_products);
+  for (const rr_product *end = step + scene->live_nodes.count; step < end; step++) {
+    multiply(RR_IN(pose, rr_f32x4, step->world), RR_IN(pose, rr_f32x4, step->parent), RR_IN(pose, float, step->local));
   }
 }
 
 // A node that is not live has only such ancestors, so the first pass settles it. Live nodes may have a later parent.
 void rr_compute_all_worlds(const rr_scene *scene, rr_pose *pose) {
-  compute_worlds(scene, pose, NULL, scene->node_count, false, scene->has_frames);
+  compute_worlds(scene, pose, NULL, scene->node_count, false);
   if (scene->reparents) rr_compute_live_worlds(scene, pose, false);
 }
 

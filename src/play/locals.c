@@ -131,21 +131,18 @@ static RR_NOINLINE void correct_special_nodes(const rr_scene *scene, rr_pose *po
 void rr_compute_locals(const rr_scene *scene, rr_pose *pose, const uint32_t *groups, uint32_t count) {
   const rr_pose_layout *layout = &scene->pose;
   const uint32_t *forms = RR_AT(scene, uint32_t, scene->group_forms);
-  const uint8_t *dirty = RR_IN(pose, uint8_t, layout->dirty);
   const rr_f32x4 *all_inputs = RR_IN(pose, rr_f32x4, layout->inputs);
   rr_f32x4 *locals = RR_IN(pose, rr_f32x4, layout->locals);
   float *translations = RR_IN(pose, float, layout->translations), *rotations = RR_IN(pose, float, layout->rotations);
   float *scales = RR_IN(pose, float, layout->scales);
   // Two short loops overlap their long chains of arithmetic better than one long one.
   for (uint32_t i = 0; i < count; i++) {
-    size_t group = groups ? groups[i] : i;
-    if (!dirty[group]) continue;
+    size_t group = groups[i];
     *(half_products *)(locals + group * RR_LOCAL_VECTORS) =
         products_of(&scene->angles, all_inputs + group * RR_INPUT_VECTORS + RR_NODE_ROTATION);
   }
   for (uint32_t i = 0; i < count; i++) {
-    size_t group = groups ? groups[i] : i;
-    if (!dirty[group]) continue;
+    size_t group = groups[i];
     const rr_f32x4 *inputs = all_inputs + group * RR_INPUT_VECTORS;
     rr_vec4x4 q = quaternions_of(locals + group * RR_LOCAL_VECTORS, RR_AT(scene, rr_group_form, forms[group]));
     rr_vec3x4 t = {inputs[0], inputs[1], inputs[2]}, s = {inputs[6], inputs[7], inputs[8]};

@@ -48,7 +48,9 @@ static RR_NOINLINE void compute_everything(const rr_scene *scene, rr_pose *pose)
   uint8_t *dirty = RR_IN(pose, uint8_t, layout->dirty);
   rr_play_formulas(scene, pose);
   memset(dirty, 1, scene->group_count);
-  rr_compute_locals(scene, pose, NULL, scene->group_count);
+  uint32_t *groups = RR_IN(pose, uint32_t, layout->dirty_groups);
+  for (uint32_t group = 0; group < scene->group_count; group++) groups[group] = group;
+  rr_compute_locals(scene, pose, groups, scene->group_count);
   memcpy(RR_IN(pose, int32_t, layout->parents), RR_IN(pose, int32_t, rr_integer_column(scene, RR_NODE_PARENT)),
          scene->node_count * sizeof(int32_t));
   if (scene->reparents) rr_order_live_nodes(scene, pose);
@@ -58,16 +60,36 @@ static RR_NOINLINE void compute_everything(const rr_scene *scene, rr_pose *pose)
   memset(dirty, 0, rr_dirty_offset(scene, RR_DIRTY_COUNT) - layout->dirty);
 }
 
-RR_INLINE void compute_changes(const rr_scene *scene, rr_pose *pose, bool most_nodes_move) {
-  uint8_t *dirty = RR_IN(pose, uint8_t, scene->pose.dirty), *changed = RR_IN(pose, uint8_t, rr_dirty_offset(scene, 0));
+static void mark_live_groups(const rr_scene *scene, rr_pose *pose, uint8_t is_dirty) {
   const uint32_t *groups = RR_ITEMS(scene, uint32_t, scene->live_groups);
+  uint8_t *dirty = RR_IN(pose, uint8_t, scene->pose.dirty);
+  for (uint32_t i = 0, count = scene->live_groups.count; i < count; i++) dirty[groups[i]] = is_dirty;
+}
+
+static RR_NOINLINE void compute_dirty_locals(const rr_scene *scene, rr_pose *pose) {
+  const uint32_t *live = RR_ITEMS(scene, uint32_t, scene->live_groups);
+  const uint8_t *dirty = RR_IN(pose, uint8_t, scene->pose.dirty);
+  uint32_t *groups = RR_IN(pose, uint32_t, scene->pose.dirty_groups), count = 0;
+  for (uint32_t i = 0, live_count = scene->live_groups.count; i < live_count; i++) {
+    groups[count] = live[i];
+    count += dirty[live[i]];
+  }
+  rr_compute_locals(scene, pose, groups, count);
+}
+
+RR_INLINE void compute_changes(const rr_scene *scene, rr_pose *pose, bool most_nodes_move) {
+  uint8_t *changed = RR_IN(pose, uint8_t, rr_dirty_offset(scene, 0));
   if (changed[RR_DIRTY_FORMULAS]) rr_play_formulas(scene, pose);
-  rr_compute_locals(scene, pose, groups, scene->live_groups.count);
+  if (most_nodes_move) {
+    rr_compute_locals(scene, pose, RR_ITEMS(scene, uint32_t, scene->live_groups), scene->live_groups.count);
+  } else {
+    compute_dirty_locals(scene, pose);
+  }
   if (changed[RR_DIRTY_PARENTS]) rr_order_live_nodes(scene, pose);
   rr_compute_live_worlds(scene, pose, !most_nodes_move && !changed[RR_DIRTY_PARENTS]);
   if (changed[RR_DIRTY_PARENTS] | changed[RR_DIRTY_FLAGS]) rr_compute_drawn(scene, pose, true);
   if (scene->animated_materials.count > 0) rr_resolve_materials(scene, pose, changed[RR_DIRTY_LAYERS]);
-  for (uint32_t i = 0, count = scene->live_groups.count; i < count; i++) dirty[groups[i]] = 0;
+  if (!most_nodes_move) mark_live_groups(scene, pose, 0);
   memset(changed, 0, RR_DIRTY_COUNT);
 }
 
@@ -94,9 +116,7 @@ static RR_NOINLINE void undo_edits(const rr_scene *scene, rr_pose *pose) {
   const rr_pose_layout *layout = &scene->pose;
   memcpy(RR_IN(pose, uint8_t, layout->translations), RR_IN(pose, uint8_t, layout->shadow),
          layout->locals - layout->translations);
-  const uint32_t *groups = RR_ITEMS(scene, uint32_t, scene->live_groups);
-  uint8_t *dirty = RR_IN(pose, uint8_t, layout->dirty);
-  for (uint32_t i = 0, count = scene->live_groups.count; i < count; i++) dirty[groups[i]] = 1;
+  mark_live_groups(scene, pose, 1);
 }
 
 // Morph weights are both what tracks write and what a host may write, so their copy is renewed at each sample.
@@ -128,6 +148,8 @@ void rr_pose_sample(const rr_scene *scene, rr_pose *pose, uint32_t clip_index, d
     return;
   }
   compute_everything(scene, pose);
+  // A bank writes to most live groups in every frame, so their flags stay set for as long as the clip plays.
+  if (clip->bank.times.count > 0) mark_live_groups(scene, pose, 1);
   if (restore) {
     memcpy(RR_IN(pose, uint8_t, layout->shadow), RR_IN(pose, uint8_t, layout->translations),
            layout->locals - layout->translations);

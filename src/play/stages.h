@@ -12,7 +12,7 @@ void rr_play_mixes(const rr_scene *scene, rr_pose *pose, const rr_play_clip *cli
 void rr_play_duals(const rr_scene *scene, rr_pose *pose, const rr_play_clip *clip, double time);
 void rr_play_formulas(const rr_scene *scene, rr_pose *pose);
 
-// Sources to local transforms and matrices, for the dirty groups among `groups`; NULL lists every group.
+// Sources to local transforms and matrices. `groups` lists exactly those that are dirty.
 void rr_compute_locals(const rr_scene *scene, rr_pose *pose, const uint32_t *groups, uint32_t count);
 // Local transforms to local matrices, for every node.
 void rr_recompute_local_matrices(const rr_scene *scene, rr_pose *pose);

@@ -45,7 +45,7 @@ typedef struct {
   uint32_t shadow;  // A copy of the local transforms and morph weights, to undo what a host wrote.
   uint32_t dirty;   // A byte per group, then per animated material, then per rr_dirty.
   uint32_t moved;   // A byte per node, after a vector of zeros for node -1.
-  uint32_t marks, stack;
+  uint32_t marks, stack, dirty_groups;
   uint32_t holds, cursors;  // Per track of a clip.
   uint32_t dual_spans;
   uint32_t size;
@@ -126,6 +126,11 @@ typedef struct {
   uint8_t parent_axes[3];  // The parent's axis that scales each of this node's.
 } rr_node_info;
 
+// One plain step down the hierarchy, as pose offsets: world = parent * local.
+typedef struct {
+  uint32_t world, parent, local;
+} rr_product;
+
 typedef struct {
   double first_time, last_time;
   uint32_t key_count, times, values, spans;
@@ -183,7 +188,6 @@ typedef struct {
 typedef struct {
   rr_range times;
   rr_range targets;  // The pose offset of each vector in a row.
-  rr_range groups;
   uint32_t rows;
   uint32_t cubic;  // Each vector then has four coefficients; else it is the value, and the last row is repeated.
   double keys_per_second;  // 0 unless the times are even enough to guess from.
@@ -249,6 +253,7 @@ typedef struct {
 
   uint32_t nodes, group_forms;       // An rr_node_info per node, and the offset of a form per group.
   rr_range live_nodes, live_groups;  // Those that can change while a clip plays.
+  uint32_t live_products;  // An rr_product per live node, or 0 if parents can change or some node has a frame.
   rr_range special_nodes;
   uint32_t node_materials, mesh_transforms, layer_materials, materials;
   rr_range animated_materials;
@@ -262,6 +267,11 @@ typedef struct {
 
 static inline uint32_t rr_input_offset(const rr_scene *scene, uint32_t node, uint32_t field) {
   return scene->pose.inputs + (((node / RR_LANES) * RR_INPUT_VECTORS + field) * RR_LANES + node % RR_LANES) * 4;
+}
+
+// Of the first number; the others follow a vector apart.
+static inline uint32_t rr_local_offset(const rr_scene *scene, uint32_t node) {
+  return scene->pose.locals + ((node / RR_LANES) * RR_LOCAL_VECTORS * RR_LANES + node % RR_LANES) * 4;
 }
 
 static inline uint32_t rr_integer_column(const rr_scene *scene, uint32_t field) {

@@ -160,20 +160,6 @@ static double even_rate(rr_times all) {
   return rate;
 }
 
-RR_NODISCARD static bool list_groups(rr_compiler *compiler, const survey *found, rr_bank *bank) {
-  uint32_t *groups = RR_TAKE(compiler->arena, uint32_t, found->targets.count);
-  rr_map seen = {0};
-  RR_TRY(groups);
-  for (uint32_t i = 0; i < found->targets.count; i++) {
-    uint32_t group = (found->targets.items[i] - compiler->scene->pose.inputs) / (RR_INPUT_VECTORS * 16);
-    int32_t *slot = rr_map_slot(compiler->arena, &seen, group);
-    RR_TRY(slot);
-    if (*slot < 0) groups[bank->groups.count++] = group;
-    *slot = 1;
-  }
-  return rr_block_borrow(compiler, groups, bank->groups.count, sizeof *groups, &bank->groups.offset);
-}
-
 bool rr_compile_bank(rr_compiler *compiler, rr_track_plan *plans, uint32_t count, rr_bank *bank) {
   survey found = {0};
   for (uint32_t i = 0; i < count; i++) RR_TRY(take_track(compiler, &plans[i], &found));
@@ -203,5 +189,5 @@ bool rr_compile_bank(rr_compiler *compiler, rr_track_plan *plans, uint32_t count
   bank->times.count = all.count;
   bank->targets.count = found.targets.count;
   return rr_block_borrow(compiler, all.times, all.count, sizeof(double), &bank->times.offset) &&
-         RR_BLOCK_LIST(compiler, found.targets, &bank->targets.offset) && list_groups(compiler, &found, bank);
+         RR_BLOCK_LIST(compiler, found.targets, &bank->targets.offset);
 }

@@ -177,6 +177,7 @@ bool rr_lay_out_pose(rr_compiler *compiler) {
   pose->moved = reserve(&size, lanes + 16, 1) + 16;
   pose->marks = reserve(&size, lanes, 1);
   pose->stack = reserve(&size, live_count, 4);
+  pose->dirty_groups = reserve(&size, scene->group_count, 4);
   pose->holds = reserve(&size, track_count, sizeof(rr_hold));
   pose->cursors = reserve(&size, track_count, 4);
   pose->dual_spans = reserve(&size, count_trait(compiler, RR_TRAIT_CAN_BE_DUAL), sizeof(rr_dual_span));

@@ -150,6 +150,18 @@ RR_NODISCARD static bool compile_groups(rr_compiler *compiler) {
   return RR_BLOCK_LIST(compiler, specials, &scene->special_nodes.offset);
 }
 
+RR_NODISCARD static bool list_products(rr_compiler *compiler, const uint32_t *nodes) {
+  rr_scene *scene = compiler->scene;
+  rr_product *products = RR_BLOCK_NEW(compiler, rr_product, scene->live_nodes.count, &scene->live_products);
+  RR_TRY(products);
+  for (uint32_t i = 0; i < scene->live_nodes.count; i++) {
+    uint32_t node = nodes[i], parent = (uint32_t)(compiler->parents[node] + 1);
+    products[i] =
+        (rr_product){scene->pose.worlds + node * 64, scene->pose.identity + parent * 64, rr_local_offset(scene, node)};
+  }
+  return true;
+}
+
 // By depth, so that neighbours in the list do not wait for each other's matrices.
 RR_NODISCARD static bool list_live_nodes(rr_compiler *compiler) {
   rr_scene *scene = compiler->scene;
@@ -168,7 +180,7 @@ RR_NODISCARD static bool list_live_nodes(rr_compiler *compiler) {
   for (uint32_t node = 0; node < scene->node_count; node++) {
     if (depths[node] > 0) nodes[starts[depths[node]]++] = node;
   }
-  return true;
+  return scene->reparents || scene->has_frames || list_products(compiler, nodes);
 }
 
 RR_NODISCARD static bool list_live_groups(rr_compiler *compiler) {
