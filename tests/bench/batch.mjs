@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { load } from "rigreel";
+import { costRatio } from "./measure.mjs";
 
 const FILES = 200;
 const FPS = 30;
@@ -28,11 +29,6 @@ function peakMegabytes(args) {
 function medians(rounds, measure, commands) {
   const results = Array.from({ length: rounds }, () => commands.map((args) => measure(args)));
   return commands.map((_, i) => results.map((round) => round[i]).sort((a, b) => a - b)[rounds >> 1]);
-}
-
-/** As in the other benchmarks, `ratio` is theirs / ours, so more is better. `most` bounds ours / theirs. */
-function row(work, peer, [ours, theirs], unit, most) {
-  return { work, peer, ours, theirs, unit, ratio: theirs / ours, target: 1 / most, met: ours / theirs <= most };
 }
 
 /** Fails unless the peer's script did the same work: as many frames, and each joint in the same place. */
@@ -73,9 +69,9 @@ export default async function measure({ mocap }) {
     const jobs = medians(3, intoEmptyFolder, [batch(2), batch(1)]);
 
     return [
-      row("mocap-figure.fbx to NPZ, whole process", "Three.js script", single, "ms", 1 / 3),
-      row(`${FILES} files to NPZ with two jobs`, "one job", jobs, "ms", 0.65),
-      row(`Peak memory for CSV at ${10 * FPS} fps`, `${FPS} fps`, memory, "MB", 1.2),
+      costRatio("mocap-figure.fbx to NPZ, whole process", "Three.js script", ...single, "ms", 1 / 3),
+      costRatio(`${FILES} files to NPZ with two jobs`, "one job", ...jobs, "ms", 0.65),
+      costRatio(`Peak memory for CSV at ${10 * FPS} fps`, `${FPS} fps`, ...memory, "MB", 1.2),
     ];
   } finally {
     rmSync(folder, { recursive: true, force: true });

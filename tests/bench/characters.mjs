@@ -4,6 +4,9 @@ import { load } from "rigreel";
 import { fbxRows } from "./fbx.mjs";
 import { bestOf, figure, scatteredTimes, shortName } from "./measure.mjs";
 
+// The files that the targets were set on.
+const WITH_TARGETS = ["kenney_character", "barbarian", "mocap-figure"];
+
 async function crowdRows(path) {
   const scene = await load(readFileSync(path));
   const node = scene.nodes.meshes.findIndex((mesh) => scene.meshes[mesh]?.skin);
@@ -16,7 +19,10 @@ async function crowdRows(path) {
 
 export default async function measure({ files }) {
   const rows = [];
-  for (const path of files) rows.push(...(await fbxRows(shortName(path), new Uint8Array(readFileSync(path)))));
+  for (const path of files) {
+    const name = shortName(path);
+    rows.push(...(await fbxRows(name, new Uint8Array(readFileSync(path)), { targets: WITH_TARGETS.includes(name) })));
+  }
   for (const path of files) rows.push(...(await crowdRows(path)));
   return rows;
 }

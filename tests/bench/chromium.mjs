@@ -23,7 +23,7 @@ export default async function measure({ files }) {
           ...(await fbxRows(name, new Uint8Array(await (await fetch(`/${i}.fbx`)).arrayBuffer()), { targets: false })),
         );
       }
-      return rows.map(({ target, ...row }) => row);
+      return rows;
     }, names);
   } finally {
     await browser.close();

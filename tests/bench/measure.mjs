@@ -28,7 +28,16 @@ export function speedUp(work, peer, ours, theirs, unit, target) {
 /** A row for "at most `target` times as much". */
 export function costRatio(work, peer, ours, theirs, unit, target) {
   const ratio = ours / theirs;
-  return { work, peer, ours, theirs, unit, ratio, target: target && `≤ ${target}`, met: target && ratio <= target };
+  return {
+    work,
+    peer,
+    ours,
+    theirs,
+    unit,
+    ratio,
+    target: target && `≤ ${Number(target.toPrecision(3))}`,
+    met: target && ratio <= target,
+  };
 }
 
 /** A row for a figure that has no peer. */

@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { load } from "rigreel";
 import { createPlayback } from "rigreel/three";
 import * as THREE from "three";
+import { speedUp } from "./measure.mjs";
 
 const ROUNDS = 9;
 const FRAMES = 120;
@@ -35,11 +36,6 @@ function bestOfRounds(works) {
   return best;
 }
 
-function row(work, peer, ours, theirs, unit, target) {
-  const ratio = theirs / ours;
-  return { work, peer, ours, theirs, unit, ratio, target, met: target === undefined ? undefined : ratio >= target };
-}
-
 export default async function measure({ warehouse }) {
   const scene = await load(await readFile(warehouse));
   const playback = await createPlayback(scene, { three: THREE });
@@ -64,12 +60,12 @@ export default async function measure({ warehouse }) {
   playback.dispose();
   scene.dispose();
 
-  const work = "Warehouse: seek() and matrix update";
+  const work = "warehouse: seek() and matrix update";
   return [
-    row("Warehouse: drawable objects", "one for each drawn node", drawables, drawnNodes, "objects", 4),
-    row(work, `updateMatrixWorld on ${count} objects, one for each node`, ours, perNode, "ms", 1),
+    speedUp("warehouse: drawable objects", "one for each drawn node", drawables, drawnNodes, "objects", 4),
+    speedUp(work, `updateMatrixWorld on ${count} objects, one for each node`, ours, perNode, "ms", 1),
     // No target: the better the batching, the smaller this tree, and it samples nothing.
-    row(work, `updateMatrixWorld on ${objects} objects, as in the group`, ours, perObject, "ms"),
+    speedUp(work, `updateMatrixWorld on ${objects} objects, as in the group`, ours, perObject, "ms"),
   ];
 }
 

@@ -71,8 +71,7 @@ const digits = (value) => String(Number(value.toPrecision(3)));
 const amount = (value, unit) => (typeof value === "number" ? `${digits(value)} ${unit}` : "");
 
 function format({ work, peer = "", ours, theirs, unit, ratio, target, met }) {
-  const goal = typeof target === "number" ? `≥ ${digits(target)}` : target;
-  const verdict = goal ? `${goal}: ${met ? "met" : "MISSED"}` : "";
+  const verdict = target ? `${target}: ${met ? "met" : "MISSED"}` : "";
   return `| ${[work, peer, amount(ours, unit), amount(theirs, unit), ratio ? digits(ratio) : "", verdict].join(" | ")} |`;
 }
 
