@@ -84,12 +84,6 @@ RR_INLINE void rr_store_vec4x4(float *at, rr_vec4x4 v) {
   rr_store4(at + 12, items.w);
 }
 
-RR_INLINE rr_f32x4 rr_dot3x4(rr_vec3x4 a, rr_vec3x4 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-
-RR_INLINE rr_vec3x4 rr_cross3x4(rr_vec3x4 a, rr_vec3x4 b) {
-  return (rr_vec3x4){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 // The columns of an affine matrix times a direction whose numbers lie `stride` floats apart.
 RR_INLINE rr_f32x4 rr_combine(const rr_f32x4 columns[3], const float *numbers, size_t stride) {
   return columns[0] * rr_splat(numbers[0]) + columns[1] * rr_splat(numbers[stride]) +

@@ -17,7 +17,6 @@ const read = (page) => readFileSync(join(root, page), "utf8");
 const node = (args, input) => execFileSync(process.execPath, args, { cwd: root, input, encoding: "utf8" });
 
 for (const page of pages) {
-  // A block marked "js browser" needs a page, and tests/browser runs it.
   for (const [index, [, code]] of [...read(page).matchAll(/^```js\n(.*?)^```/gms)].entries()) {
     test(`${page}: example ${index + 1} runs`, () => {
       const printed = node(["--input-type=module"], code).split("\n");
