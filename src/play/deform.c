@@ -145,7 +145,7 @@ RR_INLINE uint32_t deform_groups(const rr_deformable *mesh, const columns *palet
   // Through memory, because engines rebuild a vector constant each time a loop uses it.
   static const volatile float constants[] = {0x1p-126F, 1};
   const rr_f32x4 tiny = rr_splat(constants[0]), one = rr_splat(constants[1]);
-  const uint32_t count = mesh->vertex_count / 4 * 4, *offsets = mesh->offsets;
+  const uint32_t count = in->normals ? mesh->vertex_count / 4 * 4 : 0, *offsets = mesh->offsets;
   const uint16_t *joints = mesh->joints;
   const float *weights = mesh->weights, *positions = in->positions, *normals = in->normals;
   float *out_positions = out->positions, *out_normals = out->normals;
@@ -194,7 +194,7 @@ void rr_deform(const rr_deformable *mesh, const float *palette, const float *sha
   columns *normals = scratch;
   screw *screws = (screw *)(normals + mesh->joint_count);
   joint_tables tables = {(const columns *)palette, normals, screws};
-  bool is_usual = in.normals && !mesh->dual_shares && keeps_angles(tables.points, mesh->joint_count);
+  bool is_usual = !mesh->dual_shares && keeps_angles(tables.points, mesh->joint_count);
   uint32_t vertex = 0;
   if (is_usual && mesh->offsets && !in.tangents) {
     vertex = deform_groups(mesh, tables.points, &in, out, true);
