@@ -24,7 +24,18 @@ if(EMSCRIPTEN)
   add_compile_options(${RR_TARGET_FLAGS})
   add_compile_definitions(NDEBUG)
 
-  add_library(expat STATIC scripts/wasm/expat_parser.c ${RR_EXPAT_DIR}/xmlrole.c scripts/wasm/expat_utf8.c)
+  # The trimmed files name some of expat's internals, so a release that has changed those is built whole.
+  set(expat_sources expat_parser.c expat_utf8.c)
+  list(TRANSFORM expat_sources PREPEND ${PROJECT_SOURCE_DIR}/scripts/wasm/)
+  execute_process(
+    COMMAND ${CMAKE_C_COMPILER} -std=c11 -fsyntax-only -Werror=implicit-function-declaration -D_DEFAULT_SOURCE
+      -I${PROJECT_SOURCE_DIR}/scripts/wasm -isystem ${RR_EXPAT_DIR} ${expat_sources}
+    RESULT_VARIABLE cannot_trim_expat OUTPUT_QUIET ERROR_QUIET)
+  if(cannot_trim_expat)
+    message(WARNING "This expat is built whole, which adds some kilobytes")
+    set(expat_sources ${RR_EXPAT_DIR}/xmlparse.c ${RR_EXPAT_DIR}/xmltok.c)
+  endif()
+  add_library(expat STATIC ${expat_sources} ${RR_EXPAT_DIR}/xmlrole.c)
   target_include_directories(expat SYSTEM PUBLIC ${RR_EXPAT_DIR})
   target_include_directories(expat PRIVATE scripts/wasm)
   target_compile_definitions(expat PRIVATE _DEFAULT_SOURCE)
