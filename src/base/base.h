@@ -49,6 +49,7 @@ static inline bool rr_text_starts(rr_text text, const char *prefix) {
 }
 
 static inline char rr_lower(char c) { return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c); }
+static inline bool rr_is_digit(char c) { return c >= '0' && c <= '9'; }
 
 static inline bool rr_text_is_any_case(rr_text text, const char *string) {
   if (text.size != strlen(string)) return false;

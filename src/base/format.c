@@ -27,7 +27,7 @@ size_t rr_format_list(char *out, size_t size, const char *format, va_list argume
       continue;
     }
     int width = 0, most = INT32_MAX;
-    for (; *format >= '0' && *format <= '9'; format++) width = width * 10 + (*format - '0');
+    for (; rr_is_digit(*format); format++) width = width * 10 + (*format - '0');
     if (*format == '.') {
       most = va_arg(arguments, int);
       format += 2;

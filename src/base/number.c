@@ -6,8 +6,6 @@ enum { EXACT_POWER = 22 };
 static const double powers[EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
                                                1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
-static bool is_digit(char c) { return (unsigned char)(c - '0') < 10; }
-
 // a * b as a rounded product and its exact error (Dekker).
 static double multiply_exactly(double a, double b, double *error) {
   const double splitter = 134217729.0;
@@ -38,9 +36,9 @@ static const char *parse_exponent(const char *at, const char *end, int64_t *expo
   const char *p = at + 1;
   bool negative = p < end && *p == '-';
   if (p < end && (*p == '-' || *p == '+')) p++;
-  if (p == end || !is_digit(*p)) return at;
+  if (p == end || !rr_is_digit(*p)) return at;
   int64_t value = 0;
-  for (; p < end && is_digit(*p); p++) value = RR_MIN(value * 10 + (*p - '0'), INT64_C(1) << 40);
+  for (; p < end && rr_is_digit(*p); p++) value = RR_MIN(value * 10 + (*p - '0'), INT64_C(1) << 40);
   *exponent += negative ? -value : value;
   return p;
 }
@@ -56,12 +54,12 @@ const char *rr_parse_double(const char *at, const char *end, double *value) {
   at += negative || *at == '+';
   const char *first = at;
   uint64_t digits = 0;
-  for (; at < end && is_digit(*at); at++) digits = digits * 10 + (uint64_t)(*at - '0');
+  for (; at < end && rr_is_digit(*at); at++) digits = digits * 10 + (uint64_t)(*at - '0');
   size_t count = (size_t)(at - first);
   int64_t exponent = 0;
   if (at < end && *at == '.') {
     const char *fraction = ++at;
-    for (; at < end && is_digit(*at); at++) digits = digits * 10 + (uint64_t)(*at - '0');
+    for (; at < end && rr_is_digit(*at); at++) digits = digits * 10 + (uint64_t)(*at - '0');
     exponent = fraction - at;
     count += (size_t)(at - fraction);
   }
@@ -89,7 +87,7 @@ const char *rr_parse_int64(const char *at, const char *end, int64_t *value) {
   at += negative || *at == '+';
   const char *first = at;
   uint64_t magnitude = 0;
-  for (; at < end && is_digit(*at); at++) {
+  for (; at < end && rr_is_digit(*at); at++) {
     if (magnitude > INT64_MAX / 10) return NULL;
     magnitude = magnitude * 10 + (uint64_t)(*at - '0');
   }

@@ -92,7 +92,7 @@ bool rr_read_hex(rr_text text, uint32_t *value) {
   uint32_t number = 0;
   for (size_t i = start; i < text.size; i++) {
     char c = rr_lower(text.data[i]);
-    RR_TRY((c >= '0' && c <= '9') || (c >= 'a' && c <= 'f'));
+    RR_TRY(rr_is_digit(c) || (c >= 'a' && c <= 'f'));
     number = number << 4 | (uint32_t)(c <= '9' ? c - '0' : c - 'a' + 10);
   }
   *value = number;

@@ -7,13 +7,12 @@
 
 enum { DEFAULT_VERSION = 7400 };
 
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 static bool starts_word(char c) { return (rr_lower(c) >= 'a' && rr_lower(c) <= 'z') || c == '_'; }
 static const char *end_of(const rr_fbx_tree *tree) { return tree->input.data + tree->input.size; }
 static rr_text between(const char *at, const char *end) { return (rr_text){at, (size_t)(end - at)}; }
 
 static const char *skip_word(const char *at, const char *end) {
-  while (at < end && (starts_word(*at) || is_digit(*at) || *at == '-' || *at == '(' || *at == ')')) at++;
+  while (at < end && (starts_word(*at) || rr_is_digit(*at) || *at == '-' || *at == '(' || *at == ')')) at++;
   return at;
 }
 
@@ -47,7 +46,7 @@ static uint32_t version_in_comment(rr_text text) {
   text = between(skip_spaces(text.data + 1, end), end);
   if (!rr_text_starts(text, "FBX ") || text.size < 9) return 0;
   const char *v = text.data + 4;
-  if (!is_digit(v[0]) || v[1] != '.' || !is_digit(v[2]) || v[3] != '.' || !is_digit(v[4])) return 0;
+  if (!rr_is_digit(v[0]) || v[1] != '.' || !rr_is_digit(v[2]) || v[3] != '.' || !rr_is_digit(v[4])) return 0;
   return (uint32_t)((v[0] - '0') * 1000 + (v[2] - '0') * 100 + (v[4] - '0') * 10);
 }
 
@@ -158,7 +157,7 @@ RR_NODISCARD static bool add_string(rr_fbx_tree *tree, rr_text text) {
 // `*count { a: ... }`. The count is only a hint.
 RR_NODISCARD static bool add_array(rr_fbx_tree *tree, const char **cursor) {
   const char *end = end_of(tree), *at = rr_fbx_skip_blanks(*cursor + 1, end);
-  while (at < end && is_digit(*at)) at++;
+  while (at < end && rr_is_digit(*at)) at++;
   at = rr_fbx_skip_blanks(at, end);
   if (at == end || *at != '{') return unexpected(tree, at, "\"{\" after an array's count");
   at = rr_fbx_skip_blanks(at + 1, end);

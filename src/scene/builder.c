@@ -2,8 +2,6 @@
 #include "scene/space.h"
 #include "scene/state.h"
 
-#define RR_FIELD_DEFAULT(id, name, value) value,
-
 bool rr_builder_init(rr_builder *builder, rr_error *error) {
   *builder = (rr_builder){.error = error,
                           .limits = rr_limits_default(error),

@@ -76,6 +76,7 @@
 
 typedef enum { RR_LIGHT_AMBIENT, RR_LIGHT_POINT, RR_LIGHT_SPOT, RR_LIGHT_DIRECTIONAL } rr_light_type;
 
+#define RR_FIELD_DEFAULT(id, name, value) value,
 #define RR_MATERIAL_ID(id, ...) RR_MATERIAL_##id,
 #define RR_LIGHT_ID(id, ...) RR_LIGHT_##id,
 #define RR_CAMERA_ID(id, ...) RR_CAMERA_##id,

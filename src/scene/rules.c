@@ -18,7 +18,6 @@ double rr_apply_op(rr_op op, double a, double b) {
   return 0;
 }
 
-#define RR_FIELD_DEFAULT(id, name, value) value,
 const float rr_default_material[RR_MATERIAL_FIELD_COUNT] = {RR_MATERIAL_FIELDS(RR_FIELD_DEFAULT)};
 
 bool rr_resolve_material(const float *base, const float *overrides, float *values) {
