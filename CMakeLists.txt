@@ -16,56 +16,38 @@ file(GLOB RR_EXPORTS CONFIGURE_DEPENDS src/wasm/*.c)
 list(REMOVE_ITEM RR_SOURCES ${RR_EXPORTS} "")
 
 if(EMSCRIPTEN)
-  set(RR_EXPAT_DIR "" CACHE PATH "The folder that holds expat's xmlparse.c")
-  set(RR_LIBDEFLATE_DIR "" CACHE PATH "The folder that holds libdeflate.h")
   option(RR_PROFILE "Keep function names in the WebAssembly" OFF)
 
-  set(RR_TARGET_FLAGS -O3 -msimd128 -mbulk-memory -mnontrapping-fptoint)
+  # The kernels say where unrolling pays.
+  set(RR_TARGET_FLAGS -O3 -fno-unroll-loops -msimd128 -mbulk-memory -mnontrapping-fptoint)
+  set(RR_SMALL -Oz -flto)
   add_compile_options(${RR_TARGET_FLAGS})
   add_compile_definitions(NDEBUG)
+  include(scripts/wasm/libraries.cmake)
 
-  # The trimmed files name some of expat's internals, so a release that has changed those is built whole.
-  set(expat_sources expat_parser.c expat_utf8.c)
-  list(TRANSFORM expat_sources PREPEND ${PROJECT_SOURCE_DIR}/scripts/wasm/)
-  execute_process(
-    COMMAND ${CMAKE_C_COMPILER} -std=c11 -fsyntax-only -Werror=implicit-function-declaration -D_DEFAULT_SOURCE
-      -I${PROJECT_SOURCE_DIR}/scripts/wasm -isystem ${RR_EXPAT_DIR} ${expat_sources}
-    RESULT_VARIABLE cannot_trim_expat OUTPUT_QUIET ERROR_QUIET)
-  if(cannot_trim_expat)
-    message(WARNING "This expat is built whole, which adds some kilobytes")
-    set(expat_sources ${RR_EXPAT_DIR}/xmlparse.c ${RR_EXPAT_DIR}/xmltok.c)
-  endif()
-  add_library(expat STATIC ${expat_sources} ${RR_EXPAT_DIR}/xmlrole.c)
-  target_include_directories(expat SYSTEM PUBLIC ${RR_EXPAT_DIR})
-  target_include_directories(expat PRIVATE scripts/wasm)
-  target_compile_definitions(expat PRIVATE _DEFAULT_SOURCE)
-  # Plain tags, which are nearly all of a recording, never reach it.
-  target_compile_options(expat PRIVATE -Oz)
-
-  set(libdeflate_sources deflate_decompress.c utils.c zlib_decompress.c)
-  list(TRANSFORM libdeflate_sources PREPEND ${RR_LIBDEFLATE_DIR}/lib/)
-  add_library(deflate STATIC ${libdeflate_sources})
-  target_include_directories(deflate SYSTEM PUBLIC ${RR_LIBDEFLATE_DIR})
-
-  # Only these files are measurably faster at -O3. The others are built for size.
+  # Only the kernels and these loops of the import are measurably slower when built for the least size.
   set(RR_COLD_SOURCES ${RR_SOURCES} ${RR_EXPORTS})
-  list(FILTER RR_COLD_SOURCES EXCLUDE REGEX
-    "/(archive/crc|e3d/geometry|play/(bank|curve|deform|hierarchy|locals|tracks)|raw3d/keys)\\.c$")
-  set_source_files_properties(${RR_COLD_SOURCES} PROPERTIES COMPILE_OPTIONS -Oz)
+  list(FILTER RR_COLD_SOURCES EXCLUDE REGEX "/play/(bank|curve|deform|hierarchy|locals|tracks)\\.c$")
+  set_property(SOURCE ${RR_COLD_SOURCES} PROPERTY COMPILE_OPTIONS ${RR_SMALL})
+  set_property(SOURCE src/archive/crc.c src/e3d/geometry.c src/raw3d/keys.c PROPERTY COMPILE_OPTIONS -Os)
 
-  add_executable(rigreel ${RR_SOURCES} ${RR_EXPORTS} scripts/wasm/adler32.c scripts/wasm/checksums.c scripts/wasm/memory_growth.c)
+  add_executable(rigreel ${RR_SOURCES} ${RR_EXPORTS} scripts/wasm/adler32.c scripts/wasm/memory_growth.c)
   set_target_properties(rigreel PROPERTIES SUFFIX .wasm)
   target_include_directories(rigreel PRIVATE src)
-  target_compile_options(rigreel PRIVATE ${RR_FLAGS} --use-port=zlib)
-  target_link_libraries(rigreel PRIVATE expat deflate)
+  target_compile_options(rigreel PRIVATE ${RR_FLAGS})
+  set_property(SOURCE src/archive/inflate.c PROPERTY COMPILE_OPTIONS -Oz --use-port=zlib)
+  target_link_libraries(rigreel PRIVATE expat deflate inflate)
   target_link_options(rigreel PRIVATE
     ${RR_TARGET_FLAGS} --use-port=zlib --no-entry -sSTANDALONE_WASM -sFILESYSTEM=0 -sSUPPORT_LONGJMP=0
     -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=384kb -sMAXIMUM_MEMORY=4gb -sABORTING_MALLOC=0 -sMALLOC=emmalloc
     # With the stack first, an overflow traps and cannot overwrite data.
     -sSTACK_SIZE=256kb -Wl,--stack-first
-    # That also leaves the lowest addresses unused, so offsets can be folded into loads and stores. Small
-    # functions compress better, and an engine optimises only those that turn out to be hot.
-    -sBINARYEN_EXTRA_PASSES=--low-memory-unused,--one-caller-inline-max-function-size=30,-Oz
+    # Small functions compress better, and an engine optimises only those that turn out to be hot. So neither LLVM nor
+    # Binaryen may merge a function into its only caller.
+    -Oz -Wl,-mllvm,-inline-threshold=-15000
+    # The stack leaves the lowest addresses unused, so offsets can be folded into loads and stores. Engines ignore
+    # alignment hints, and equal ones compress better.
+    -sBINARYEN_EXTRA_PASSES=--low-memory-unused,--one-caller-inline-max-function-size=30,-Oz,--dealign
     # These spare a first build from compiling the C++ and graphics libraries.
     -sDEFAULT_TO_CXX=0 -sAUTO_NATIVE_LIBRARIES=0
     -Wno-version-check $<$<BOOL:${RR_PROFILE}>:--profiling-funcs>)

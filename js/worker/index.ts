@@ -1,11 +1,11 @@
 import type { Scene } from "../core/api.js";
-import { RigreelError } from "../core/errors.js";
 import { checkOptions, unlessAborted } from "../core/import.js";
 import type { ImportedMesh } from "../core/imported.js";
 import { isBlob, SOURCE_KINDS, toBytes } from "../core/importer.js";
 import { createScene } from "../core/scene.js";
 import type { LoadOptions, Source } from "../core/types.js";
 import { wasmModule } from "../core/wasm-source.js";
+import { RigreelError } from "../index.js";
 import type { ToPage, ToWorker } from "./messages.js";
 
 export interface WorkerLoadOptions extends LoadOptions {

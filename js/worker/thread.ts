@@ -1,7 +1,8 @@
 // The worker's script. It runs one import and sends the plain result to the page.
-import { allocating, RigreelError } from "../core/errors.js";
+import { allocating } from "../core/errors.js";
 import { importFile } from "../core/import.js";
 import type { ImportedMesh } from "../core/imported.js";
+import { RigreelError } from "../index.js";
 import type { Question, ToPage, ToWorker } from "./messages.js";
 
 // Few enough that the page takes each message in well under a frame.

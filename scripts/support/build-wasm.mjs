@@ -27,6 +27,7 @@ export async function buildWasm() {
     CMAKE_TOOLCHAIN_FILE: join(folder, "cmake", "Modules", "Platform", "Emscripten.cmake"),
     RR_EXPAT_DIR: join(expat.folder, "lib"),
     RR_LIBDEFLATE_DIR: libdeflate.folder,
+    RR_ZLIB_DIR: zlib.folder,
     // CMake does not read this. It starts the build afresh when a folder holds another version than before.
     RR_VERSIONS: versions.join(", "),
     RR_PROFILE: profile ? "ON" : "OFF",

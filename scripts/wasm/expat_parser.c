@@ -5,20 +5,28 @@
 #include "internal.h"
 #include "xmlrole.h"
 
+// These two stand in for xmlrole.c. `level` tells whether anything has come that the XML declaration must precede.
+void XmlPrologStateInit(PROLOG_STATE *state) { state->level = 0; }
+
 static inline int role_outside_dtd(PROLOG_STATE *state, int token, const char *start, const char *end,
                                    const ENCODING *encoding) {
-  switch (XmlTokenRole(state, token, start, end, encoding)) {
-    case XML_ROLE_XML_DECL: return XML_ROLE_XML_DECL;
-    case XML_ROLE_INSTANCE_START: return XML_ROLE_INSTANCE_START;
-    case XML_ROLE_DOCTYPE_NAME: return XML_ROLE_DOCTYPE_INTERNAL_SUBSET;
-    case XML_ROLE_NONE:
-    case XML_ROLE_DOCTYPE_NONE:
-    case XML_ROLE_COMMENT:
-    case XML_ROLE_PI: return XML_ROLE_NONE;
+  if (token == XML_TOK_BOM) return XML_ROLE_NONE;
+  unsigned has_begun = state->level;
+  state->level = 1;
+  switch (token) {
+    case XML_TOK_XML_DECL: return has_begun ? XML_ROLE_ERROR : XML_ROLE_XML_DECL;
+    case XML_TOK_INSTANCE_START: return XML_ROLE_INSTANCE_START;
+    case XML_TOK_DECL_OPEN:
+      return XmlNameMatchesAscii(encoding, start + 2, end, "DOCTYPE") ? XML_ROLE_DOCTYPE_INTERNAL_SUBSET
+                                                                      : XML_ROLE_ERROR;
+    case XML_TOK_PROLOG_S:
+    case XML_TOK_COMMENT:
+    case XML_TOK_PI: return XML_ROLE_NONE;
     default: return XML_ROLE_ERROR;
   }
 }
 
 #undef XmlTokenRole
 #define XmlTokenRole role_outside_dtd
-#include "xmlparse.c"
+// CMake writes this copy of xmlparse.c.
+#include "xmlparse_trimmed.c"

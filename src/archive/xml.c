@@ -208,6 +208,7 @@ RR_NODISCARD static bool run_stint(rr_xml *xml) {
   if (xml->parser) XML_SetHashSalt(xml->parser, rr_hash_seed | 1);
   if (!xml->parser || XML_SetEncoding(xml->parser, "UTF-8") != XML_STATUS_OK || !lead_in(xml))
     return out_of_memory(xml);
+  // scripts/wasm/libraries.cmake removes the code behind most other handlers.
   XML_SetUserData(xml->parser, xml);
   XML_SetElementHandler(xml->parser, on_open, on_close);
   XML_SetCharacterDataHandler(xml->parser, on_text);

@@ -1,4 +1,4 @@
-// The checksum beside zlib's, and entries that are read in pieces, which takes too large a file to reach from JS.
+// The checksum beside zlib's, and entries that are read in pieces.
 #define ZLIB_CONST
 #include <stdlib.h>
 #include <zlib.h>

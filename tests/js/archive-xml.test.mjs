@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { constants, deflateRawSync } from "node:zlib";
 import fc from "fast-check";
 import { load } from "rigreel";
 import { refuses } from "./support/core.mjs";
@@ -45,6 +46,39 @@ test("what is not well-formed is refused with its line", async () => {
   }
   await refuses(`${scene("")}<Scene/>`, "XML_INVALID", /junk/);
   await refuses(scene('<Node Name="a"/>').slice(0, 30), "TRUNCATED", /cut short/);
+});
+
+test("only a declaration, comments, instructions and space may come before the root", async (t) => {
+  const root = scene('<Node Name="a"/>');
+  const declaration = '<?xml version="1.0"?>';
+  for (const prolog of [`${declaration}\n<!-- c --><?pi?> `, "\n<!-- c -->", `\ufeff${declaration}`]) {
+    assert.deepEqual(await namesOf(t, prolog + root), ["a"]);
+  }
+  for (const prolog of [`<!-- c -->${declaration}`, declaration + declaration, '<?xml version="1.0" a="b"?>']) {
+    await refuses(prolog + root, "XML_INVALID", /line 1: .*declaration/);
+  }
+  await refuses(`${declaration}<!-- c --><!DOCTYPE Scene SYSTEM "s.dtd">${root}`, "XML_INVALID", /DOCTYPE/);
+});
+
+test("prefixed names need no declared namespace, and may not repeat", async (t) => {
+  assert.deepEqual(await namesOf(t, scene('<!----><Node xmlns:a="u" a:Name="x" b:Name="y" Name="z"/>')), ["z"]);
+  await refuses(scene('<Node a:b="1" a:b="2"/>'), "XML_INVALID", /duplicate/);
+});
+
+test("a document of over 512 MiB is inflated in pieces, whatever its kinds of block", async (t) => {
+  const [head, tail] = scene('<Node Name="a"/>|<Node Name="b"/>').split("|");
+  const filler = Buffer.from(`<X/>${" ".repeat(4092)}`.repeat(256));
+  const parts = [Buffer.from(head), ...Array(513).fill(filler), Buffer.from(tail)];
+  // A full flush ends on a byte and forgets what came before, so such blocks can be strung together.
+  const blocks = [{ level: 0 }, { strategy: constants.Z_FIXED }, {}].map((options) =>
+    deflateRawSync(filler, { ...options, finishFlush: constants.Z_FULL_FLUSH }),
+  );
+  const packed = Buffer.concat([
+    deflateRawSync(head, { finishFlush: constants.Z_FULL_FLUSH }),
+    ...Array.from({ length: 513 }, (_, i) => blocks[Math.min(i, 2)]),
+    deflateRawSync(tail),
+  ]);
+  assert.deepEqual(await namesOf(t, { data: Buffer.concat(parts), packed }), ["a", "b"]);
 });
 
 test("a DOCTYPE is refused before its entities are read", async () => {
