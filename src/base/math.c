@@ -19,6 +19,16 @@ static double shifted_sine(double radians, double quarters) {
 double rr_sin(double radians) { return shifted_sine(radians, 0); }
 double rr_cos(double radians) { return shifted_sine(radians, 1); }
 
+double rr_atan2(double y, double x) {
+  double rise = fabs(y), run = fabs(x), slope = rise > run ? run / rise : run == 0 ? rise : rise / run;
+  // Halving the angle twice leaves a slope below 0.2, for which the series is short.
+  for (int i = 0; i < 2; i++) slope /= 1 + sqrt(1 + slope * slope);
+  double sum = 0;
+  for (int n = 21; n > 0; n -= 2) sum = 1. / n - slope * slope * sum;
+  double angle = rise > run ? RR_PI / 2 - 4 * slope * sum : 4 * slope * sum;
+  return copysign(signbit(x) ? RR_PI - angle : angle, y);
+}
+
 double rr_log(double value) {
   // Sixteen square roots bring it so near 1 that a short series is enough.
   for (int i = 0; i < 16; i++) value = sqrt(value);
@@ -69,7 +79,7 @@ rr_quat rr_quat_slerp(rr_quat a, rr_quat b, double fraction) {
   double cosine = rr_quat_dot(a, b), sign = cosine < 0 ? -1 : 1;
   double from = 1 - fraction, to = fraction;
   if (fabs(cosine) < 1 - 1e-9) {
-    double angle = atan2(sqrt(1 - cosine * cosine), fabs(cosine));
+    double angle = rr_atan2(sqrt(1 - cosine * cosine), fabs(cosine));
     from = rr_sin(from * angle);
     to = rr_sin(to * angle);
   }
@@ -98,13 +108,13 @@ rr_vec3 rr_quat_to_euler(rr_quat q, rr_order order) {
   rr_affine r = rr_affine_compose((rr_vec3){0, 0, 0}, rr_quat_normalize(q), (rr_vec3){1, 1, 1});
   const double m[3][3] = {{r.x.x, r.y.x, r.z.x}, {r.x.y, r.y.y, r.z.y}, {r.x.z, r.y.z, r.z.z}};
   double angles[3] = {0, 0, 0};
-  angles[j] = atan2(-even * m[k][i], sqrt(m[k][j] * m[k][j] + m[k][k] * m[k][k]));
+  angles[j] = rr_atan2(-even * m[k][i], sqrt(m[k][j] * m[k][j] + m[k][k] * m[k][k]));
   if (fabs(m[k][i]) < 0.999999999) {
-    angles[i] = atan2(even * m[k][j], m[k][k]);
-    angles[k] = atan2(even * m[j][i], m[i][i]);
+    angles[i] = rr_atan2(even * m[k][j], m[k][k]);
+    angles[k] = rr_atan2(even * m[j][i], m[i][i]);
   } else {
     // The first and last axes coincide, so the last takes the whole turn.
-    angles[k] = atan2(-even * m[i][j], m[j][j]);
+    angles[k] = rr_atan2(-even * m[i][j], m[j][j]);
   }
   return (rr_vec3){angles[0], angles[1], angles[2]};
 }

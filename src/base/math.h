@@ -45,6 +45,7 @@ static inline rr_order rr_order_of(double number) {
 // within 1e-9, for angles up to a million radians.
 double rr_sin(double radians);
 double rr_cos(double radians);
+double rr_atan2(double y, double x);
 double rr_log(double value);
 // For a base that is not negative, and an exponent from 0 to 1.
 double rr_power(double base, double exponent);

@@ -159,7 +159,7 @@ static void add_sphere(demo3d_surface *surface, const demo3d_shape *shape) {
   for (size_t i = 0; i < surface->uvs.count / 2 && !surface->builder->error->code; i++) {
     rr_vec3 normal = rr_normalize(rr_vec3_load(surface->positions.items + 3 * i), (rr_vec3){0, 1, 0});
     rr_vec3_store(surface->normals.items + 3 * i, normal);
-    surface->uvs.items[2 * i + 1] = (float)(atan2(rr_length((rr_vec3){normal.x, 0, normal.z}), normal.y) / RR_PI);
+    surface->uvs.items[2 * i + 1] = (float)(rr_atan2(rr_length((rr_vec3){normal.x, 0, normal.z}), normal.y) / RR_PI);
   }
 }
 

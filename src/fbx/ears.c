@@ -1,7 +1,5 @@
 // Ear clipping in the polygon's plane. The corners that could lie inside an ear are kept in a tree of boxes, and an
 // ear is tried again only when a neighbour has gone, so that a huge polygon takes far less than quadratic time.
-#include <stdlib.h>
-
 #include "fbx/polygons.h"
 
 enum { LEAF_SIZE = 8, MOST_RETRIES = 8, BOXES_PER_CORNER = 3000 };
@@ -62,9 +60,20 @@ static uint64_t spread(double fraction) {
   return (bits | bits << 1) & 0x55555555;
 }
 
-static int compare_keys(const void *a, const void *b) {
-  uint64_t x = rr_load_u64(a), y = rr_load_u64(b);
-  return (x > y) - (x < y);
+// By their upper halves, a byte at a time. Four passes leave them where they began.
+RR_NODISCARD static bool sort_keys(rr_arena *arena, uint64_t *keys, uint32_t count) {
+  uint64_t *other = RR_TAKE(arena, uint64_t, count);
+  RR_TRY(other);
+  for (int shift = 32; shift < 64; shift += 8) {
+    uint32_t starts[257] = {0};
+    for (uint32_t i = 0; i < count; i++) starts[(uint8_t)(keys[i] >> shift) + 1]++;
+    for (int byte = 1; byte < 256; byte++) starts[byte] += starts[byte - 1];
+    for (uint32_t i = 0; i < count; i++) other[starts[(uint8_t)(keys[i] >> shift)]++] = keys[i];
+    uint64_t *sorted = other;
+    other = keys;
+    keys = sorted;
+  }
+  return true;
 }
 
 RR_NODISCARD static bool build_boxes(rr_arena *arena, clipper *k) {
@@ -81,7 +90,7 @@ RR_NODISCARD static bool build_boxes(rr_arena *arena, clipper *k) {
       point at = k->corners[k->blockers[i]].at;
       k->blockers[i] |= (spread((at.x - all.low.x) / size) | spread((at.y - all.low.y) / size) << 1) << 32;
     }
-    qsort(k->blockers, k->blocker_count, sizeof *k->blockers, compare_keys);
+    RR_TRY(sort_keys(arena, k->blockers, k->blocker_count));
   }
   for (k->first_leaf = 1; k->first_leaf * LEAF_SIZE < k->blocker_count;) k->first_leaf *= 2;
   RR_TRY(k->boxes = RR_NEW(arena, box, (uint64_t)k->first_leaf * 2));

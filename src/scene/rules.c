@@ -11,7 +11,7 @@ double rr_apply_op(rr_op op, double a, double b) {
     case RR_OP_LESS: return a < b;
     case RR_OP_SQRT: return a > 0 ? sqrt(a) : 0;
     case RR_OP_TAN: return rr_sin(a) / rr_cos(a);
-    case RR_OP_ATAN: return atan(a);
+    case RR_OP_ATAN: return rr_atan2(a, 1);
     case RR_OP_TRUNCATE: return trunc(a);
     case RR_OP_FLAG: return rr_is_set(a);
   }
