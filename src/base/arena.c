@@ -100,23 +100,26 @@ void rr_arena_free(rr_arena *arena) {
   }
 }
 
-void *rr_list_append(rr_arena *arena, void *items_field, uint32_t *count, uint32_t *capacity, size_t size,
-                     uint64_t added) {
-  // The field has some other pointer type, so it is read and written as bytes.
-  uint8_t *items = NULL;
-  memcpy(&items, items_field, sizeof items);
-  uint64_t needed = *count + added;
-  if (needed > *capacity || !items) {
-    uint64_t larger = RR_MAX(RR_MAX(needed, 8), (uint64_t)*capacity * 2);
+// Every RR_LIST has this layout.
+typedef struct __attribute__((may_alias)) {
+  uint8_t *items;
+  uint32_t count, capacity;
+} any_list;
+
+void *rr_list_append(rr_arena *arena, void *list, size_t size, uint64_t added) {
+  any_list *any = list;
+  uint64_t needed = any->count + added;
+  if (needed > any->capacity || !any->items) {
+    uint64_t larger = RR_MAX(RR_MAX(needed, 8), (uint64_t)any->capacity * 2);
     uint8_t *moved = rr_arena_take(arena, larger, size);
     if (!moved) return NULL;
-    if (items) memcpy(moved, items, *count * size);
-    items = moved;
-    memcpy(items_field, &items, sizeof items);
-    *capacity = (uint32_t)larger;
+    if (any->items) memcpy(moved, any->items, any->count * size);
+    any->items = moved;
+    any->capacity = (uint32_t)larger;
   }
-  uint8_t *first = items + *count * size;
-  memset(first, 0, (size_t)added * size);
-  *count = (uint32_t)needed;
-  return first;
+  uint8_t *first = any->items + any->count * size;
+  any->count = (uint32_t)needed;
+  return memset(first, 0, (size_t)added * size);
 }
+
+void *rr_list_push(rr_arena *arena, void *list, size_t size) { return rr_list_append(arena, list, size, 1); }

@@ -35,11 +35,10 @@ void rr_arena_free(rr_arena *arena);
   }
 
 // Appends `added` zeroed items and gives the first, or NULL.
-#define RR_APPEND(arena, list, added)                                                                  \
-  ((__typeof__((list)->items))rr_list_append(arena, &(list)->items, &(list)->count, &(list)->capacity, \
-                                             sizeof *(list)->items, added))
-#define RR_PUSH(arena, list) RR_APPEND(arena, list, 1)
-RR_NODISCARD void *rr_list_append(rr_arena *arena, void *items_field, uint32_t *count, uint32_t *capacity, size_t size,
-                                  uint64_t added);
+#define RR_APPEND(arena, list, added) \
+  ((__typeof__((list)->items))rr_list_append(arena, list, sizeof *(list)->items, added))
+#define RR_PUSH(arena, list) ((__typeof__((list)->items))rr_list_push(arena, list, sizeof *(list)->items))
+RR_NODISCARD void *rr_list_append(rr_arena *arena, void *list, size_t size, uint64_t added);
+RR_NODISCARD void *rr_list_push(rr_arena *arena, void *list, size_t size);
 
 #endif

@@ -32,31 +32,33 @@ typedef struct {
 } rr_text;
 
 #define RR_TEXT(literal) ((rr_text){literal, sizeof(literal) - 1})
-// The arguments for "%.*s", cut so that a huge name cannot crowd out the rest of a message.
-#define RR_SHOW(text) (int)RR_MIN((text).size, 100), (text).data ? (text).data : ""
+// The arguments for "%.*s" in rr_format and in messages.
+#define RR_SHOW(text) (int)(text).size, (text).data
 
 static inline rr_text rr_text_of(const char *string) { return (rr_text){string, string ? strlen(string) : 0}; }
-
-static inline bool rr_text_equal(rr_text a, rr_text b) {
-  return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
-}
-
-static inline bool rr_text_is(rr_text text, const char *string) { return rr_text_equal(text, rr_text_of(string)); }
-
-static inline bool rr_text_starts(rr_text text, const char *prefix) {
-  size_t size = strlen(prefix);
-  return text.size >= size && (size == 0 || memcmp(text.data, prefix, size) == 0);
-}
 
 static inline char rr_lower(char c) { return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c); }
 static inline bool rr_is_digit(char c) { return c >= '0' && c <= '9'; }
 
-static inline bool rr_text_is_any_case(rr_text text, const char *string) {
-  if (text.size != strlen(string)) return false;
-  for (size_t i = 0; i < text.size; i++) {
-    if (rr_lower(text.data[i]) != rr_lower(string[i])) return false;
-  }
-  return true;
+// Several bytes at a time, where the C library's memcmp goes one by one in WebAssembly. NULL will do for no bytes.
+bool rr_same_bytes(const void *a, const void *b, size_t size);
+
+// WebAssembly passes a struct through memory, so these common calls take theirs apart.
+typedef enum { RR_MATCH_WHOLE, RR_MATCH_START, RR_MATCH_ANY_CASE } rr_match;
+bool rr_matches(const char *data, size_t size, const char *string, rr_match how);
+
+RR_INLINE bool rr_text_equal(rr_text a, rr_text b) { return a.size == b.size && rr_same_bytes(a.data, b.data, a.size); }
+
+RR_INLINE bool rr_text_is(rr_text text, const char *string) {
+  return rr_matches(text.data, text.size, string, RR_MATCH_WHOLE);
+}
+
+RR_INLINE bool rr_text_starts(rr_text text, const char *prefix) {
+  return rr_matches(text.data, text.size, prefix, RR_MATCH_START);
+}
+
+RR_INLINE bool rr_text_is_any_case(rr_text text, const char *string) {
+  return rr_matches(text.data, text.size, string, RR_MATCH_ANY_CASE);
 }
 
 // memcpy, except that either pointer may be NULL when there is nothing to copy.

@@ -29,7 +29,8 @@ size_t rr_format_list(char *out, size_t size, const char *format, va_list argume
     int width = 0, most = INT32_MAX;
     for (; rr_is_digit(*format); format++) width = width * 10 + (*format - '0');
     if (*format == '.') {
-      most = va_arg(arguments, int);
+      unsigned given = va_arg(arguments, unsigned);
+      most = (int)RR_MIN(given, RR_MOST_SHOWN_BYTES);
       format += 2;
     }
     if (*format == 's') {

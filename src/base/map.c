@@ -20,16 +20,26 @@ uint64_t rr_hash(const void *bytes, size_t size) {
   const uint8_t *at = bytes;
   uint64_t hash = size, tail = 0;
   // Mixing a word does not wait for the one before, and leaves no difference that the next word could be sure to undo.
-  for (; size >= 8; size -= 8, at += 8) hash = (hash ^ mix(rr_load_u64(at))) * 0x9e3779b97f4a7c15U;
-  for (size_t i = 0; i < size; i++) tail = tail << 8 | at[i];
+  for (size_t i = 0; i + 8 < size; i += 8) hash = (hash ^ mix(rr_load_u64(at + i))) * 0x9e3779b97f4a7c15U;
+  if (size >= 8) {
+    tail = rr_load_u64(at + size - 8);
+  } else if (size >= 4) {
+    tail = (uint64_t)rr_load_u32(at) << 32 | rr_load_u32(at + size - 4);
+  } else if (size > 0) {
+    tail = (uint32_t)(at[0] << 8 | at[size / 2] << 16) | (uint32_t)at[size - 1] << 24;
+  }
   return mix(hash ^ tail);
 }
 
 // A used entry always has a text pointer, if only to nothing.
-static rr_map_entry *find(const rr_map *map, uint64_t hash, rr_text key) {
+RR_INLINE rr_map_entry *find(const rr_map *map, uint64_t hash, rr_text key) {
   for (uint32_t i = (uint32_t)hash;; i++) {
     rr_map_entry *entry = &map->entries[i & (map->capacity - 1)];
-    if (!entry->text || (entry->hash == hash && rr_text_equal((rr_text){entry->text, entry->size}, key))) return entry;
+    if (!entry->text) return entry;
+    if (entry->hash == hash && entry->size == key.size &&
+        (!key.size || rr_same_bytes(entry->text, key.data, key.size))) {
+      return entry;
+    }
   }
 }
 

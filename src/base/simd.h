@@ -49,6 +49,13 @@ RR_INLINE rr_f32x4 rr_load4(const float *at) {
 
 RR_INLINE void rr_store4(float *at, rr_f32x4 v) { memcpy(at, &v, sizeof v); }
 
+// From four doubles.
+RR_INLINE rr_f32x4 rr_narrow4(const void *at) {
+  double __attribute__((vector_size(32))) wide;
+  memcpy(&wide, at, sizeof wide);
+  return __builtin_convertvector(wide, rr_f32x4);
+}
+
 RR_INLINE rr_vec4x4 rr_transpose(rr_f32x4 a, rr_f32x4 b, rr_f32x4 c, rr_f32x4 d) {
   rr_f32x4 ab_low = RR_SHUFFLE(a, b, 0, 4, 1, 5), ab_high = RR_SHUFFLE(a, b, 2, 6, 3, 7);
   rr_f32x4 cd_low = RR_SHUFFLE(c, d, 0, 4, 1, 5), cd_high = RR_SHUFFLE(c, d, 2, 6, 3, 7);

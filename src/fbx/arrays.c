@@ -1,8 +1,8 @@
 // Turns a record's numbers, whether plain, deflated, text or a list of scalars, into an array of the type wanted.
+#include "base/simd.h"
 #include "fbx/records.h"
 
-// DEFLATE cannot do better than this.
-enum { MOST_INFLATION = 1032 };
+enum { MOST_KEPT_ARRAY_BYTES = 16 << 10, MOST_KEPT_BYTES = 1 << 20 };
 
 static bool is_separator(char c) { return (uint8_t)c <= ' ' || c == ','; }
 
@@ -38,7 +38,7 @@ bool rr_fbx_array_of(rr_fbx_tree *tree, const rr_fbx_record *record, rr_fbx_arra
                           value.encoding);
   }
   uint64_t size = (uint64_t)value.count * rr_fbx_number_size(value.type);
-  if (array->is_deflated ? size <= (uint64_t)value.text.size * MOST_INFLATION : size == value.text.size) return true;
+  if (array->is_deflated ? size <= (uint64_t)value.text.size * RR_MOST_INFLATION : size == value.text.size) return true;
   return rr_fbx_invalid(tree, record, "the array %.*s claims %u numbers, which its %zu bytes do not hold",
                         RR_FBX_SHOW_NAME(record), value.count, value.text.size);
 }
@@ -89,7 +89,9 @@ RR_NODISCARD static bool decode_scalars(rr_fbx_tree *tree, const rr_fbx_array *a
 
 static void convert(const uint8_t *restrict from, char from_type, void *restrict out, char type, uint32_t count) {
   if (from_type == 'd' && type == 'f') {
-    for (size_t i = 0; i < count; i++) ((float *)out)[i] = (float)rr_load_f64(from + i * 8);
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) rr_store4((float *)out + i, rr_narrow4(from + i * 8));
+    for (; i < count; i++) ((float *)out)[i] = (float)rr_load_f64(from + i * 8);
     return;
   }
   rr_fbx_value value;
@@ -115,25 +117,48 @@ static uint8_t *buffer_of(rr_fbx_tree *tree, uint64_t size) {
   return tree->buffer;
 }
 
-RR_NODISCARD static bool decode_binary(rr_fbx_tree *tree, const rr_fbx_array *array, char type, void *out) {
+// Gives the array's numbers at `plain`, little-endian.
+RR_NODISCARD static bool unpack(rr_fbx_tree *tree, const rr_fbx_array *array, uint8_t *plain, size_t size) {
   rr_bytes stored = {(const uint8_t *)array->stored.data, array->stored.size};
-  uint32_t number_size = rr_fbx_number_size(array->type);
-  uint64_t size = (uint64_t)array->count * number_size;
-  if (!array->is_deflated && !tree->is_big_endian && array->type != type) {
-    convert(stored.data, array->type, out, type, array->count);
-    return true;
-  }
-  uint8_t *plain = array->type == type ? out : buffer_of(tree, size);
-  RR_TRY(plain);
   if (!array->is_deflated) {
     memcpy(plain, stored.data, stored.size);
-  } else if (!rr_inflate_zlib(&tree->inflater, stored, plain, (size_t)size, tree->error)) {
+  } else if (!rr_inflate_zlib(&tree->inflater, stored, plain, size, tree->error)) {
     return rr_fbx_invalid(tree, array->record,
                           "the compressed array %.*s is damaged, or is not of the %u numbers claimed",
                           RR_FBX_SHOW_NAME(array->record), array->count);
   }
-  if (tree->is_big_endian) rr_fbx_swap_bytes(plain, array->count, number_size);
-  if (array->type != type) convert(plain, array->type, out, type, array->count);
+  if (tree->is_big_endian) rr_fbx_swap_bytes(plain, array->count, rr_fbx_number_size(array->type));
+  return true;
+}
+
+// Copies of one small mesh repeat its arrays, and a small array is the dearest to inflate, byte for byte.
+static const uint8_t *unpack_once(rr_fbx_tree *tree, const rr_fbx_array *array, size_t size) {
+  const uint8_t *known = rr_fbx_recall(&tree->inflated, array);
+  if (known) return known;
+  uint8_t *plain = RR_TAKE(tree->arena, uint8_t, size);
+  tree->kept_bytes += size + sizeof(rr_fbx_shared);
+  bool is_kept =
+      plain && unpack(tree, array, plain, size) && rr_fbx_remember(tree->arena, &tree->inflated, array, plain);
+  return is_kept ? plain : NULL;
+}
+
+RR_NODISCARD static bool decode_binary(rr_fbx_tree *tree, const rr_fbx_array *array, char type, void *out) {
+  uint64_t size = (uint64_t)array->count * rr_fbx_number_size(array->type);
+  const uint8_t *plain = (const uint8_t *)array->stored.data;
+  // Keys have the other types, and curves.c shares those.
+  if (array->is_deflated && (array->type == 'd' || array->type == 'i') && size <= MOST_KEPT_ARRAY_BYTES &&
+      tree->kept_bytes < MOST_KEPT_BYTES) {
+    RR_TRY(plain = unpack_once(tree, array, (size_t)size));
+  } else if (array->is_deflated || tree->is_big_endian) {
+    uint8_t *room = array->type == type ? out : buffer_of(tree, size);
+    RR_TRY(room && unpack(tree, array, room, (size_t)size));
+    plain = room;
+  }
+  if (array->type != type) {
+    convert(plain, array->type, out, type, array->count);
+  } else if (plain != out) {
+    memcpy(out, plain, (size_t)size);
+  }
   return true;
 }
 

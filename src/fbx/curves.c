@@ -4,31 +4,6 @@
 // Values that deflate to no more than this are mostly one number repeated, which many curves share.
 enum { MOST_SHARED_VALUE_BYTES = 256, CURVE_WORK = 256 };
 
-static bool holds(const rr_fbx_shared *shared, const rr_fbx_array *array) {
-  return shared->array.count == array->count && shared->array.type == array->type &&
-         shared->array.is_deflated == array->is_deflated && rr_fbx_equal(shared->array.stored, array->stored);
-}
-
-const void *rr_fbx_recall(rr_fbx_array_cache *cache, const rr_fbx_array *array) {
-  if (cache->list.count == 0) return NULL;
-  if (!holds(&cache->list.items[cache->latest], array)) {
-    int32_t position = rr_map_get(&cache->by_bytes, rr_hash(array->stored.data, array->stored.size));
-    if (position < 0 || !holds(&cache->list.items[position], array)) return NULL;
-    cache->latest = (uint32_t)position;
-  }
-  return cache->list.items[cache->latest].decoded;
-}
-
-bool rr_fbx_remember(rr_fbx_reader *reader, rr_fbx_array_cache *cache, const rr_fbx_array *array, const void *decoded) {
-  rr_fbx_shared *shared = RR_PUSH(reader->arena, &cache->list);
-  int32_t *slot = rr_map_slot(reader->arena, &cache->by_bytes, rr_hash(array->stored.data, array->stored.size));
-  RR_TRY(shared && slot);
-  *shared = (rr_fbx_shared){*array, decoded};
-  cache->latest = cache->list.count - 1;
-  *slot = (int32_t)cache->latest;
-  return true;
-}
-
 const double *rr_fbx_seconds(rr_fbx_reader *reader, const int64_t *ticks, uint32_t count, rr_text owner) {
   double *seconds = RR_TAKE(reader->arena, double, count);
   if (!seconds) return NULL;
@@ -119,16 +94,19 @@ bool rr_fbx_add_curve(rr_fbx_reader *reader, const rr_fbx_record *record, const 
   return *index >= 0;
 }
 
+// The low 32 bits of integers, which an ASCII file may print with a sign or without.
+static const uint32_t *read_bits(rr_fbx_reader *reader, const rr_fbx_array *array) {
+  if (array->type == 'i') return rr_fbx_decode(&reader->tree, &reader->scratch, array, 'i');
+  const int64_t *integers = rr_fbx_decode(&reader->tree, &reader->scratch, array, 'l');
+  uint32_t *bits = integers ? RR_TAKE(&reader->scratch, uint32_t, array->count) : NULL;
+  for (uint32_t i = 0; bits && i < array->count; i++) bits[i] = (uint32_t)integers[i];
+  return bits;
+}
+
 // The four cells of each attribute as bit patterns, which ASCII files print as integers from 7200.
 static const uint32_t *read_cells(rr_fbx_reader *reader, const rr_fbx_array *array) {
-  rr_fbx_tree *tree = &reader->tree;
-  if (!tree->is_ascii || tree->version < 7200) {
-    return rr_fbx_decode(tree, &reader->scratch, array, array->type == 'i' ? 'i' : 'f');
-  }
-  const int64_t *integers = rr_fbx_decode(tree, &reader->scratch, array, 'l');
-  uint32_t *cells = integers ? RR_TAKE(&reader->scratch, uint32_t, array->count) : NULL;
-  for (uint32_t i = 0; cells && i < array->count; i++) cells[i] = (uint32_t)integers[i];
-  return cells;
+  bool has_integers = array->type == 'i' || (reader->tree.is_ascii && reader->tree.version >= 7200);
+  return has_integers ? read_bits(reader, array) : rr_fbx_decode(&reader->tree, &reader->scratch, array, 'f');
 }
 
 static rr_fbx_run make_run(uint32_t key_count, uint32_t flags, const uint32_t *cells) {
@@ -155,7 +133,7 @@ RR_NODISCARD static bool read_runs(rr_fbx_reader *reader, const rr_fbx_record *r
                           count, length_array.count, cell_array.count);
   }
   RR_TRY(rr_limits_check(tree->limits, RR_LIMIT_KEYS, count));
-  const int64_t *flags = rr_fbx_decode(tree, &reader->scratch, &flag_array, 'l');
+  const uint32_t *flags = read_bits(reader, &flag_array);
   const int32_t *lengths = rr_fbx_decode(tree, &reader->scratch, &length_array, 'i');
   const uint32_t *cells = read_cells(reader, &cell_array);
   rr_fbx_run *run = RR_TAKE(&reader->scratch, rr_fbx_run, count);
@@ -164,7 +142,7 @@ RR_NODISCARD static bool read_runs(rr_fbx_reader *reader, const rr_fbx_record *r
   uint32_t left = keys->count;
   for (uint32_t i = 0; i < count && left > 0; i++) {
     if (lengths[i] <= 0) continue;
-    *run = make_run(RR_MIN((uint32_t)lengths[i], left), (uint32_t)flags[i], &cells[i * 4]);
+    *run = make_run(RR_MIN((uint32_t)lengths[i], left), flags[i], &cells[i * 4]);
     left -= run++->key_count;
   }
   return left == 0 || rr_fbx_invalid(tree, record, "a curve's KeyAttrRefCount covers %u of its %u keys",
@@ -177,7 +155,7 @@ RR_NODISCARD static bool read_times(rr_fbx_reader *reader, const rr_fbx_array *a
   if (keys->times) return true;
   const int64_t *ticks = rr_fbx_decode(&reader->tree, &reader->scratch, array, 'l');
   RR_TRY(ticks && (keys->times = rr_fbx_seconds(reader, ticks, array->count, owner)));
-  return rr_fbx_remember(reader, &reader->times, array, keys->times);
+  return rr_fbx_remember(reader->arena, &reader->times, array, keys->times);
 }
 
 RR_NODISCARD static bool read_values(rr_fbx_reader *reader, const rr_fbx_array *array, rr_text owner,
@@ -189,7 +167,7 @@ RR_NODISCARD static bool read_values(rr_fbx_reader *reader, const rr_fbx_array *
   RR_TRY(values);
   rr_fbx_repair_values(reader, values, array->count, owner);
   keys->values = values;
-  return !is_shared || rr_fbx_remember(reader, &reader->values, array, values);
+  return !is_shared || rr_fbx_remember(reader->arena, &reader->values, array, values);
 }
 
 // Curves have no names of their own, so a warning names what the curve animates.

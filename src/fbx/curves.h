@@ -37,7 +37,11 @@ typedef struct {
 
 // Fills `spans`, one fewer than the keys, and gives the first key's out-slope and the last key's in-slope.
 void rr_fbx_make_spans(const rr_fbx_keys *keys, rr_span *spans, float *first_slope, float *last_slope);
-rr_span_kind rr_fbx_span_kind(uint32_t flags);
+
+RR_INLINE rr_span_kind rr_fbx_span_kind(uint32_t flags) {
+  if (flags & RR_FBX_KEY_CONSTANT) return flags & RR_FBX_KEY_HOLDS_NEXT ? RR_SPAN_STEP_NEXT : RR_SPAN_STEP;
+  return flags & RR_FBX_KEY_CUBIC ? RR_SPAN_CUBIC : RR_SPAN_LINEAR;
+}
 
 // These two turn what the file holds into what the builder accepts, and warn if they must change anything.
 RR_NODISCARD const double *rr_fbx_seconds(rr_fbx_reader *reader, const int64_t *ticks, uint32_t count, rr_text owner);
@@ -46,10 +50,5 @@ void rr_fbx_repair_values(rr_fbx_reader *reader, float *values, uint32_t count, 
 // `record` holds the curve's extrapolation. There is at least one key.
 RR_NODISCARD bool rr_fbx_add_curve(rr_fbx_reader *reader, const rr_fbx_record *record, const rr_fbx_keys *keys,
                                    int32_t *curve);
-
-// NULL unless an array with the same stored bytes has been remembered.
-const void *rr_fbx_recall(rr_fbx_array_cache *cache, const rr_fbx_array *array);
-RR_NODISCARD bool rr_fbx_remember(rr_fbx_reader *reader, rr_fbx_array_cache *cache, const rr_fbx_array *array,
-                                  const void *decoded);
 
 #endif

@@ -137,8 +137,11 @@ bool rr_fbx_resolve_images(rr_fbx_reader *reader) {
     int32_t *seen = rr_map_slot_text(&builder->step, &reported, texture->path);
     RR_TRY(seen);
     if (*seen < 0) {
-      rr_warn(builder, RR_WARNING_FBX_RESOURCE_MISSING, "the image \"%.*s\" is not in the file and was not supplied",
-              (int)RR_MIN(texture->path.size, 300), texture->path.data);
+      // A path needs more room than a name is given.
+      rr_text path;
+      RR_TRY(rr_arena_copy_text(&builder->step, (rr_text){texture->path.data, RR_MIN(texture->path.size, 300)}, &path));
+      rr_warn(builder, RR_WARNING_FBX_RESOURCE_MISSING, "the image \"%s\" is not in the file and was not supplied",
+              path.data);
     }
     *seen = 0;
   }

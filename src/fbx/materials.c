@@ -45,7 +45,7 @@ static rr_term mean_of(material *m, const char *name, float fallback) {
 static int rank_of(material *m, rr_fbx_map map, rr_text property) {
   const char *const *names = m->shader->maps[map];
   for (int i = 0; i < (int)RR_COUNT_OF(m->shader->maps[map]) && names[i]; i++) {
-    if (rr_fbx_equal(full_name(m, names[i], ""), property)) return i;
+    if (rr_text_equal(full_name(m, names[i], ""), property)) return i;
   }
   return -1;
 }

@@ -1,5 +1,6 @@
 // Model objects: their transforms, their parents, and what each one shows.
 #include "fbx/animated.h"
+#include "scene/rules.h"
 
 enum { NODE_WORK = 1024 };
 
@@ -91,7 +92,7 @@ RR_NODISCARD static bool read_geometric_transform(rr_fbx_reader *reader, rr_fbx_
 RR_NODISCARD static bool read_visibility(rr_fbx_reader *reader, rr_fbx_object *object, rr_node *node) {
   float visibility = 1;
   rr_fbx_get_floats(reader, object, RR_TEXT("Visibility"), 1, 1, &visibility);
-  node->visible = fabsf(visibility) >= 1 - 1e-5F;
+  node->visible = rr_is_set(visibility);
   rr_fbx_animated *animated = rr_fbx_find_animated(reader, object, RR_TEXT("Visibility"));
   return !animated || play(reader, animated, RR_NODE_VISIBLE, 1, &visibility, RR_ORDER_XYZ);
 }

@@ -39,7 +39,7 @@ RR_NODISCARD static bool read_templates(rr_fbx_tree *tree, object_template *by_k
 
 static bool template_applies(const object_template *candidate, rr_fbx_word kind, rr_text subtype) {
   return candidate && (kind == RR_FBX_MODEL || kind == RR_FBX_MATERIAL || kind == RR_FBX_ANIMATION_STACK ||
-                       kind == RR_FBX_ANIMATION_LAYER || rr_fbx_equal(candidate->subtype, subtype));
+                       kind == RR_FBX_ANIMATION_LAYER || rr_text_equal(candidate->subtype, subtype));
 }
 
 // An id that is taken stays with its first owner, whose position this gives; -1 when memory has run out.

@@ -9,10 +9,12 @@ rr_fbx_properties rr_fbx_properties_of(const rr_fbx_record *record) {
   return (rr_fbx_properties){0};
 }
 
-static uint32_t *find_slot(const rr_fbx_properties *properties, rr_text name) {
-  for (uint32_t i = (uint32_t)rr_hash(name.data, name.size);; i++) {
+static uint32_t hash_of(rr_text name) { return (uint32_t)rr_hash(name.data, name.size); }
+
+RR_INLINE uint32_t *find_slot(const rr_fbx_properties *properties, rr_text name, uint32_t hash) {
+  for (uint32_t i = hash;; i++) {
     uint32_t *slot = &properties->slots[i & properties->slot_mask];
-    if (*slot == 0 || rr_fbx_equal(properties->entries[*slot - 1].name, name)) return slot;
+    if (*slot == 0 || rr_text_equal(properties->entries[*slot - 1].name, name)) return slot;
   }
 }
 
@@ -30,14 +32,15 @@ void rr_fbx_index_properties(rr_fbx_tree *tree, rr_fbx_properties *properties) {
   RR_FBX_EACH_CHILD(record, block) {
     rr_text name = rr_fbx_text(tree, record);
     if (!name.data || (record->name != RR_FBX_P && record->name != RR_FBX_PROPERTY)) continue;
-    uint32_t *slot = find_slot(properties, name);
+    uint32_t *slot = find_slot(properties, name, hash_of(name));
     if (*slot == 0) *slot = ++properties->count;
     properties->entries[*slot - 1] = (rr_fbx_entry){name, record};
   }
 }
 
 rr_fbx_property rr_fbx_read_property(const rr_fbx_tree *tree, const rr_fbx_record *record) {
-  rr_fbx_property property = {.exists = true};
+  rr_fbx_property property = {.exists = record != NULL};
+  if (!record) return property;
   rr_fbx_cursor cursor = rr_fbx_values(tree, record);
   rr_fbx_next_text(&cursor);
   property.type = rr_fbx_next_text(&cursor);
@@ -55,21 +58,24 @@ rr_fbx_property rr_fbx_read_property(const rr_fbx_tree *tree, const rr_fbx_recor
   return property;
 }
 
-static const rr_fbx_record *find_record(rr_fbx_tree *tree, rr_fbx_properties *properties, rr_text name) {
-  rr_fbx_index_properties(tree, properties);
-  uint32_t position = properties->count > 0 ? *find_slot(properties, name) : 0;
-  return position > 0 ? properties->entries[position - 1].record : NULL;
+// `defaults` may be NULL.
+static const rr_fbx_record *find_record(rr_fbx_tree *tree, rr_fbx_properties *own, rr_fbx_properties *defaults,
+                                        rr_text name) {
+  uint32_t hash = hash_of(name);
+  for (rr_fbx_properties *properties = own; properties; properties = properties == own ? defaults : NULL) {
+    if (properties->block) rr_fbx_index_properties(tree, properties);
+    uint32_t position = properties->count > 0 ? *find_slot(properties, name, hash) : 0;
+    if (position > 0) return properties->entries[position - 1].record;
+  }
+  return NULL;
 }
 
 rr_fbx_property rr_fbx_own_property(rr_fbx_tree *tree, rr_fbx_properties *properties, rr_text name) {
-  const rr_fbx_record *record = find_record(tree, properties, name);
-  return record ? rr_fbx_read_property(tree, record) : (rr_fbx_property){0};
+  return rr_fbx_read_property(tree, find_record(tree, properties, NULL, name));
 }
 
 rr_fbx_property rr_fbx_property_of(rr_fbx_tree *tree, rr_fbx_object *object, rr_text name) {
-  const rr_fbx_record *record = find_record(tree, &object->properties, name);
-  if (!record && object->defaults) record = find_record(tree, object->defaults, name);
-  return record ? rr_fbx_read_property(tree, record) : (rr_fbx_property){0};
+  return rr_fbx_read_property(tree, find_record(tree, &object->properties, object->defaults, name));
 }
 
 double rr_fbx_get_number(rr_fbx_tree *tree, rr_fbx_object *object, const char *name, double fallback) {

@@ -5,18 +5,6 @@
 #include "fbx/fbx.h"
 #include "fbx/objects.h"
 
-// Decoded arrays by their stored bytes, so that equal ones are decoded once and share a pointer.
-typedef struct {
-  rr_fbx_array array;
-  const void *decoded;
-} rr_fbx_shared;
-
-typedef struct {
-  RR_LIST(rr_fbx_shared) list;
-  rr_map by_bytes;
-  uint32_t latest;
-} rr_fbx_array_cache;
-
 // What a Texture object has beyond the builder's texture of the same position.
 typedef struct {
   rr_fbx_object *object;

@@ -6,6 +6,7 @@
 #include "archive/inflate.h"
 #include "base/arena.h"
 #include "base/limits.h"
+#include "base/map.h"
 #include "fbx/words.h"
 
 typedef struct rr_fbx_record rr_fbx_record;
@@ -23,6 +24,27 @@ typedef struct {
   const rr_fbx_record **last_link;
   size_t end_offset;
 } rr_fbx_level;
+
+// A record's numbers in any of their forms, counted but not yet decoded.
+typedef struct {
+  const rr_fbx_record *record;
+  uint32_t count;
+  char type;  // 0 for a list of scalars.
+  bool is_deflated;
+  rr_text stored;
+} rr_fbx_array;
+
+// What arrays were turned into, by their stored bytes, so that equal ones are worked on once.
+typedef struct {
+  rr_fbx_array array;
+  const void *result;
+} rr_fbx_shared;
+
+typedef struct {
+  RR_LIST(rr_fbx_shared) list;
+  rr_map by_bytes;
+  uint32_t latest;
+} rr_fbx_array_cache;
 
 typedef struct {
   rr_error *error;
@@ -45,6 +67,8 @@ typedef struct {
   rr_arena buffer_arena;
   uint8_t *buffer;
   uint64_t buffer_size;
+  rr_fbx_array_cache inflated;
+  size_t kept_bytes;
 
   uint64_t work;  // Roughly the bytes handled in this step.
   uint64_t visited;
@@ -132,20 +156,16 @@ void rr_fbx_swap_bytes(uint8_t *numbers, size_t count, size_t size);
 const char *rr_fbx_skip_blanks(const char *at, const char *end);
 const char *rr_fbx_parse_number(const char *at, const char *end, bool wants_integer, rr_fbx_value *value);
 
-// A record's numbers in any of their forms, counted but not yet decoded.
-typedef struct {
-  const rr_fbx_record *record;
-  uint32_t count;
-  char type;  // 0 for a list of scalars.
-  bool is_deflated;
-  rr_text stored;
-} rr_fbx_array;
-
 RR_NODISCARD bool rr_fbx_array_of(rr_fbx_tree *tree, const rr_fbx_record *record, rr_fbx_array *array);
 // A new array of `type`: 'i' int32_t, 'l' int64_t, 'f' float or 'd' double. NULL on failure.
 RR_NODISCARD void *rr_fbx_decode(rr_fbx_tree *tree, rr_arena *arena, const rr_fbx_array *array, char type);
 // Both of the above.
 RR_NODISCARD void *rr_fbx_read_array(rr_fbx_tree *tree, rr_arena *arena, const rr_fbx_record *record, char type,
                                      uint32_t *count);
+
+// NULL unless an array with the same stored bytes has been remembered.
+const void *rr_fbx_recall(rr_fbx_array_cache *cache, const rr_fbx_array *array);
+RR_NODISCARD bool rr_fbx_remember(rr_arena *arena, rr_fbx_array_cache *cache, const rr_fbx_array *array,
+                                  const void *result);
 
 #endif

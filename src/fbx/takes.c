@@ -85,7 +85,7 @@ RR_NODISCARD static bool share_times(rr_fbx_reader *reader, const int64_t *ticks
   if (keys->times) return true;
   RR_TRY(keys->times = rr_fbx_seconds(reader, ticks, keys->count, owner));
   return rr_arena_copy_text(reader->arena, array.stored, &array.stored) &&
-         rr_fbx_remember(reader, &reader->times, &array, keys->times);
+         rr_fbx_remember(reader->arena, &reader->times, &array, keys->times);
 }
 
 RR_NODISCARD static bool read_component(rr_fbx_reader *reader, const rr_fbx_record *channel, rr_text owner,

@@ -61,11 +61,6 @@ static slopes tcb_slopes(const surroundings *key, const float data[3]) {
                   (1 + continuity) * left + (1 - continuity) * right};
 }
 
-rr_span_kind rr_fbx_span_kind(uint32_t flags) {
-  if (flags & RR_FBX_KEY_CONSTANT) return flags & RR_FBX_KEY_HOLDS_NEXT ? RR_SPAN_STEP_NEXT : RR_SPAN_STEP;
-  return flags & RR_FBX_KEY_CUBIC ? RR_SPAN_CUBIC : RR_SPAN_LINEAR;
-}
-
 // `passed` is the number that each key hands to the next.
 static slopes slopes_of(const surroundings *key, const rr_fbx_run *run, rr_span_kind kind, double *passed) {
   double received = *passed;

@@ -11,15 +11,16 @@ void rr_fbx_enrol(rr_fbx_roll *roll, rr_text name, rr_text detail) {
       roll->size += size;
       return;
     }
+    roll->text[roll->size] = 0;
   }
   roll->unnamed_count++;
 }
 
 void rr_fbx_warn_of_roll(rr_fbx_reader *reader, const rr_fbx_roll *roll, rr_warning_code code, const char *cause) {
   if (roll->unnamed_count > 0) {
-    rr_warn(reader->builder, code, "%s: %.*s and %u more", cause, (int)roll->size, roll->text, roll->unnamed_count);
+    rr_warn(reader->builder, code, "%s: %s and %u more", cause, roll->text, roll->unnamed_count);
   } else if (roll->size > 0) {
-    rr_warn(reader->builder, code, "%s: %.*s", cause, (int)roll->size, roll->text);
+    rr_warn(reader->builder, code, "%s: %s", cause, roll->text);
   }
 }
 

@@ -10,7 +10,7 @@ static uint32_t find_slot(const rr_fbx_dictionary *dictionary, rr_text text) {
   uint32_t sample = bytes[0] | bytes[text.size / 2] << 8 | bytes[text.size - 1] << 16 | (uint32_t)text.size << 24;
   for (uint32_t slot = sample * 0x9e3779b1U >> 22;; slot = (slot + 1) % RR_COUNT_OF(dictionary->slots)) {
     uint8_t word = dictionary->slots[slot];
-    if (word == RR_FBX_UNKNOWN || rr_fbx_equal(spellings[word], text)) return slot;
+    if (word == RR_FBX_UNKNOWN || rr_text_equal(spellings[word], text)) return slot;
   }
 }
 

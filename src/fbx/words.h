@@ -150,17 +150,4 @@ typedef struct {
 void rr_fbx_dictionary_init(rr_fbx_dictionary *dictionary);
 rr_fbx_word rr_fbx_word_of(const rr_fbx_dictionary *dictionary, rr_text text);
 
-// rr_text_equal, eight bytes at a time: the C library's memcmp goes byte by byte in WebAssembly.
-RR_INLINE bool rr_fbx_equal(rr_text a, rr_text b) {
-  if (a.size != b.size) return false;
-  size_t i = 0;
-  for (; i + 8 <= a.size; i += 8) {
-    if (rr_load_u64(a.data + i) != rr_load_u64(b.data + i)) return false;
-  }
-  for (; i < a.size; i++) {
-    if (a.data[i] != b.data[i]) return false;
-  }
-  return true;
-}
-
 #endif

@@ -2,7 +2,7 @@
 
 #include "scene/space.h"
 
-enum { BANK_ALLOWANCE = 4 << 20 };
+enum { BANK_ALLOWANCE = 4 << 20, MOST_JOINED_BYTES = 1 << 20 };
 
 bool rr_block_borrow(rr_compiler *compiler, const void *items, uint64_t count, size_t size, uint32_t *offset) {
   uint64_t byte_count = count * size;
@@ -21,6 +21,19 @@ bool rr_block_borrow(rr_compiler *compiler, const void *items, uint64_t count, s
 void *rr_block_new(rr_compiler *compiler, uint64_t count, size_t size, uint32_t *offset) {
   void *items = rr_arena_zeroed(compiler->arena, count, size);
   return items && rr_block_borrow(compiler, items, count, size, offset) ? items : NULL;
+}
+
+// JS takes longer over each piece than a small one takes to copy twice.
+RR_NODISCARD static bool join_small_block(rr_compiler *compiler) {
+  if (compiler->size > MOST_JOINED_BYTES) return true;
+  uint8_t *block = RR_NEW(compiler->arena, uint8_t, compiler->size);
+  RR_TRY(block);
+  rr_piece *pieces = compiler->pieces.items;
+  for (uint32_t i = 0; i < compiler->pieces.count; i++)
+    memcpy(block + pieces[i].offset, pieces[i].data, pieces[i].size);
+  pieces[0] = (rr_piece){block, (uint32_t)compiler->size, 0};
+  compiler->pieces.count = 1;
+  return true;
 }
 
 RR_NODISCARD static bool order_nodes(rr_compiler *compiler) {
@@ -173,5 +186,6 @@ bool rr_builder_finish(rr_builder *builder) {
   return order_nodes(&compiler) && rr_compile_curves(&compiler) && rr_survey_cells(&compiler) &&
          rr_lay_out_pose(&compiler) && rr_compile_nodes(&compiler) && compile_materials(&compiler) &&
          compile_meshes(&compiler) && compile_fixtures(&compiler) && compile_formulas(&compiler) &&
-         rr_compile_clips(&compiler) && rr_describe_scene(&compiler) && builder->error->code == RR_ERROR_NONE;
+         rr_compile_clips(&compiler) && join_small_block(&compiler) && rr_describe_scene(&compiler) &&
+         builder->error->code == RR_ERROR_NONE;
 }

@@ -104,8 +104,12 @@ static void restrict_curve(const rr_curve *curve, uint32_t *key, double time, do
     c2 = 3 * (rise - in - 2 * out);
     c3 = 3 * (out + in) - 2 * rise;
   }
-  double length = curve->times[k + 1] - curve->times[k], x = (time - curve->times[k]) / length,
-         w = (end - time) / length;
+  double x = 0, w = 1;
+  if (time != curve->times[k] || end != curve->times[k + 1]) {
+    double length = curve->times[k + 1] - curve->times[k];
+    x = (time - curve->times[k]) / length;
+    w = (end - time) / length;
+  }
   terms[0] += ((c3 * x + c2) * x + c1) * x;
   terms[1] = ((3 * c3 * x + 2 * c2) * x + c1) * w;
   terms[2] = (3 * c3 * x + c2) * w * w;
@@ -124,7 +128,11 @@ static void fill_lane(const lane *source, rr_times all, bool cubic, float *out, 
     } else {
       double terms[4];
       restrict_curve(curve, &key, all.times[row], all.times[RR_MIN(row + 1, all.count - 1)], terms);
-      for (size_t i = 0; i < (cubic ? 4 : 1); i++) out[i * RR_LANES] = (float)(terms[i] * source->factor);
+      *out = (float)(terms[0] * source->factor);
+      if (!cubic) continue;
+      out[RR_LANES] = (float)(terms[1] * source->factor);
+      out[2 * RR_LANES] = (float)(terms[2] * source->factor);
+      out[3 * RR_LANES] = (float)(terms[3] * source->factor);
     }
   }
   if (!cubic) *out = *(out - row_floats);

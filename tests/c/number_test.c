@@ -100,6 +100,9 @@ static void test_format(void) {
   char got[100], wanted[100];
   int size = snprintf(wanted, sizeof wanted, EVERY_FORM);
   CHECK(rr_format(got, sizeof got, EVERY_FORM) == (size_t)size && strcmp(got, wanted) == 0, "%s", got);
+  char name[150] = {0}, message[200];
+  memset(name, 'n', sizeof name - 1);
+  CHECK(rr_format(message, sizeof message, "%.*s!", RR_SHOW(rr_text_of(name))) == 101 && message[100] == '!', "long");
   CHECK(rr_format(got, 4, "%s", "longer") == 3 && strcmp(got, "lon") == 0, "%s", got);
 }
 

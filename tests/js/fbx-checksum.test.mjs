@@ -25,3 +25,21 @@ test("a deflated array with a wrong checksum is refused", async () => {
   bytes[bytes.indexOf(stored) + stored.length - 1] ^= 1;
   await assert.rejects(load(bytes), { code: "FBX_INVALID", message: /PolygonVertexIndex is damaged/ });
 });
+
+test("small meshes keep their own points, when they are copies and when only their checksums agree", async (t) => {
+  // Steps of +1, -2 and +1 in evenly spaced bytes leave both sums of Adler-32 as they were.
+  const step = 2 ** -4;
+  const pointsOf = (k) => [1.5 + k * step, 1.5 - 2 * k * step, 1.5 + k * step, 0, 1, 0, 0, 0, 1];
+  const shifts = [0, 0, 1, 0, 2, 1];
+  const fbx = new Fbx();
+  for (const k of shifts) fbx.mesh("m", { points: pointsOf(k), polygons: [[0, 1, 2]] });
+  const ending = (k) => deflateSync(Float64Array.from(pointsOf(k)), { level: 0 }).subarray(-16);
+  assert.deepEqual(ending(0), ending(1));
+  for (const bigEndian of [false, true]) {
+    const { meshes } = await open(t, fbx.binary({ compress: { level: 0 }, bigEndian }), { space: "source" });
+    assert.deepEqual(
+      meshes.map(({ positions }) => [...positions]),
+      shifts.map(pointsOf),
+    );
+  }
+});

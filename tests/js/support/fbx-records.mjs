@@ -32,7 +32,7 @@ export function encodeBinary(records, { version = 7400, compress = false, bigEnd
     if (value instanceof Uint8Array) return sized("R", value);
     if (value.letter) return Buffer.from(`C${value.letter}`);
     if (value.kind) return encodeValue(`${value.name}\0\x01${value.kind}`);
-    const stored = compress ? deflateSync(ordered(value)) : ordered(value);
+    const stored = compress ? deflateSync(ordered(value), compress === true ? {} : compress) : ordered(value);
     return tagged(ARRAY_TYPES[value.constructor.name], u32(value.length, compress ? 1 : 0, stored.length), stored);
   }
 
