@@ -1,9 +1,5 @@
-// npm's `prepare` hook. It builds when the project is packed, or installed into another from git or a folder.
-import { realpathSync } from "node:fs";
-import { root } from "./support/system.mjs";
+// Builds in the clone that npm makes to install from a git URL. The hook is `postprepare`, because npm counts a
+// `prepare` as an install script even in a tarball, and does not run `prepack` for a git URL.
 
-// npm also runs the hook after installing the project's own dependencies, in a checkout and in its clone of a git URL.
-// A build follows both, so one here would be the first of two.
-const { npm_command: command, npm_config_local_prefix: project = "." } = process.env;
-const packing = command === "pack" || command === "publish";
-if (packing || realpathSync(project) !== realpathSync(root)) await import("./build.mjs");
+// npm sets this in such a clone only. In a checkout, `npm ci` runs the hook too, and should not build.
+if (process.env._PACOTE_NO_PREPARE_) await import("./build.mjs");

@@ -1,8 +1,8 @@
 // Finds and compiles rigreel.wasm, once.
 import { RigreelError } from "./errors.js";
 
-/** An address, the file's bytes, or the compiled module. */
-export type WasmSource = string | URL | ArrayBuffer | ArrayBufferView | WebAssembly.Module;
+/** An address, the file's bytes, or a WebAssembly.Module, for which Node's type declarations have no name. */
+export type WasmSource = string | URL | ArrayBuffer | ArrayBufferView | object;
 
 let chosen: WasmSource | undefined;
 let compiled: Promise<WebAssembly.Module> | undefined;
@@ -56,6 +56,7 @@ async function findModule(): Promise<WebAssembly.Module> {
   }
 }
 
+/** @internal */
 export function wasmModule(): Promise<WebAssembly.Module> {
   // Deferred, so that a failure clears `compiled` after it has been set.
   compiled ??= Promise.resolve().then(findModule);

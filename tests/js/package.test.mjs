@@ -13,7 +13,7 @@ after(() => rmSync(folder, { recursive: true }));
 const tarball = pack(folder);
 const packed = join(folder, "packed");
 mkdirSync(packed);
-install(packed, tarball, "--offline", "--ignore-scripts");
+install(packed, tarball, "--offline");
 const inPackage = (path) => join(packed, "node_modules/rigreel", path);
 
 const CLIPS = "Idle Walk WalkForward Wave";
@@ -54,8 +54,17 @@ function checkProject(project) {
 
 test("from npm pack, with no scripts, the library, its types and the command line work", () => {
   const { scripts, dependencies } = JSON.parse(readFileSync(inPackage("package.json"), "utf8"));
-  assert.deepEqual([dependencies, Object.keys(scripts).filter((name) => /install/.test(name))], [undefined, []]);
+  assert.deepEqual(
+    [dependencies, Object.keys(scripts).filter((name) => /install|^prepare$/.test(name))],
+    [undefined, []],
+  );
   checkProject(packed);
+});
+
+test("the core's types need no DOM library", () => {
+  writeFileSync(join(packed, "node.ts"), 'import { setWasmSource } from "rigreel";\nsetWasmSource(new Uint8Array());');
+  const flags = ["--noEmit", "--strict", "--lib", "es2022", "--module", "nodenext", "--types", "node"];
+  assert.equal(runIn(packed, join(root, "node_modules/.bin/tsc"), ...flags, "node.ts"), "");
 });
 
 test("from a git URL, they work too", () => {
