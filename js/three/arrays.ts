@@ -1,5 +1,5 @@
 // The few array operations of the frame loop. None of them allocates.
-import { type Box3, Matrix4, type Sphere } from "three";
+import { type Box3, Matrix4, type Sphere, Vector3 } from "three";
 
 /** Draws an object mirrored, which is how Three.js learns that its triangles wind the other way. */
 export const MIRROR: Readonly<Matrix4> = new Matrix4().makeScale(-1, 1, 1);
@@ -39,10 +39,31 @@ export function mirrorX(values: Float32Array, stride: number, start = 0, end = v
 
 const transform = new Matrix4();
 
+const axes = [new Vector3(), new Vector3(), new Vector3()] as const;
+const cofactors = [new Vector3(), new Vector3(), new Vector3()] as const;
+/** Of a flattened mesh, as a share of its size. */
+const THICKNESS = 1e-6;
+
+/** Three.js has no normals under a singular matrix. Its cofactors point along the one direction that it has lost. */
+function thicken(matrix: Matrix4): void {
+  let size = 0;
+  let area = 0;
+  for (let i = 0; i < 3; i++) axes[i].fromArray(matrix.elements, i * 4);
+  for (let i = 0; i < 3; i++) {
+    size += axes[i].length();
+    area += cofactors[i].crossVectors(axes[(i + 1) % 3], axes[(i + 2) % 3]).length();
+  }
+  for (let i = 0; i < 3 && area > 0; i++) {
+    axes[i].addScaledVector(cofactors[i], (THICKNESS * size) / area).toArray(matrix.elements, i * 4);
+  }
+}
+
 /** Sets `out` to the matrix from mesh space to world space. */
 export function meshToWorld(out: Matrix4, world: Float32Array, node: number, meshTransform?: Float32Array): Matrix4 {
   out.fromArray(world, node * 16);
-  return meshTransform ? out.multiply(transform.fromArray(meshTransform)) : out;
+  if (meshTransform) out.multiply(transform.fromArray(meshTransform));
+  if (out.determinantAffine() === 0) thicken(out);
+  return out;
 }
 
 export type Handedness = "plain" | "mirrored" | "sheared";

@@ -40,7 +40,7 @@ export class Factory {
     if (!mesh?.bounds || mesh.parts.length === 0) return undefined;
     const layer = pose.layers[node];
     const bases = mesh.parts.map(({ slot }) => baseMaterial(scene, node, slot, layer));
-    const primitive = scene.materials[bases[0]]?.shading === "points" ? "points" : mesh.topology;
+    const primitive = bases.every((base) => scene.materials[base]?.shading === "points") ? "points" : mesh.topology;
     const usage: Usage = { primitive, traits: assets.traits(index), decal: pose.decals[node] !== 0 };
     const look = () => oneOrMany(mesh.parts.map(({ slot }) => this.#materials.forSlot(node, slot, layer, usage)));
     const batches = primitive === "triangles" && !pose.billboards[node] && assets.canBatch(node, index);

@@ -3,6 +3,8 @@ import { FileLoader, Loader, LoaderUtils } from "three";
 import { createOwningPlayback } from "./playback.js";
 import type { LoaderOptions, Playback } from "./types.js";
 
+const MOST_RETRIES = 16;
+
 /** Where to look for a file that another one names: never outside the folder, whatever the name says. */
 function candidatePaths(path: string): string[] {
   const segments = path.split(/[\\/]/).filter((segment) => segment !== ".");
@@ -77,17 +79,32 @@ export class RigreelLoader extends Loader<Playback> {
     }
   }
 
+  // FileLoader shares one request among all who want an address, so another load's abort can end this one's.
   async #fetch(url: string, signal: AbortSignal, onProgress?: (event: ProgressEvent) => void): Promise<Uint8Array> {
-    signal.throwIfAborted();
+    const ours = AbortSignal.any([signal, this.manager.abortController.signal]);
+    for (let retries = MOST_RETRIES; ; retries--) {
+      ours.throwIfAborted();
+      try {
+        return new Uint8Array(await this.#request(url, ours, onProgress));
+      } catch (error) {
+        if ((error as Error)?.name !== "AbortError" || retries === 0) throw error;
+      }
+    }
+  }
+
+  #request(url: string, signal: AbortSignal, onProgress?: (event: ProgressEvent) => void): Promise<ArrayBuffer> {
     const files = new FileLoader(this.manager).setResponseType("arraybuffer");
     files.setRequestHeader(this.requestHeader).setWithCredentials(this.withCredentials);
-    const abort = () => files.abort();
-    signal.addEventListener("abort", abort);
-    try {
-      return new Uint8Array((await files.loadAsync(url, onProgress)) as ArrayBuffer);
-    } finally {
-      signal.removeEventListener("abort", abort);
-    }
+    return new Promise((resolve, reject) => {
+      const abort = () => {
+        files.abort();
+        reject(signal.reason);
+      };
+      signal.addEventListener("abort", abort);
+      (files.loadAsync(url, onProgress) as Promise<ArrayBuffer>)
+        .then(resolve, reject)
+        .finally(() => signal.removeEventListener("abort", abort));
+    });
   }
 
   /** What cannot be fetched becomes one of scene.warnings. */

@@ -22,6 +22,7 @@ export const EVERYTHING = 15;
 
 /** Texels that are all but clear must not hide what is behind them. */
 const LEAST_ALPHA = 0.03;
+const LEAST_LABEL_ALPHA = 0.006;
 
 const MAP_SOURCES: Record<MapName, [MaterialField, ImageRole]> = {
   map: ["texture", "color"],
@@ -189,7 +190,8 @@ export class Surface {
     const blends = material.opacity < 1 || traits.colors === "see-through" || label !== undefined;
     material.transparent = blends || hasHoles;
     material.depthWrite = !blends && !decal;
-    material.alphaTest = hasHoles && !blends ? LEAST_ALPHA : 0;
+    // A label's background is not quite clear, which shows when colours blend in linear light.
+    material.alphaTest = label ? LEAST_LABEL_ALPHA : hasHoles && !blends ? LEAST_ALPHA : 0;
     material.needsUpdate = true;
   }
 }

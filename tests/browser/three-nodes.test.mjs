@@ -89,9 +89,23 @@ for (const backend of BACKENDS) {
     await open(backend, set);
     const [first, second] = await thereAndBack();
     first.expect(1, 1.53, GREEN).expect(-1, 0.75, RED).expect(-0.8, 0.75, BLACK);
-    first.expect(0, -0.55, WHITE, 30).expect(0, -1.3, BLACK, 40);
+    first.expect(0, -0.55, WHITE, 30).expect(0, -1.3, BLACK, 40).expect(0.25, -1.2, BLACK, 0);
     second.expect(-0.8, 0.75, RED).expect(1.2, 0.95, BLUE);
     assert.equal(second.count(), 2 * 8 * 8);
+  });
+
+  test(`${backend}: a mesh that a zero scale flattens is lit like any other`, async () => {
+    const set = new Set3d({ UseDefaultLighting: true });
+    const red = set.lit([1, 0, 0]);
+    set.tile("whole", [-1.5, 1], red);
+    for (const x of [-0.5, 0.5]) set.tile("flat", [x, 1], red, { Scale: [0.9, 0.9, 0] });
+    const Parent = set.add("nodes", { Scale: [1, 1, 0] });
+    set.tile("under a flat parent", [0, -1], red, { Parent, Rotation: [0.3, 0.3, 0], Mesh: set.square(0.8) });
+    await open(backend, set);
+    const picture = await at(0);
+    const lit = picture.at(-1.5, 1);
+    assert.ok(lit[0] > 100, `${lit}`);
+    picture.expect(-0.5, 1, lit, 6).expect(0.5, 1, lit, 6).expect(0, -1, lit, 6);
   });
 
   test(`${backend}: a billboard turns alone, and a decal covers the surface that it lies on`, async () => {

@@ -46,6 +46,24 @@ test("the loader's result survives what React Three Fiber's useLoader does to it
   assert.equal(Object.assign(playback, graph).seek(1).time, 1);
 });
 
+test("an abort ends its own loads of an address, and no others", async (t) => {
+  const address = await serve(t, () => grid().bytes());
+  const [first, second, third] = [new RigreelLoader(), new RigreelLoader(), new RigreelLoader()];
+  const loads = [first, second, third].map((loader) => loader.loadAsync(address));
+  third.abort();
+  loads.push(first.abort().loadAsync(address));
+  const outcomes = await Promise.allSettled(loads);
+  for (const { value } of outcomes) value?.dispose();
+  assert.deepEqual(
+    outcomes.map(({ status, reason }) => reason?.name ?? status),
+    ["AbortError", "fulfilled", "AbortError", "fulfilled"],
+  );
+  const manager = new THREE.LoadingManager();
+  const managed = new RigreelLoader(manager).loadAsync(address);
+  manager.abort();
+  await assert.rejects(managed, { name: "AbortError" });
+});
+
 const IMAGE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a, 0, 0);
 
 test("the loader does not take a server's index page for a missing image", async (t) => {
