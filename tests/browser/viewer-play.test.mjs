@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Fbx } from "../js/support/fbx-writer.mjs";
+import { track } from "../js/support/raw3d-writer.mjs";
+import { Set3d } from "../js/support/three-scenes.mjs";
 import { difference, openViewer, openWith, square, WAREHOUSE, writeFiles } from "./viewer-support.mjs";
 
 /** A red square that slides 2 m along X in 2 s, or rises 1 m in 1 s. The file runs at 30 frames a second. */
@@ -141,6 +143,23 @@ test("a figure that travels far is followed", async (t) => {
   await viewer.field("Camera").selectOption("Orbit");
   await viewer.scrub(0);
   assert.ok(difference(start, await viewer.picture()) > 0.002);
+});
+
+test("a recording is framed on what appears only later, or only for a while", async (t) => {
+  const set = new Set3d();
+  set.tile("first", [0, 1], set.unlit([0, 1, 0]));
+  const Node = set.tile("later", [12, 1], set.unlit([1, 0, 0]));
+  set.add("updates", track("Delete", { Node }, [0, 1, 3, 100], ["True", "False", "True", "True"]));
+  const viewer = await openWith(t, { "late.raw3d": set.bytes() });
+  await viewer.scrub(2);
+  for (const color of ["red", "green"]) assert.ok((await viewer.share(color)) > 0.001, color);
+});
+
+test("a phone on its side keeps the picture beside the open panel", async (t) => {
+  const viewer = await openViewer(t, { viewport: { width: 667, height: 375 } });
+  await viewer.button("Details").click();
+  const { width, height } = await viewer.page.locator("canvas").boundingBox();
+  assert.ok(width > 300 && height > 180, `${width} by ${height}`);
 });
 
 test("a large tree lists only the rows in sight, and a file without meshes shows its skeleton", async (t) => {

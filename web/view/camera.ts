@@ -119,11 +119,11 @@ export class Camera {
     const now = sceneBox(model);
     const size = diagonal(now);
     const roams = size > 0 && diagonal(this.stage) > size * MOST_TRAVEL;
-    this.#frame(roams ? now : now.union(this.stage));
-    // A figure that would walk out of the picture is followed.
+    // A figure that would walk out of the picture is followed. A recording has no one figure, and is framed whole.
     const { scene, playback } = model;
-    const walk = roams && scene.nodes.kinds.includes("joint") ? playback.clip : undefined;
+    const walk = roams && scene.format === "fbx" ? playback.clip : undefined;
     const node = walk ? scene.inPlace(walk).node : -1;
+    this.#frame(node >= 0 ? now : now.union(this.stage));
     this.#followed = node < 0 ? undefined : { node, position: positionOf(playback.pose, node, new Vector3()) };
     if (node !== this.#player.following) this.#player.follow(node);
     this.automatic = true;

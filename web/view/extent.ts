@@ -1,9 +1,10 @@
 // Where things are: what a model draws, and the space that a clip takes up.
 import type { Pose, Scene } from "rigreel";
-import { Box3, Vector3 } from "three";
+import { Box3, MathUtils, Vector3 } from "three";
 import { type Model, spanOf } from "../player.js";
 
-const SAMPLES = 8;
+const FEWEST_SAMPLES = 8;
+const MOST_SAMPLES = 128;
 /** Over this many nodes and deformed vertices, a clip is measured at its ends only. */
 const QUICK_TO_MEASURE = 300_000;
 
@@ -101,7 +102,8 @@ export function clipBox(model: Model): Box3 {
   if (playback.clip) {
     const deformed = scene.meshes.filter(({ skin, morphs }) => skin || morphs.length > 0);
     const cost = deformed.reduce((sum, { positions }) => sum + positions.length / 3, scene.nodes.count * 20);
-    const samples = cost > QUICK_TO_MEASURE ? 1 : SAMPLES;
+    const affordable = Math.floor(QUICK_TO_MEASURE / cost);
+    const samples = affordable < 1 ? 1 : MathUtils.clamp(affordable, FEWEST_SAMPLES, MOST_SAMPLES);
     const [start, end] = spanOf(playback.clip);
     const pose = scene.createPose();
     for (let step = 1; step <= samples; step++) {
