@@ -143,3 +143,23 @@ test("--version and --help, whose flags are those of the manual", (t) => {
     for (const flag of help.match(/--[a-z-]+/g)) assert.ok(project("docs/command-line.md").includes(flag), flag);
   }
 });
+
+test("sample says when its defaults miss the motion, and the flags that it gives find it", (t) => {
+  const fbx = new Fbx({ unit: 100 });
+  fbx.clip("Take 001");
+  fbx.clip("Late", { stop: 1 }).animate(fbx.node("n"), "Lcl Translation", { x: { times: [2, 3], values: [0, 5] } });
+  fbx.mesh("m", { points: [0, 0, 0], polygons: [[0]] });
+  const { run, output } = workspace(t, { "a.fbx": fbx.binary() });
+  assert.match(run("sample", "a.fbx").stderr, /first clip has no motion, but "Late" has/);
+  assert.match(run("sample", "a.fbx", "--clip=Late").stderr, /outside its declared span\. Use --from=2 --to=3\./);
+  assert.match(String(output("sample", "a.fbx", "--clip=Late", "--from=2", "--to=3")), /^3,n,5,/m);
+  assert.match(run("sample", "a.fbx", "--vertices", "--nodes=n").stderr, /no mesh on the chosen nodes/);
+  assert.match(run("sample", "a.fbx", "--out=a.json").stderr, /would hold CSV/);
+});
+
+test("an input with the longest name that a folder can hold is written", (t) => {
+  const stem = "箱".repeat(83);
+  const { output, list } = workspace(t, { [`${stem}.fbx`]: slider() });
+  output("sample", `${stem}.fbx`, "--out", "out/");
+  assert.deepEqual(list("out"), [`${stem}.csv`]);
+});

@@ -13,6 +13,17 @@ export interface Destination {
 
 const PARTIAL_NAME = /^\.(.+)\.[0-9a-z]{8}\.partial$/s;
 
+// A name holds 255 bytes, and the hidden one is 18 longer than its stem.
+const MOST_STEM_BYTES = 237;
+
+function stemOf(path: string): string {
+  const name = basename(path);
+  if (Buffer.byteLength(name) <= MOST_STEM_BYTES) return name;
+  return Buffer.from(name)
+    .reduce((hash, byte) => BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n), 0xcbf29ce484222325n)
+    .toString(36);
+}
+
 export function destinationFor(output: string): Destination {
   const status = statusOf(output);
   if (status && !status.isFile()) return { path: output, partial: undefined };
@@ -20,7 +31,7 @@ export function destinationFor(output: string): Destination {
   const path = status ? realpathSync(output) : output;
   // Random, since processes on other machines may share the folder.
   const tag = Math.random().toString(36).slice(2, 10).padEnd(8, "0");
-  return { path, partial: join(dirname(path), `.${basename(path)}.${tag}.partial`) };
+  return { path, partial: join(dirname(path), `.${stemOf(path)}.${tag}.partial`) };
 }
 
 export function removePartial(path: string | undefined): void {
@@ -33,7 +44,8 @@ export function removePartial(path: string | undefined): void {
 
 /** Removes what killed runs left of these outputs. Those of other outputs may belong to a running shard. */
 export function removeLeftovers(destinations: Destination[]): void {
-  const paths = new Set(destinations.filter(({ partial }) => partial).map(({ path }) => join(path)));
+  const written = destinations.filter(({ partial }) => partial);
+  const paths = new Set(written.map(({ path }) => join(dirname(path), stemOf(path))));
   for (const folder of new Set([...paths].map((path) => dirname(path)))) {
     let names: string[] = [];
     try {

@@ -77,6 +77,9 @@ function parseShard(text: string): Shard {
 
 function chooseFormat(flag: string | undefined, out: string | undefined): OutputFormat {
   const implied = out === undefined ? undefined : formatOfPath(out);
+  if (flag === undefined && /\.(json|npy)$/i.test(out ?? "")) {
+    throw new UsageError(`--out ${quote(out ?? "")} would hold CSV. End it in .jsonl or .npz, or give --format.`);
+  }
   const format = flag === undefined ? (implied ?? "csv") : parseChoice("--format", flag, FORMATS);
   if (implied && implied !== format) throw new UsageError(`--format is ${format}, but --out ends in .${implied}`);
   return format;

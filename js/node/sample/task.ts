@@ -5,6 +5,7 @@ import { describeError } from "../terminal.js";
 import { type Destination, writeWhole } from "./files.js";
 import { Sampler } from "./sampler.js";
 import type { OutputFormat, Settings } from "./settings.js";
+import { surprises } from "./surprises.js";
 
 export interface Task {
   input: string;
@@ -44,8 +45,9 @@ export async function runTask(
     scene = await openScene(input, { space: settings.space, motionOnly });
     // An FBX file's only resources are images, which were not looked for.
     warnings.push(...scene.warnings.filter(({ code }) => code !== "FBX_RESOURCE_MISSING").map(describeWarning));
-    if (settings.vertices && scene.meshes.length === 0) warnings.push("has no mesh, so there are no vertices");
-    const pieces = encode(new Sampler(input, scene, settings, progress));
+    const sampler = new Sampler(input, scene, settings, progress);
+    for (const surprise of surprises(sampler)) warnings.push(surprise);
+    const pieces = encode(sampler);
     if (destination) await writeWhole(destination, pieces);
     else for (const piece of pieces) await send(piece);
     return { warnings };
