@@ -29,7 +29,7 @@ const CHANNELS: Record<BakeChannel, [Type: ArrayType, width: number, kind?: numb
 function frameTimes(duration: number, fps: number): Float64Array {
   checkFinite("fps", fps);
   if (fps <= 0) throw new RangeError(`fps must be above 0, got ${fps}`);
-  const last = Math.max(0, Math.ceil(duration * fps - 1e-3));
+  const last = Math.max(duration > 0 ? 1 : 0, Math.ceil(duration * fps - 1e-3));
   const times = allocating(() => new Float64Array(last + 1));
   for (let frame = 0; frame < last; frame++) times[frame] = frame / fps;
   if (last > 0) times[last] = Math.abs(last / fps - duration) < 1e-8 ? last / fps : duration;
@@ -55,6 +55,8 @@ export function bake<Channel extends BakeChannel>(
       ? frameTimes(clip?.duration ?? 0, options.fps ?? model.data.file.frameRate ?? 30)
       : givenTimes(options.times);
   if (options.nodes !== undefined) checkType("nodes", options.nodes, "object");
+  if (options.channels !== undefined && !Array.isArray(options.channels))
+    throw new TypeError(`channels must be an array, got ${show(options.channels)}`);
   const nodes = options.nodes
     ? Int32Array.from(options.nodes, (node) => findNode(model.nodes, node))
     : new Int32Array(model.nodes.count).map((_, node) => node);

@@ -55,6 +55,12 @@ RR_NODISCARD static bool read_weights(source *from, uint32_t position, uint32_t 
   rr_raw3d *reader = from->reader;
   const raw3d_bone *bone = &reader->bones.items[from->record->first_bone + position];
   if (bone->index_buffer < 0 && bone->weight_buffer < 0) return true;
+  if (bone->index_buffer < 0 || bone->weight_buffer < 0) {
+    from->lacks_buffer = true;
+    rr_warn(from->builder, RR_WARNING_RAW3D_REFERENCE_DANGLING, "bone %u of the Mesh at position %u lacks a %s",
+            position, from->position, bone->index_buffer < 0 ? "SkinIndexBuffer" : "SkinWeightsVertexBuffer");
+    return true;
+  }
   int64_t index_size = 0, weight_size = 0;
   RR_TRY(measure(from, RAW3D_INDEX_BUFFER, bone->index_buffer, &index_size) &&
          measure(from, RAW3D_VERTEX_BUFFER, bone->weight_buffer, &weight_size));

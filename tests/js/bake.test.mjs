@@ -42,6 +42,8 @@ test("frame times do not drift, and end on the clip's end exactly once", async (
   const { times } = scene.bake("3600", { channels: [] });
   assert.deepEqual([times.length, times[107999], times.at(-1)], [108001, 107999 / 30, 3600]);
   assert.deepEqual([...scene.bake("1.01", { fps: 2 }).times], [0, 0.5, 1, 1.01]);
+  assert.deepEqual([...scene.bake("1.01", { fps: 1e-4 }).times], [0, 1.01]);
+  assert.throws(() => scene.bake(0, { channels: "rotations" }), /channels must be an array/);
   assert.deepEqual([...scene.bake("0").times], [0]);
   assertNear(scene.bake(0, { times: [1, 0.5] }).translations, [0.01, 0, 0, 0.005, 0, 0]);
 });
@@ -81,6 +83,20 @@ test("inPlace() knows which way is up in the file's own space, and takes a bound
   const held = scene.inPlace(scene.bindClip((await open(t, walker({ up: "z" }), { space: "source" })).clips[0]));
   for (const time of [1, 0.25])
     assertNear(worldPosition(scene.createPose().sample(held, time), "hips"), [0, 100, 400 * time], 1e-3);
+});
+
+test("inPlace() looks past a root that only rises, for the hips but not for a foot", async (t) => {
+  const fbx = new Fbx();
+  const root = fbx.joint("root");
+  const hips = fbx.joint("hips", { parent: root });
+  const [foot] = ["left", "right"].map((name) => fbx.joint(name, { parent: hips }));
+  for (const [name, node] of Object.entries({ leap: hips, kick: foot })) {
+    const clip = fbx.clip(name).animate(root, "Lcl Translation", { y: line(0, 50) });
+    clip.animate(node, "Lcl Translation", { z: line(0, 200) });
+  }
+  const scene = await open(t, fbx);
+  assertNear(scene.inPlace("leap").travel(1), [0, 0, 2]);
+  assert.equal(scene.nodes.names[scene.inPlace("kick").node], "root");
 });
 
 test("inPlace() leaves a clip alone when nothing travels", async (t) => {
