@@ -100,10 +100,19 @@ RR_INLINE rr_f32x4 turn(const columns *m, const float *v) {
   return m->x * rr_splat(v[0]) + m->y * rr_splat(v[1]) + m->z * rr_splat(v[2]);
 }
 
-// The smallest normal float under the root keeps a zero vector zero.
-RR_INLINE rr_f32x4 inverse_lengths(const rr_f32x4 v[4], rr_f32x4 tiny, rr_f32x4 one) {
-  rr_vec4x4 squares = rr_transpose(v[0] * v[0], v[1] * v[1], v[2] * v[2], v[3] * v[3]);
-  return one / rr_sqrt4(squares.x + squares.y + (squares.z + tiny));
+// `count` is a multiple of four. The smallest normal float under the root keeps a zero vector zero.
+static RR_NOINLINE void normalise(float *vectors, size_t count) {
+  // Through memory, because engines rebuild a vector constant each time a loop uses it.
+  static const volatile float constants[] = {0x1p-126F, 1};
+  const rr_f32x4 tiny = rr_splat(constants[0]), one = rr_splat(constants[1]);
+  for (float *at = vectors, *end = at + count * 3; at < end; at += 12) {
+    rr_vec3x4 v = rr_load_vec3x4(at);
+    rr_f32x4 k = one / rr_sqrt4(v.x * v.x + v.y * v.y + (v.z * v.z + tiny));
+    rr_f32x4 first = rr_load4(at), second = rr_load4(at + 4), third = rr_load4(at + 8);
+    rr_store4(at, first * RR_SHUFFLE(k, k, 0, 0, 0, 1));
+    rr_store4(at + 4, second * RR_SHUFFLE(k, k, 1, 1, 2, 2));
+    rr_store4(at + 8, third * RR_SHUFFLE(k, k, 2, 3, 3, 3));
+  }
 }
 
 RR_INLINE void store_direction(float *out, rr_f32x4 v) {
@@ -138,34 +147,22 @@ static RR_NOINLINE void deform_vertex(const rr_deformable *mesh, const joint_tab
   if (in->tangents) store_tangent(in, out, vertex, &m, n.origin[0] < 0);
 }
 
-// The usual mesh, four vertices at a time: it has normals, and matrices that keep angles. Gives how many it has done.
-// The flag is a constant at each call, which leaves the commonest case a loop without tests.
-RR_INLINE uint32_t deform_groups(const rr_deformable *mesh, const columns *palette, const rr_vertices *in,
-                                 const rr_vertices *out, bool is_plain_skin) {
-  // Through memory, because engines rebuild a vector constant each time a loop uses it.
-  static const volatile float constants[] = {0x1p-126F, 1};
-  const rr_f32x4 tiny = rr_splat(constants[0]), one = rr_splat(constants[1]);
+// The usual mesh: it has normals, and matrices that keep angles. Gives how many vertices it has done, a multiple of
+// four. The flag is a constant at each call, which leaves the commonest case a loop without tests.
+RR_INLINE uint32_t deform_usual(const rr_deformable *mesh, const columns *palette, const rr_vertices *in,
+                                const rr_vertices *out, bool is_plain_skin) {
   const uint32_t count = in->normals ? mesh->vertex_count / 4 * 4 : 0, *offsets = mesh->offsets;
   const uint16_t *joints = mesh->joints;
   const float *weights = mesh->weights, *positions = in->positions, *normals = in->normals;
   float *out_positions = out->positions, *out_normals = out->normals;
-  for (size_t vertex = 0; vertex < count; vertex += 4) {
-    rr_f32x4 turned[4];
-#pragma GCC unroll 4
-    for (size_t k = 0; k < 4; k++) {
-      columns m = is_plain_skin || offsets
-                      ? blend_linear(palette, joints, weights, offsets[vertex + k], offsets[vertex + k + 1])
-                      : *palette;
-      if (!is_plain_skin && in->tangents) store_tangent(in, out, vertex + k, &m, false);
-      turned[k] = turn(&m, normals + (vertex + k) * 3);
-      rr_store4(out_positions + (vertex + k) * 3, turn(&m, positions + (vertex + k) * 3) + m.origin);
-    }
-    rr_f32x4 factors = inverse_lengths(turned, tiny, one);
-    rr_store4(out_normals + vertex * 3, turned[0] * RR_SHUFFLE(factors, factors, 0, 0, 0, 0));
-    rr_store4(out_normals + vertex * 3 + 3, turned[1] * RR_SHUFFLE(factors, factors, 1, 1, 1, 1));
-    rr_store4(out_normals + vertex * 3 + 6, turned[2] * RR_SHUFFLE(factors, factors, 2, 2, 2, 2));
-    rr_store4(out_normals + vertex * 3 + 9, turned[3] * RR_SHUFFLE(factors, factors, 3, 3, 3, 3));
+  for (size_t vertex = 0; vertex < count; vertex++) {
+    columns m = is_plain_skin || offsets ? blend_linear(palette, joints, weights, offsets[vertex], offsets[vertex + 1])
+                                         : *palette;
+    if (!is_plain_skin && in->tangents) store_tangent(in, out, vertex, &m, false);
+    rr_store4(out_normals + vertex * 3, turn(&m, normals + vertex * 3));
+    rr_store4(out_positions + vertex * 3, turn(&m, positions + vertex * 3) + m.origin);
   }
+  if (count > 0) normalise(out_normals, count);
   return count;
 }
 
@@ -197,7 +194,7 @@ void rr_deform(const rr_deformable *mesh, const float *palette, const float *sha
   bool is_usual = !mesh->dual_shares && keeps_angles(tables.points, mesh->joint_count);
   uint32_t vertex = 0;
   if (is_usual && mesh->offsets && !in.tangents) {
-    vertex = deform_groups(mesh, tables.points, &in, out, true);
+    vertex = deform_usual(mesh, tables.points, &in, out, true);
     tables.normals = tables.points;
   } else {
     for (uint32_t j = 0; j < mesh->joint_count; j++) {
@@ -205,7 +202,7 @@ void rr_deform(const rr_deformable *mesh, const float *palette, const float *sha
       is_usual &= normals[j].origin[0] > 0;
       if (mesh->dual_shares) screws[j] = screw_of(&tables.points[j]);
     }
-    if (is_usual) vertex = deform_groups(mesh, tables.points, &in, out, false);
+    if (is_usual) vertex = deform_usual(mesh, tables.points, &in, out, false);
   }
   for (; vertex < mesh->vertex_count; vertex++) deform_vertex(mesh, &tables, &in, out, vertex);
 }

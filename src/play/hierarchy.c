@@ -2,9 +2,7 @@
 #include "play/stages.h"
 #include "scene/rules.h"
 
-RR_INLINE void multiply(rr_f32x4 *world, const rr_f32x4 *parent, const float *local) {
-  rr_multiply_columns(world, parent, local, 3 * (size_t)RR_LANES, RR_LANES);
-}
+enum { LOCAL_COLUMN_FLOATS = 3 * RR_LANES };
 
 // Keeps a node's axes apart from its scale, as the children that inherit scale in a special way need them. Nothing is
 // divided, so a zero scale is safe.
@@ -51,8 +49,8 @@ static RR_NOINLINE void compute_worlds(const rr_scene *scene, rr_pose *pose, con
     if (has_frames && infos[node].frame >= 0) {
       compute_framed(scene, pose, node, parent);
     } else {
-      multiply(worlds + (size_t)node * 4, worlds + (ptrdiff_t)parent * 4,
-               RR_IN(pose, float, rr_local_offset(scene, node)));
+      rr_multiply_columns(worlds + (size_t)node * 4, worlds + (ptrdiff_t)parent * 4,
+                          RR_IN(pose, float, rr_local_offset(scene, node)), LOCAL_COLUMN_FLOATS, RR_LANES);
     }
   }
 }
@@ -66,9 +64,14 @@ void rr_compute_live_worlds(const rr_scene *scene, rr_pose *pose, bool only_dirt
     compute_worlds(scene, pose, live_order(scene, pose), scene->live_nodes.count, only_dirty);
     return;
   }
+  // V8 keeps a register for each constant offset of a splat, so the loop spills unless this is hidden from the
+  // compiler.
+  static const volatile size_t hidden_stride = LOCAL_COLUMN_FLOATS;
+  const size_t stride = hidden_stride;
   const rr_product *step = RR_AT(scene, rr_product, scene->live_products);
   for (const rr_product *end = step + scene->live_nodes.count; step < end; step++) {
-    multiply(RR_IN(pose, rr_f32x4, step->world), RR_IN(pose, rr_f32x4, step->parent), RR_IN(pose, float, step->local));
+    rr_multiply_columns(RR_IN(pose, rr_f32x4, step->world), RR_IN(pose, rr_f32x4, step->parent),
+                        RR_IN(pose, float, step->local), stride, RR_LANES);
   }
 }
 
