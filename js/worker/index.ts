@@ -5,6 +5,7 @@ import { isBlob, SOURCE_KINDS, toBytes } from "../core/importer.js";
 import { createScene } from "../core/scene.js";
 import type { LoadOptions, Source } from "../core/types.js";
 import { wasmModule } from "../core/wasm-source.js";
+// Through the main entry, so that the bundler keeps the core in one chunk.
 import { RigreelError } from "../index.js";
 import type { ToPage, ToWorker } from "./messages.js";
 

@@ -2,6 +2,7 @@
 import { allocating } from "../core/errors.js";
 import { importFile } from "../core/import.js";
 import type { ImportedMesh } from "../core/imported.js";
+// Through the main entry, so that the bundler keeps the core in one chunk.
 import { RigreelError } from "../index.js";
 import type { Question, ToPage, ToWorker } from "./messages.js";
 

@@ -35,11 +35,7 @@ uint64_t rr_hash(const void *bytes, size_t size) {
 RR_INLINE rr_map_entry *find(const rr_map *map, uint64_t hash, rr_text key) {
   for (uint32_t i = (uint32_t)hash;; i++) {
     rr_map_entry *entry = &map->entries[i & (map->capacity - 1)];
-    if (!entry->text) return entry;
-    if (entry->hash == hash && entry->size == key.size &&
-        (!key.size || rr_same_bytes(entry->text, key.data, key.size))) {
-      return entry;
-    }
+    if (!entry->text || (entry->hash == hash && rr_text_equal((rr_text){entry->text, entry->size}, key))) return entry;
   }
 }
 

@@ -58,24 +58,21 @@ rr_fbx_property rr_fbx_read_property(const rr_fbx_tree *tree, const rr_fbx_recor
   return property;
 }
 
-// `defaults` may be NULL.
-static const rr_fbx_record *find_record(rr_fbx_tree *tree, rr_fbx_properties *own, rr_fbx_properties *defaults,
-                                        rr_text name) {
-  uint32_t hash = hash_of(name);
-  for (rr_fbx_properties *properties = own; properties; properties = properties == own ? defaults : NULL) {
-    if (properties->block) rr_fbx_index_properties(tree, properties);
-    uint32_t position = properties->count > 0 ? *find_slot(properties, name, hash) : 0;
-    if (position > 0) return properties->entries[position - 1].record;
-  }
-  return NULL;
+static const rr_fbx_record *find_record(rr_fbx_tree *tree, rr_fbx_properties *properties, rr_text name, uint32_t hash) {
+  rr_fbx_index_properties(tree, properties);
+  uint32_t position = properties->count > 0 ? *find_slot(properties, name, hash) : 0;
+  return position > 0 ? properties->entries[position - 1].record : NULL;
 }
 
 rr_fbx_property rr_fbx_own_property(rr_fbx_tree *tree, rr_fbx_properties *properties, rr_text name) {
-  return rr_fbx_read_property(tree, find_record(tree, properties, NULL, name));
+  return rr_fbx_read_property(tree, find_record(tree, properties, name, hash_of(name)));
 }
 
 rr_fbx_property rr_fbx_property_of(rr_fbx_tree *tree, rr_fbx_object *object, rr_text name) {
-  return rr_fbx_read_property(tree, find_record(tree, &object->properties, object->defaults, name));
+  uint32_t hash = hash_of(name);
+  const rr_fbx_record *record = find_record(tree, &object->properties, name, hash);
+  if (!record && object->defaults) record = find_record(tree, object->defaults, name, hash);
+  return rr_fbx_read_property(tree, record);
 }
 
 double rr_fbx_get_number(rr_fbx_tree *tree, rr_fbx_object *object, const char *name, double fallback) {

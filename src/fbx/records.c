@@ -119,27 +119,28 @@ static void load_number(const uint8_t *at, rr_fbx_value *value) {
   value->number = (double)value->integer;
 }
 
-// Out of line, so that reading a sound value needs no stack frame.
-static RR_NOINLINE bool refuse_value(rr_fbx_cursor *cursor, bool is_unknown_type) {
-  const rr_fbx_record *record = cursor->record;
+// These two are out of line, so that reading a sound value needs no stack frame.
+static RR_NOINLINE bool overruns(rr_fbx_cursor *cursor) {
   cursor->left = 0;
-  if (is_unknown_type) {
-    return rr_fbx_invalid(cursor->tree, record, "a value of %.*s has the unknown type 0x%02x", RR_FBX_SHOW_NAME(record),
-                          cursor->at[-1]);
-  }
-  return rr_fbx_invalid(cursor->tree, record, "a value of %.*s runs past the end of its record",
-                        RR_FBX_SHOW_NAME(record));
+  return rr_fbx_invalid(cursor->tree, cursor->record, "a value of %.*s runs past the end of its record",
+                        RR_FBX_SHOW_NAME(cursor->record));
+}
+
+static RR_NOINLINE bool has_unknown_type(rr_fbx_cursor *cursor, char type) {
+  cursor->left = 0;
+  return rr_fbx_invalid(cursor->tree, cursor->record, "a value of %.*s has the unknown type 0x%02x",
+                        RR_FBX_SHOW_NAME(cursor->record), (uint8_t)type);
 }
 
 bool rr_fbx_next(rr_fbx_cursor *cursor, rr_fbx_value *value) {
   if (cursor->left == 0) return false;
-  if (cursor->at == cursor->end) return refuse_value(cursor, false);
+  if (cursor->at == cursor->end) return overruns(cursor);
   cursor->left--;
   char type = value->type = (char)*cursor->at++;
   const uint8_t *at = cursor->at;
   size_t room = (size_t)(cursor->end - at), size = rr_fbx_number_size(type);
   if (size > 0 && type < 'a') {
-    if (size > room) return refuse_value(cursor, false);
+    if (size > room) return overruns(cursor);
     load_number(at, value);
     cursor->at += size;
     return true;
@@ -151,10 +152,10 @@ bool rr_fbx_next(rr_fbx_cursor *cursor, rr_fbx_value *value) {
     cursor->at += 8;
     return true;
   }
-  if (size == 0 && type != 'S' && type != 'R') return refuse_value(cursor, true);
+  if (size == 0 && type != 'S' && type != 'R') return has_unknown_type(cursor, type);
   // Strings and arrays alike end their header with the size of what follows.
   size_t header = size > 0 ? 12 : 4;
-  if (header > room || rr_load_u32(at + header - 4) > room - header) return refuse_value(cursor, false);
+  if (header > room || rr_load_u32(at + header - 4) > room - header) return overruns(cursor);
   value->kind = size > 0 ? RR_FBX_IS_ARRAY : RR_FBX_IS_TEXT;
   value->text = (rr_text){(const char *)at + header, rr_load_u32(at + header - 4)};
   value->count = rr_load_u32(at);
