@@ -11,8 +11,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Without contraction every target rounds alike.
 set(RR_FLAGS -ffp-contract=off -Wall -Wextra)
 
-file(GLOB RR_SOURCES CONFIGURE_DEPENDS src/*/*.c)
-file(GLOB RR_EXPORTS CONFIGURE_DEPENDS src/wasm/*.c)
+file(GLOB_RECURSE RR_SOURCES CONFIGURE_DEPENDS src/*.c)
+file(GLOB_RECURSE RR_EXPORTS CONFIGURE_DEPENDS src/wasm/*.c)
 list(REMOVE_ITEM RR_SOURCES ${RR_EXPORTS} "")
 
 if(EMSCRIPTEN)
@@ -27,7 +27,7 @@ if(EMSCRIPTEN)
 
   # Only the kernels and these loops of the import are measurably slower when built for the least size.
   set(RR_COLD_SOURCES ${RR_SOURCES} ${RR_EXPORTS})
-  list(FILTER RR_COLD_SOURCES EXCLUDE REGEX "/play/(bank|curve|deform|hierarchy|locals|tracks)\\.c$")
+  list(FILTER RR_COLD_SOURCES EXCLUDE REGEX "/src/play/")
   set_property(SOURCE ${RR_COLD_SOURCES} PROPERTY COMPILE_OPTIONS ${RR_SMALL})
   set_property(SOURCE src/archive/crc.c src/e3d/geometry.c src/raw3d/keys.c PROPERTY COMPILE_OPTIONS -Os)
 

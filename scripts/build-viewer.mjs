@@ -1,5 +1,5 @@
 // Builds dist/viewer.html: the page, its code, the WebAssembly, the worker and the samples, in one file.
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { BuildError, dist, root } from "./support/system.mjs";
@@ -19,6 +19,8 @@ async function bundle(entry, options) {
     tsconfigRaw: {},
     // The page embeds the WebAssembly and the worker itself, so it takes the entry points that do not.
     conditions: ["production"],
+    // glTF-Transform imports these on demand, and only in Node.
+    external: ["node:*"],
     legalComments: "none",
     logLevel: "warning",
     // Entry points name the shared chunks that they do not use, only to fix their order.
@@ -35,10 +37,20 @@ function embed(key, bytes) {
   return `<script type="text/plain" data-embedded="${key}">${bytes.toString("base64")}</script>`;
 }
 
+/** With no conditions it takes the entry points that carry the WebAssembly and the worker. */
+async function buildElement() {
+  if (!existsSync(join(dist, "element/index.js"))) return;
+  writeFileSync(
+    join(dist, "element.js"),
+    await bundle("dist/element/index.js", { format: "esm", conditions: undefined }),
+  );
+}
+
 export async function buildViewer() {
+  await buildElement();
   const [style, code, worker] = await Promise.all([
     bundle("web/style/index.css"),
-    bundle("web/main.ts", { format: "esm" }),
+    bundle("web/main.ts", { format: "esm", loader: { ".css": "text", ".html": "text", ".svg": "text" } }),
     // A page opened from disk can start only a classic worker.
     bundle("dist/worker/thread.js", { format: "iife", define: { "import.meta.url": "location.href" } }),
   ]);

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { requirePackages, TEST_PACKAGES } from "./support/packages.mjs";
-import { BuildError, listFiles, main, root, run, runTool, say } from "./support/system.mjs";
+import { BuildError, listFiles, main, root, run, say } from "./support/system.mjs";
 
 /** @param {...string} args */
 const node = (...args) => run(process.execPath, args);
@@ -25,7 +25,7 @@ function conformance(format) {
 /** A step throws to fail, and returns the reason if it is skipped. @type {Record<string, () => string | void>} */
 const STEPS = {
   lint: () => void node("scripts/lint.mjs"),
-  types: () => void runTool("tsc", ["-p", "tsconfig.json"]),
+  types: () => void node("scripts/typecheck.mjs"),
   c: () => void node("scripts/test-c.mjs"),
   js: () => nodeTests("tests/js"),
   // Chromium draws on the CPU here, so a second one would starve the first.

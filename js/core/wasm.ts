@@ -1,31 +1,10 @@
-// The functions of src/wasm. Addresses are numbers, 0 is NULL, and a C bool comes back as 0 or 1.
+// Makes an instance of the module over a memory of its own.
 import { allocating } from "./errors.js";
+import type { Exports as Generated } from "./generated/exports.js";
 
-type Call<Result = void> = (...values: (number | boolean)[]) => Result;
-
-type Commands =
-  | "_initialize"
-  | `import${"Seed" | "Close" | "LowerLimit" | "AnswerResource" | "AnswerString"}`
-  | `pose${"Reset" | "Update" | "Forget" | "Sample" | "Blend" | "Palette" | "ShapeWeights"}`
-  | `deformable${"Init" | "SetShape"}`
-  | "deform"
-  | `motion${"Init" | "Bind" | "Hold" | "Crowd" | "Bake"}`
-  | "bakeSetChannel";
-
-type Queries =
-  | `import${"Open" | "Reserve" | "Allocate" | "Step" | "ListEntries" | "ReadEntry" | "AnswerStrings"}`
-  | `import${"Output" | "OutputCount" | "ErrorCode" | "ErrorMessage"}`
-  | "limitName"
-  | "heapStart"
-  | `pose${"BaseMaterial" | "Euler" | "Placement" | "RigidBounds"}`
-  | "boundPoints"
-  | "deformableSize"
-  | "deformScratchSize"
-  | `motion${"Size" | "LinkSize" | "Play"}`
-  | "bakeChannelSize"
-  | `clip${"DrivenCount" | "Driven" | "Track"}`;
-
-export type Exports = Record<Commands, Call> & Record<Queries, Call<number>>;
+/** These two are called with a spread list of addresses. */
+type Spread = Record<"deformableInit" | "deformableSetShape", (...values: number[]) => void>;
+export type Exports = Generated & Spread;
 
 export interface Instance {
   readonly wasm: Exports;

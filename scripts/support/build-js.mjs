@@ -2,9 +2,23 @@
 import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { generateBindings } from "./bindings.mjs";
 import { BuildError, dist, listFiles, root, runTool } from "./system.mjs";
 
-const ENTRIES = ["index", "three/index", "worker/index", "worker/thread", "node/cli", "node/job"];
+const ENTRIES = [
+  "index",
+  "bvh/index",
+  "gltf/index",
+  "three/index",
+  "worker/index",
+  "worker/thread",
+  "node/cli",
+  "node/job",
+];
+
+const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+/** A package's subpaths are left out with it. */
+const EXTERNAL = [...Object.keys({ ...dependencies, ...peerDependencies }), "node:*"];
 
 /** @param {import("esbuild").BuildOptions} options */
 async function esbuild(options) {
@@ -49,19 +63,38 @@ async function buildEmbedded() {
   return (await esbuild({ entryPoints: listFiles("js/embedded", /\.ts$/), define })).paths;
 }
 
+/**
+ * The element imports the other entry points by their package names, so that the host's bundler chooses the form of
+ * each that suits it.
+ */
+async function buildElement() {
+  const entryPoints = [join(root, "js/element/index.ts")].filter(existsSync);
+  if (entryPoints.length === 0) return [];
+  const { paths } = await esbuild({
+    entryPoints,
+    bundle: true,
+    splitting: true,
+    chunkNames: "element/[name]-[hash]",
+    external: [...EXTERNAL, "rigreel"],
+    loader: { ".css": "text", ".html": "text", ".svg": "text" },
+  });
+  return paths;
+}
+
 export async function buildJs() {
+  await generateBindings();
   const entryPoints = ENTRIES.map((name) => join(root, "js", `${name}.ts`)).filter(existsSync);
-  if (entryPoints.length === 0) return;
   // One build for every entry puts the core in one shared chunk. The hosts reach it by a relative path, which also
   // works in a worker, where import maps do not apply. Chunks stay beside rigreel.wasm, which the core finds by URL.
   const { paths } = await esbuild({
     entryPoints,
     bundle: true,
     splitting: true,
-    external: ["three", "three/*", "node:*"],
+    external: EXTERNAL,
   });
   paths.forEach(restoreImportHints);
-  paths.push(...(await buildEmbedded()));
+  // build-viewer.mjs writes the last.
+  paths.push(...(await buildEmbedded()), ...(await buildElement()), "dist/element.js");
   const cli = join(dist, "node", "cli.js");
   if (existsSync(cli)) chmodSync(cli, 0o755);
   runTool("tsc", ["-p", "tsconfig.build.json"], { quiet: true });

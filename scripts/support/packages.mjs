@@ -10,6 +10,12 @@ export function findChromium() {
   return process.env.RIGREEL_CHROMIUM || onPath || onMac;
 }
 
+/** @returns {string | undefined} */
+export function findFirefox() {
+  const onMac = ["/Applications/Firefox.app/Contents/MacOS/firefox"].find(existsSync);
+  return process.env.RIGREEL_FIREFOX || which("firefox-esr") || which("firefox") || onMac;
+}
+
 /** The system's Python may have NumPy when the one on PATH has not. @returns {string | undefined} */
 export function findPythonWithNumpy() {
   return ["python3", "/usr/bin/python3"].find((python) => tryRun(python, ["-c", "import numpy"]) !== undefined);
@@ -60,6 +66,7 @@ export const TEST_PACKAGES = [
   ...LINT_PACKAGES,
   { apt: "git", brew: "git", present: () => which("git") },
   { apt: "chromium", brew: "google-chrome", present: findChromium },
+  { apt: "firefox-esr", brew: "firefox", present: findFirefox },
   { apt: "python3-numpy", brew: "numpy", present: findPythonWithNumpy },
 ];
 
@@ -97,13 +104,13 @@ export function requirePackages(packages, { install = false } = {}) {
 /** @param {string} path */
 const readJson = (path) => (existsSync(join(root, path)) ? JSON.parse(readFileSync(join(root, path), "utf8")) : {});
 
-/** Runs `npm ci` unless the development dependencies are there in their locked versions. */
+/** Runs `npm ci` unless the dependencies are there in their locked versions. */
 export function ensureNodeModules() {
   const { packages } = readJson("package-lock.json");
-  const current = Object.keys(packages[""].devDependencies)
+  const current = Object.keys({ ...packages[""].dependencies, ...packages[""].devDependencies })
     .map((name) => `node_modules/${name}`)
     .every((folder) => readJson(`${folder}/package.json`).version === packages[folder].version);
   if (current) return;
-  say("installing the development dependencies with npm ci");
+  say("installing the dependencies with npm ci");
   run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"], { quiet: true });
 }

@@ -13,7 +13,7 @@ after(() => rmSync(folder, { recursive: true }));
 const tarball = pack(folder);
 const packed = join(folder, "packed");
 mkdirSync(packed);
-install(packed, tarball, "--offline");
+install(packed, tarball, "--prefer-offline");
 const inPackage = (path) => join(packed, "node_modules/rigreel", path);
 
 const CLIPS = "Idle Walk WalkForward Wave";
@@ -53,10 +53,10 @@ function checkProject(project) {
 }
 
 test("from npm pack, with no scripts, the library, its types and the command line work", () => {
-  const { scripts, dependencies } = JSON.parse(readFileSync(inPackage("package.json"), "utf8"));
+  const { scripts } = JSON.parse(readFileSync(inPackage("package.json"), "utf8"));
   assert.deepEqual(
-    [dependencies, Object.keys(scripts).filter((name) => /install|^prepare$/.test(name))],
-    [undefined, []],
+    Object.keys(scripts).filter((name) => /install|^prepare$/.test(name)),
+    [],
   );
   checkProject(packed);
 });
