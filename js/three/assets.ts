@@ -1,11 +1,11 @@
 // What all the playbacks of one scene share.
 import type { Scene } from "rigreel";
 import type { BufferGeometry } from "three";
-import { type Cluster, findClusters } from "./clusters.js";
-import { type Traits, traitsOf } from "./geometry.js";
-import { Images } from "./images.js";
-import type { Label } from "./labels.js";
-import { Pool } from "./pool.js";
+import { Images } from "./materials/images.js";
+import { type Cluster, findClusters } from "./nodes/clusters.js";
+import { type Traits, traitsOf } from "./nodes/geometry.js";
+import type { Label } from "./nodes/labels.js";
+import { Pool } from "./support/pool.js";
 
 /** Up to this many nodes with a mesh, each gets an object of its own, which Three.js sorts and culls best. */
 const SMALL_SCENE_NODES = 256;

@@ -1,9 +1,11 @@
 import { load } from "rigreel";
 import { FileLoader, Loader, LoaderUtils } from "three";
+import { otherImageNames } from "../images/names.js";
 import { createOwningPlayback } from "./playback.js";
 import type { LoaderOptions, Playback } from "./types.js";
 
 const MOST_RETRIES = 16;
+const COMMON_EXTENSIONS = ["png", "jpg", "jpeg", "webp", "tga"];
 
 /** Where to look for a file that another one names: never outside the folder, whatever the name says. */
 function candidatePaths(path: string): string[] {
@@ -109,7 +111,10 @@ export class RigreelLoader extends Loader<Playback> {
 
   /** What cannot be fetched becomes one of scene.warnings. */
   async #fetchBeside(folder: string, path: string, signal: AbortSignal): Promise<Uint8Array | undefined> {
-    for (const candidate of candidatePaths(path)) {
+    const places = candidatePaths(path);
+    // Each guess costs a request, so only the formats that images are commonly converted to are tried.
+    const converted = places.flatMap((place) => otherImageNames(place, COMMON_EXTENSIONS));
+    for (const candidate of [...places, ...converted]) {
       const bytes = await this.#fetch(folder + candidate, signal).catch(() => undefined);
       if (bytes && !isWebPage(bytes)) return bytes;
     }

@@ -1,20 +1,20 @@
 import type { Clip, ClipReference, Environment, Pose, Scene } from "rigreel";
 import { Group, type Intersection, type Mesh, type Object3D } from "three";
 import { Assets } from "./assets.js";
-import { adopt, pickNode } from "./drawing.js";
-import { Factory } from "./factory.js";
-import { Lights } from "./lights.js";
-import { Materials } from "./materials.js";
-import { pace } from "./pace.js";
-import { Picture } from "./picture.js";
-import { Pool } from "./pool.js";
+import { Lights } from "./lights/lights.js";
+import { Stage } from "./lights/stage.js";
+import { DefaultLight, Floor } from "./lights/surroundings.js";
+import { Materials } from "./materials/materials.js";
+import { Streams } from "./materials/streams.js";
+import { adopt, pickNode } from "./nodes/drawing.js";
+import { Factory } from "./nodes/factory.js";
+import { Picture } from "./nodes/picture.js";
+import { Visibility } from "./nodes/visibility.js";
 import { shadingFor } from "./renderer.js";
-import type { Shading } from "./shading.js";
-import { Stage } from "./stage.js";
-import { Streams } from "./streams.js";
-import { DefaultLight, Floor } from "./surroundings.js";
+import type { Shading } from "./shaders/shading.js";
+import { pace } from "./support/pace.js";
+import { Pool } from "./support/pool.js";
 import type { Playback, PlaybackOptions, PlaybackWarning } from "./types.js";
-import { Visibility } from "./visibility.js";
 
 const sharedAssets = new Pool<Scene, Assets>();
 

@@ -1,6 +1,6 @@
 // Renderers, and the shading that suits each. Only this file loads "three/webgpu", and only when it is needed.
-import { glslShading } from "./glsl.js";
-import type { Shading } from "./shading.js";
+import { glslShading } from "./shaders/glsl.js";
+import type { Shading } from "./shaders/shading.js";
 import type { Renderer, RendererOptions, RendererSetup, ThreeNamespace } from "./types.js";
 
 /** Whether the last renderer to be configured was a WebGPURenderer. */
@@ -11,7 +11,7 @@ export async function shadingFor(three: ThreeNamespace | undefined): Promise<Sha
     throw new TypeError('three must be the namespace of "three" or "three/webgpu"');
   }
   const usesNodes = three ? "NodeMaterial" in three : prefersNodes;
-  return usesNodes ? (await import("./tsl.js")).tslShading : glslShading;
+  return usesNodes ? (await import("./shaders/tsl.js")).tslShading : glslShading;
 }
 
 /**

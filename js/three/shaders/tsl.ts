@@ -12,7 +12,7 @@ import {
   type TextureNode,
   TSL,
 } from "three/webgpu";
-import { EPSILON, PointLamp, SpotLamp } from "./lamps.js";
+import { EPSILON, PointLamp, SpotLamp } from "../lights/lamps.js";
 import { PointSpriteMaterial, PointSprites } from "./point-sprites.js";
 import {
   Effects,

@@ -1,6 +1,6 @@
 // Nodes that draw one mesh with the same materials, as one InstancedMesh.
 import { Box3, type BufferGeometry, InstancedMesh, type Material, type Matrix4, type Object3D, Sphere } from "three";
-import { type Handedness, handednessOf, includeSphere, MIRROR, mirrorX } from "./arrays.js";
+import { type Handedness, handednessOf, includeSphere, MIRROR, mirrorX } from "../support/arrays.js";
 import { adopt, type Drawing, setDrawFlags } from "./drawing.js";
 
 const FIRST_CAPACITY = 16;

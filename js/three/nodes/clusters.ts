@@ -1,10 +1,10 @@
 // Neighbours that never change and have meshes of their own, as the parts of a CAD import do, merged into one geometry.
 import type { Pose } from "rigreel";
 import { Box3, BufferAttribute, BufferGeometry, Matrix3, Matrix4, Vector3 } from "three";
-import { meshToWorld } from "./arrays.js";
-import type { Assets } from "./assets.js";
+import type { Assets } from "../assets.js";
+import { baseMaterial } from "../materials/materials.js";
+import { meshToWorld } from "../support/arrays.js";
 import { boxOf, setBounds, type Traits, vertexArrays } from "./geometry.js";
-import { baseMaterial } from "./materials.js";
 
 // Small enough to be culled, for a ray to search, and for 16-bit indices.
 const MOST_NODES = 256;

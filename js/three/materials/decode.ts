@@ -1,5 +1,5 @@
 // Turns an encoded image into something that a GPU can take.
-import { decodeTga, looksLikeTga } from "./tga.js";
+import { decodeTga, looksLikeTga } from "../../images/tga.js";
 
 /** The least that WebGPU guarantees. */
 const LONGEST_SIDE = 8192;

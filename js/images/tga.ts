@@ -5,7 +5,7 @@ export interface Pixels {
   height: number;
   /** rgba, top row first. */
   data: Uint8Array;
-  /** Whether the file has an alpha channel, used or not. */
+  /** Whether the file has an alpha channel that counts, even if it is opaque throughout. */
   hasAlpha: boolean;
 }
 
@@ -16,6 +16,7 @@ const GREY = 3;
 const RUN_LENGTH = 8;
 const LONGEST_RUN = 128;
 const MOST_PIXELS = 2 ** 28;
+const OPAQUE = 255 << 24;
 
 /** TGA has no signature, so this asks whether the header makes sense. */
 export function looksLikeTga(bytes: Uint8Array): boolean {
@@ -30,7 +31,18 @@ function readColor(bytes: Uint8Array, at: number, size: number, grey: boolean): 
     return bytes[at + 2] | (bytes[at + 1] << 8) | (bytes[at] << 16) | ((size > 3 ? bytes[at + 3] : 255) << 24);
   const packed = bytes[at] | (bytes[at + 1] << 8);
   const widen = (shift: number) => Math.round((((packed >> shift) & 31) * 255) / 31);
-  return widen(10) | (widen(5) << 8) | (widen(0) << 16) | (255 << 24);
+  return widen(10) | (widen(5) << 8) | (widen(0) << 16) | (packed & 0x8000 ? OPAQUE : 0);
+}
+
+/**
+ * Many writers leave the header's count of alpha bits at 0 over a real channel, and others leave zeros in a channel that
+ * they do not use. So an undeclared byte of alpha counts unless it is 0 throughout. The top bit of a 16-bit colour is
+ * often noise, and counts only when it is declared and set somewhere.
+ */
+function alphaCounts(colors: Int32Array, colorBits: number, grey: boolean, declared: boolean): boolean {
+  const isUsed = () => colors.some((color) => (color & OPAQUE) !== 0);
+  if (colorBits === (grey ? 16 : 32)) return declared || isUsed();
+  return colorBits === 16 && declared && isUsed();
 }
 
 /** Throws an Error that names the cause. */
@@ -74,5 +86,7 @@ export function decodeTga(bytes: Uint8Array): Pixels {
   if (!fromTop) colors.reverse();
   if (fromRight === fromTop)
     for (let row = 0; row < height; row++) colors.subarray(row * width, (row + 1) * width).reverse();
-  return { width, height, data: new Uint8Array(colors.buffer), hasAlpha: colorSize === (kind === GREY ? 2 : 4) };
+  const hasAlpha = alphaCounts(colors, bytes[kind === MAPPED ? 7 : 16], kind === GREY, (bytes[17] & 15) !== 0);
+  if (!hasAlpha) for (let pixel = 0; pixel < count; pixel++) colors[pixel] |= OPAQUE;
+  return { width, height, data: new Uint8Array(colors.buffer), hasAlpha };
 }

@@ -7,7 +7,7 @@ import {
   PointsMaterial,
   type WebGLProgramParametersWithUniforms,
 } from "three";
-import { EPSILON, FALLOFF_SLOTS, falloffTable, SLOT_STEPS } from "./lamps.js";
+import { EPSILON, FALLOFF_SLOTS, falloffTable, SLOT_STEPS } from "../lights/lamps.js";
 import {
   Effects,
   MAP_NAMES,

@@ -1,7 +1,7 @@
 // A text as a picture on a quad.
 import type { Format, Text } from "rigreel";
 import { CanvasTexture, PlaneGeometry, SRGBColorSpace, type Texture } from "three";
-import { ANISOTROPY } from "./images.js";
+import { ANISOTROPY } from "../materials/images.js";
 
 const FONT_PIXELS = 64;
 const LONGEST_SIDE = 2048;

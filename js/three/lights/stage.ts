@@ -1,6 +1,6 @@
 import type { Clip, Scene } from "rigreel";
 import { Sphere } from "three";
-import { boxOf } from "./geometry.js";
+import { boxOf } from "../nodes/geometry.js";
 
 const SAMPLES = 5;
 

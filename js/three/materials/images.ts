@@ -1,8 +1,8 @@
 // A scene's images, decoded once, and the Three.js textures over them.
 import type { Texture as FileTexture, Scene } from "rigreel";
 import { ClampToEdgeWrapping, NoColorSpace, RepeatWrapping, SRGBColorSpace, Texture } from "three";
+import type { PlaybackWarning } from "../types.js";
 import { alphaAsGrey, canDecode, type DecodedImage, decodeImage } from "./decode.js";
-import type { PlaybackWarning } from "./types.js";
 
 export type ImageRole = "color" | "data" | "opacity";
 type Sampling = Pick<FileTexture, "wrapU" | "wrapV" | "uvTransform">;

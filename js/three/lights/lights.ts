@@ -1,12 +1,12 @@
 // Keeps a lamp for each of the file's lights that shines.
 import { type LightState, lightAttenuation, type Pose, type Scene, type Vec3 } from "rigreel";
 import { AmbientLight, Color, Group, Matrix4, Sphere, SRGBColorSpace, Vector3 } from "three";
-import { refreshCopy, sameMatrix } from "./arrays.js";
-import { boxOf } from "./geometry.js";
+import { boxOf } from "../nodes/geometry.js";
+import type { Visibility } from "../nodes/visibility.js";
+import { refreshCopy, sameMatrix } from "../support/arrays.js";
+import type { PlaybackWarning } from "../types.js";
 import { Lamp } from "./lamps.js";
 import type { Stage } from "./stage.js";
-import type { PlaybackWarning } from "./types.js";
-import type { Visibility } from "./visibility.js";
 
 // Every light lengthens every shader, and every shadow takes one of its 16 texture units.
 const MOST_LAMPS = 32;

@@ -1,7 +1,7 @@
 // The ways of drawing a node have this much in common.
 import type { Pose } from "rigreel";
 import { type Intersection, type Material, type Matrix4, type MeshDepthMaterial, Object3D } from "three";
-import { handednessOf } from "./arrays.js";
+import { handednessOf } from "../support/arrays.js";
 
 export interface Drawing {
   /** Shows it at a matrix from mesh space to world space. False means that this drawing cannot take that matrix. */

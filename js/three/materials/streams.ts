@@ -1,7 +1,7 @@
 // Asks the host for streamed textures, and lets only the newest request's answers through.
 import type { Scene } from "rigreel";
 import type { Texture } from "three";
-import type { PlaybackOptions, PlaybackWarning } from "./types.js";
+import type { PlaybackOptions, PlaybackWarning } from "../types.js";
 
 export class Streams {
   /** The textures are the host's. */

@@ -1,19 +1,19 @@
 // Chooses how a node is drawn, and makes the objects for it.
 import type { Pose } from "rigreel";
 import { type BufferGeometry, LineSegments, type Material, type Matrix4, Mesh, type Object3D } from "three";
-import { handednessOf } from "./arrays.js";
-import type { Assets } from "./assets.js";
+import type { Assets } from "../assets.js";
+import { addDeformers, CpuDeformed, deformsOnGpu, Morphed, PosedMesh, Skinned } from "../deform/deformation.js";
+import { baseMaterial, type Materials } from "../materials/materials.js";
+import type { Usage } from "../materials/surface.js";
+import type { Shading } from "../shaders/shading.js";
+import { handednessOf } from "../support/arrays.js";
+import { Pool } from "../support/pool.js";
 import { makeBillboard } from "./billboard.js";
 import type { Cluster } from "./clusters.js";
-import { addDeformers, CpuDeformed, deformsOnGpu, Morphed, PosedMesh, Skinned } from "./deformation.js";
 import { adopt, type Drawing, oneOrMany, Solo, setDrawFlags } from "./drawing.js";
 import { createGeometry, PLAIN_TRAITS } from "./geometry.js";
 import { Batch, Instance } from "./instances.js";
 import { Label } from "./labels.js";
-import { baseMaterial, type Materials } from "./materials.js";
-import { Pool } from "./pool.js";
-import type { Shading } from "./shading.js";
-import type { Usage } from "./surface.js";
 
 export class Factory {
   readonly #group: Object3D;

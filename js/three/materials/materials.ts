@@ -1,7 +1,7 @@
 // A playback's materials: one for each of the file's in each way that it is used, and one for each that is animated.
 import type { Material as FileMaterial, MaterialField, Pose, Scene } from "rigreel";
 import type { Material } from "three";
-import { PLAIN_TRAITS } from "./geometry.js";
+import { PLAIN_TRAITS } from "../nodes/geometry.js";
 import { COLORS, NUMBERS, PLACEMENT, STRUCTURE, Surface, type SurfaceContext, type Usage } from "./surface.js";
 
 /** For a mesh that the file gives no material. */

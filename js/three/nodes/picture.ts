@@ -1,8 +1,8 @@
 // Keeps a group's objects in step with a pose, touching only the nodes that changed.
 import type { Pose } from "rigreel";
 import { Matrix4, type Mesh, type Object3D } from "three";
-import { meshToWorld, sameMatrix } from "./arrays.js";
-import type { Assets } from "./assets.js";
+import type { Assets } from "../assets.js";
+import { meshToWorld, sameMatrix } from "../support/arrays.js";
 import type { Cluster } from "./clusters.js";
 import type { Drawing } from "./drawing.js";
 import type { Factory } from "./factory.js";

@@ -15,9 +15,9 @@ import {
   Sphere,
   Vector3,
 } from "three";
-import { includeSphere, MIRROR, mirrorX, refreshCopy } from "./arrays.js";
-import { Solo } from "./drawing.js";
-import { isDirection, setBounds } from "./geometry.js";
+import { Solo } from "../nodes/drawing.js";
+import { isDirection, setBounds } from "../nodes/geometry.js";
+import { includeSphere, MIRROR, mirrorX, refreshCopy } from "../support/arrays.js";
 
 // Three.js keeps a uniform for each morph target, and every vertex of each in a texture.
 const MOST_GPU_SHAPES = 128;

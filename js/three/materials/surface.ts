@@ -9,9 +9,9 @@ import {
   SRGBColorSpace,
   type Texture,
 } from "three";
-import type { Traits } from "./geometry.js";
+import type { Traits } from "../nodes/geometry.js";
+import { type Effects, MAP_NAMES, type MapName, type Shading, type SurfaceKind } from "../shaders/shading.js";
 import type { ImageRole, Images } from "./images.js";
-import { type Effects, MAP_NAMES, type MapName, type Shading, type SurfaceKind } from "./shading.js";
 
 /** The groups of fields that are set together, as bits. STRUCTURE is whatever can change the shader. */
 export const COLORS = 1;
