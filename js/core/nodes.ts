@@ -1,6 +1,7 @@
-import { checkIndex, checkType } from "./checks.js";
+import { checkIndex, checkType, show } from "./checks.js";
 import { allStrings, stringAt } from "./decode.js";
 import type { ImportedScene } from "./imported.js";
+import { NodePaths, type NodeReference, type NodeSearch } from "./paths.js";
 import type { AttributeValue, NodeKind, Nodes } from "./types.js";
 
 const KINDS: readonly NodeKind[] = ["empty", "joint", "mesh", "camera", "light"];
@@ -43,10 +44,10 @@ export function attributeReader({ attributes, strings, nodes }: ImportedScene): 
   };
 }
 
-export function createNodes({ nodes }: ImportedScene, readAttributes: AttributeReader): Nodes {
+export function createNodes({ nodes }: ImportedScene, readAttributes: AttributeReader): Nodes & NodeSearch {
   const names = allStrings(nodes.names);
   const count = names.length;
-  let byName: Map<string, number> | undefined;
+  const paths = new NodePaths(names, nodes.parents);
   let kinds: NodeKind[] | undefined;
   return {
     count,
@@ -64,11 +65,15 @@ export function createNodes({ nodes }: ImportedScene, readAttributes: AttributeR
     switching: nodes.switching,
     indexOf(name) {
       checkType("name", name, "string");
-      if (!byName) {
-        byName = new Map();
-        for (let node = count - 1; node >= 0; node--) byName.set(names[node], node);
-      }
-      return byName.get(name) ?? -1;
+      return paths.indexOf(name);
+    },
+    path(node) {
+      checkIndex("node", node, count);
+      return paths.path(node);
+    },
+    find(pattern) {
+      checkType("pattern", pattern, "string");
+      return paths.find(pattern);
     },
     meshTransform(node) {
       checkIndex("node", node, count);
@@ -83,10 +88,15 @@ export function createNodes({ nodes }: ImportedScene, readAttributes: AttributeR
   };
 }
 
-/** A node by its index or name. */
-export function findNode(nodes: Nodes, node: number | string): number {
+/** A node by its index, its name or its path. */
+export function findNode(nodes: Nodes, node: NodeReference): number {
   const index = typeof node === "string" ? nodes.indexOf(node) : node;
-  if (typeof node === "string" && index < 0) throw new RangeError(`no node is named ${JSON.stringify(node)}`);
+  if (typeof node === "string" && index < 0) {
+    const { find, path } = nodes as Nodes & NodeSearch;
+    const several = find(node).slice(0, 2).map(path).map(show);
+    const advice = several.length > 0 ? `; give one node's path, such as ${several.join(" or ")}` : "";
+    throw new RangeError(`no node is named ${show(node)}${advice}`);
+  }
   checkIndex("node", index, nodes.count);
   return index;
 }

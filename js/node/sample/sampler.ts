@@ -46,7 +46,7 @@ export class Sampler {
     readonly settings: Settings,
     progress: Float32Array,
   ) {
-    this.nodes = selectNodes(scene.nodes.names, settings.nodes);
+    this.nodes = selectNodes(scene.nodes, settings.nodes);
     this.takes = selectTakes(scene, settings);
     this.frameCount = this.takes.reduce((sum, take) => sum + take.frameCount, 0);
     this.#progress = progress;

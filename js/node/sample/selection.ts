@@ -2,7 +2,6 @@
 import type { Clip, Scene } from "rigreel";
 import { nearMatches } from "../near.js";
 import { quote } from "../terminal.js";
-import { compileGlob } from "./glob.js";
 import type { Settings } from "./settings.js";
 
 /** An end this close to a frame, in frames, is that frame, as in bake(). */
@@ -20,16 +19,15 @@ export interface Take {
   timeAt(frame: number): number;
 }
 
-export function selectNodes(names: readonly string[], patterns: string[]): Int32Array {
-  const tests = patterns.map((pattern) => {
-    // A whole name wins, so that "Box [2]" needs no escapes.
-    const test = names.includes(pattern) ? (name: string) => name === pattern : compileGlob(pattern);
-    if (names.some(test)) return test;
+export function selectNodes(nodes: Scene["nodes"], patterns: string[]): Int32Array {
+  if (patterns.length === 0) return Int32Array.from(nodes.names.keys());
+  const found = patterns.flatMap((pattern) => {
+    const matches = (nodes as typeof nodes & { find(pattern: string): number[] }).find(pattern);
+    if (matches.length > 0) return matches;
     const advice = pattern.includes(",") ? " For several patterns, repeat --nodes or write {A,B}." : "";
-    throw new Error(`no node matches ${quote(pattern)}. ${nearMatches(pattern, names)}${advice}`);
+    throw new Error(`no node matches ${quote(pattern)}. ${nearMatches(pattern, nodes.names)}${advice}`);
   });
-  const all = Int32Array.from(names.keys());
-  return tests.length === 0 ? all : all.filter((node) => tests.some((test) => test(names[node])));
+  return Int32Array.from(new Set(found)).sort();
 }
 
 function frameTimes(clip: Clip, frameRate: number | undefined, settings: Settings): Omit<Take, "clip" | "label"> {

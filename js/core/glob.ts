@@ -6,7 +6,7 @@ type Step = "*" | ((character: string) => boolean);
 const BRACES = /(?<!\\)\{([^{}]*,[^{}]*)\}/s;
 const STEP = /\\(.)|\[([!^]?)(.[^\]]*)\]|./gsu;
 
-function expandBraces(pattern: string): string[] {
+export function expandBraces(pattern: string): string[] {
   const found = BRACES.exec(pattern);
   if (!found) return [pattern];
   const [before, after] = [pattern.slice(0, found.index), pattern.slice(found.index + found[0].length)];
@@ -36,7 +36,8 @@ function matches(steps: Step[], characters: string[]): boolean {
   return steps.slice(step).every((rest) => rest === "*");
 }
 
+/** For a pattern whose braces have been expanded. */
 export function compileGlob(pattern: string): (name: string) => boolean {
-  const choices = expandBraces(pattern).map((choice) => [...choice.matchAll(STEP)].map(parseStep));
-  return (name) => choices.some((steps) => matches(steps, [...name]));
+  const steps = [...pattern.matchAll(STEP)].map(parseStep);
+  return (name) => matches(steps, [...name]);
 }
