@@ -41,7 +41,7 @@ static float input_share(const rr_fbx_reader *reader) { return share(reader->tre
 static float object_share(const rr_fbx_reader *reader) { return share(reader->position, reader->graph.objects.count); }
 static float mesh_share(const rr_fbx_reader *reader) { return share(reader->position, reader->meshes.count); }
 
-// Animation comes before what it animates, so that each subject can ask whether a property moves.
+// Animation comes before what it animates, so that each later phase can ask whether a property moves.
 static const struct {
   bool (*run)(rr_fbx_reader *reader);
   float start;  // The progress when it begins.
@@ -54,10 +54,10 @@ static const struct {
     {rr_fbx_read_curves, 0.3F, object_share},
     {rr_fbx_read_stacks, 0.5F, NULL},
     {rr_fbx_read_takes, 0.5F, NULL},
-    {rr_fbx_follow_properties, 0.55F, NULL},
+    {rr_fbx_connect_properties, 0.55F, NULL},
     {rr_fbx_read_nodes, 0.55F, object_share},
     {rr_fbx_read_textures, 0.6F, NULL},
-    {rr_fbx_link_legacy_textures, 0.6F, NULL},
+    {rr_fbx_connect_legacy_textures, 0.6F, NULL},
     {rr_fbx_read_materials, 0.6F, NULL},
     {rr_fbx_assign_meshes, 0.6F, NULL},
     {rr_fbx_read_meshes, 0.6F, mesh_share},

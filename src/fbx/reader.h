@@ -1,9 +1,16 @@
-// The state that the reader's subjects share, and the phases in which they fill the builder.
+// The reader's state, and the phases in which it fills the builder. Each folder has one subject:
+//
+//   syntax     The bytes of either encoding, as a tree of records
+//   objects    The records as objects, with their properties and connections
+//   animation  Curves, and which properties the clips animate
+//   nodes      Transforms and parents, and the cameras, lights and meshes that nodes show
+//   materials  Materials, textures and images
+//   meshes     Polygons, skins and blend shapes
 #ifndef RR_FBX_READER_H
 #define RR_FBX_READER_H
 
 #include "fbx/fbx.h"
-#include "fbx/objects.h"
+#include "fbx/objects/objects.h"
 
 // What a Texture object has beyond the builder's texture of the same position.
 typedef struct {
@@ -22,7 +29,7 @@ typedef struct {
   int32_t normal_map;  // The first among the materials of its nodes, or -1.
 } rr_fbx_shown_mesh;
 
-typedef struct rr_fbx_frame rr_fbx_frame;
+typedef struct rr_fbx_rest_transform rr_fbx_rest_transform;
 
 struct rr_fbx_reader {
   rr_builder *builder;
@@ -46,8 +53,9 @@ struct rr_fbx_reader {
 
   RR_LIST(rr_fbx_shown_mesh) meshes;
   RR_LIST(rr_fbx_image) images;
-  // For skins whose bind matrices are missing, by node, made when first needed.
-  rr_fbx_frame *rest_frames;
+  RR_LIST(rr_fbx_object *) node_objects;
+  // By node, made when first needed, which few files do.
+  rr_fbx_rest_transform *rest_transforms;
   const rr_fbx_record **bind_poses;
 };
 
@@ -56,10 +64,10 @@ RR_NODISCARD bool rr_fbx_warn_of_unsupported(rr_fbx_reader *reader);
 RR_NODISCARD bool rr_fbx_read_curves(rr_fbx_reader *reader);
 RR_NODISCARD bool rr_fbx_read_stacks(rr_fbx_reader *reader);
 RR_NODISCARD bool rr_fbx_read_takes(rr_fbx_reader *reader);
-RR_NODISCARD bool rr_fbx_follow_properties(rr_fbx_reader *reader);
+RR_NODISCARD bool rr_fbx_connect_properties(rr_fbx_reader *reader);
 RR_NODISCARD bool rr_fbx_read_nodes(rr_fbx_reader *reader);
 RR_NODISCARD bool rr_fbx_read_textures(rr_fbx_reader *reader);
-RR_NODISCARD bool rr_fbx_link_legacy_textures(rr_fbx_reader *reader);
+RR_NODISCARD bool rr_fbx_connect_legacy_textures(rr_fbx_reader *reader);
 RR_NODISCARD bool rr_fbx_read_materials(rr_fbx_reader *reader);
 RR_NODISCARD bool rr_fbx_assign_meshes(rr_fbx_reader *reader);
 RR_NODISCARD bool rr_fbx_read_meshes(rr_fbx_reader *reader);
@@ -83,16 +91,5 @@ RR_NODISCARD bool rr_fbx_rest_world(rr_fbx_reader *reader, int32_t node, rr_affi
 // replaced.
 void rr_fbx_get_floats(rr_fbx_reader *reader, rr_fbx_object *object, rr_text name, float fallback, uint32_t count,
                        float *out);
-
-// A warning that names many objects, gathered one by one.
-typedef struct {
-  char text[300];
-  size_t size;
-  uint32_t unnamed_count;
-} rr_fbx_roll;
-
-void rr_fbx_enrol(rr_fbx_roll *roll, rr_text name, rr_text detail);
-// Does nothing for an empty roll.
-void rr_fbx_warn_of_roll(rr_fbx_reader *reader, const rr_fbx_roll *roll, rr_warning_code code, const char *cause);
 
 #endif

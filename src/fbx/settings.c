@@ -4,10 +4,12 @@
 #include "fbx/reader.h"
 
 static const double old_ticks_per_second = 46186158000, new_ticks_per_second = 141120000;
-enum { DESCRIPTION_SIZE = 320 };
+// Room for two names as rr_format shows them, and the words between.
+enum { DESCRIPTION_SIZE = 2 * RR_MOST_SHOWN_BYTES + 16 };
 
 static double ticks_per_second(const rr_fbx_tree *tree, const rr_fbx_record *header) {
   const rr_fbx_record *definition = rr_fbx_child(rr_fbx_child(header, RR_FBX_OTHER_FLAGS), RR_FBX_TC_DEFINITION);
+  // A TCDefinition of 127 asks for the old tick.
   bool is_old = tree->version < 8000;
   if (definition && rr_fbx_integer(tree, rr_fbx_child(header, RR_FBX_FBX_HEADER_VERSION), 0) >= 1004) {
     is_old = rr_fbx_integer(tree, definition, 0) == 127;
@@ -18,6 +20,7 @@ static double ticks_per_second(const rr_fbx_tree *tree, const rr_fbx_record *hea
 static bool is_positive(double number) { return number > 0 && isfinite(number); }
 
 static double frame_rate(rr_fbx_tree *tree, rr_fbx_object *settings) {
+  // By TimeMode. Without one, the rate of film is assumed, which is the default of Maya and Blender.
   enum { CUSTOM = 14, FALLBACK = 24 };
   static const double rates[] = {30,    120, 100, 60,   50,     48, 30, 30, 29.97,
                                  29.97, 25,  24,  1000, 23.976, 0,  96, 72, 59.94};
@@ -37,10 +40,12 @@ static double meters_per_unit(rr_fbx_reader *reader, rr_fbx_object *settings) {
   // Dividing once gives the doubles nearest to the powers of ten.
   static const double powers[] = {1e-4, 1e-3, 1e-2, 1e-1, 1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6};
   double centimeters = rr_fbx_get_number(&reader->tree, settings, "UnitScaleFactor", 1);
+  // Within these bounds, the scale leaves ordinary lengths far inside the range of 32 bits.
   if (!(centimeters > 1e-20 && centimeters < 1e20)) {
     rr_warn(reader->builder, RR_WARNING_FBX_VALUE_REPAIRED, "UnitScaleFactor is no length, so centimetres are assumed");
     centimeters = 1;
   }
+  // Exporters round the factor through 32 bits, which can cost it its last four of 24.
   for (size_t i = 0; i < RR_COUNT_OF(powers); i++) {
     if (fabs(centimeters - powers[i]) <= powers[i] * 0x1p-20) centimeters = powers[i];
   }

@@ -1,28 +1,6 @@
 // One warning for each kind of object that is not shown, naming the objects.
-#include "base/format.h"
+#include "fbx/name_list.h"
 #include "fbx/reader.h"
-
-void rr_fbx_enrol(rr_fbx_roll *roll, rr_text name, rr_text detail) {
-  size_t room = sizeof roll->text - roll->size;
-  if (roll->unnamed_count == 0) {
-    size_t size = rr_format(roll->text + roll->size, room, "%s\"%.*s\"%s%.*s%s", roll->size > 0 ? ", " : "",
-                            RR_SHOW(name), detail.size > 0 ? " (" : "", RR_SHOW(detail), detail.size > 0 ? ")" : "");
-    if (size + 1 < room) {
-      roll->size += size;
-      return;
-    }
-    roll->text[roll->size] = 0;
-  }
-  roll->unnamed_count++;
-}
-
-void rr_fbx_warn_of_roll(rr_fbx_reader *reader, const rr_fbx_roll *roll, rr_warning_code code, const char *cause) {
-  if (roll->unnamed_count > 0) {
-    rr_warn(reader->builder, code, "%s: %s and %u more", cause, roll->text, roll->unnamed_count);
-  } else if (roll->size > 0) {
-    rr_warn(reader->builder, code, "%s: %s", cause, roll->text);
-  }
-}
 
 enum { NURBS, CACHES, CONSTRAINTS, LINES, LEVELS_OF_DETAIL, SOUNDS, SUPPORTED };
 
@@ -57,7 +35,8 @@ static int classify(const rr_fbx_object *object) {
   }
 }
 
-// People know geometry and deformers by the node that shows them, and Maya leaves their own names empty.
+// People know geometry and deformers by the node that shows them, and Maya leaves their own names empty. The
+// node is at most three connections away: from a deformer, to its geometry, to a trimmed surface, to the node.
 static rr_text shown_name(const rr_fbx_object *object) {
   const rr_fbx_object *owner = object;
   for (int depth = 0; depth < 3 && owner->destinations && owner->kind != RR_FBX_MODEL; depth++) {
@@ -67,16 +46,16 @@ static rr_text shown_name(const rr_fbx_object *object) {
 }
 
 bool rr_fbx_warn_of_unsupported(rr_fbx_reader *reader) {
-  rr_fbx_roll rolls[SUPPORTED] = {0};
+  rr_fbx_name_list lists[SUPPORTED] = {0};
   for (uint32_t i = 0; i < reader->graph.objects.count; i++) {
     const rr_fbx_object *object = &reader->graph.objects.items[i];
     int kind = classify(object);
     if (kind == SUPPORTED || (kinds[kind].is_geometry && reader->builder->options.motion_only)) continue;
     rr_text name = kinds[kind].is_geometry ? shown_name(object) : object->name;
-    rr_fbx_enrol(&rolls[kind], name, rr_text_equal(name, object->name) ? (rr_text){0} : object->name);
+    rr_fbx_list_name(&lists[kind], name, rr_text_equal(name, object->name) ? (rr_text){0} : object->name);
   }
   for (int kind = 0; kind < SUPPORTED; kind++) {
-    rr_fbx_warn_of_roll(reader, &rolls[kind], kinds[kind].code, kinds[kind].cause);
+    rr_fbx_warn_of_names(reader->builder, &lists[kind], kinds[kind].code, kinds[kind].cause);
   }
   return true;
 }
