@@ -1,5 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 // The public types of the objects that play a file. A wrong argument throws a TypeError or RangeError that names it.
+import type { EventOptions, SceneEvent } from "./events/index.js";
+import type { NodeReference } from "./paths.js";
 import type {
   AnimatedMaterial,
   AttributeValue,
@@ -70,6 +72,10 @@ export interface Scene {
     clip: ClipReference | null,
     options?: BakeOptions<Channel>,
   ): Baked<Channel>;
+  /** Every switch that a clip makes, at its exact time, in order. */
+  events(clip: ClipReference, options?: EventOptions): SceneEvent[];
+  /** The clip that a reference stands for. */
+  findClip(clip: ClipReference): Clip;
   /** Frees the scene and its poses. A second call does nothing; any other method then throws. */
   dispose(): void;
   [Symbol.dispose](): void;
@@ -194,7 +200,7 @@ export interface BoundClip extends Clip {
 
 export interface InPlaceOptions {
   /** The node that carries the travel; by default the topmost one whose position the clip changes. */
-  node?: number | string;
+  node?: NodeReference;
   /** Takes out the vertical travel too. */
   vertical?: boolean;
 }
@@ -234,7 +240,7 @@ export interface BakeOptions<Channel extends BakeChannel = BakeChannel> {
   /** In place of `fps`. */
   times?: ArrayLike<number>;
   /** Indices or names; every node by default. */
-  nodes?: ArrayLike<number | string>;
+  nodes?: ArrayLike<NodeReference>;
   /** The local transforms by default. */
   channels?: readonly Channel[];
 }

@@ -2,6 +2,7 @@ import type { Scene } from "./api.js";
 import { bake } from "./bake.js";
 import { bindClip } from "./bind.js";
 import { createCrowd } from "./crowd.js";
+import { listEvents } from "./events/index.js";
 import type { BlockSource } from "./import.js";
 import type { ImportedMesh, ImportedScene } from "./imported.js";
 import { inPlace } from "./in-place.js";
@@ -50,6 +51,8 @@ function sceneOf(model: Model): Scene {
     bindClip: (clip, options = {}) => bindClip(alive("bindClip"), clip, options),
     inPlace: (clip, options = {}) => inPlace(alive("inPlace"), clip, options),
     bake: (clip, options = {}) => bake(alive("bake"), clip, options),
+    events: (clip, options = {}) => listEvents(scene, alive("events"), clip, options),
+    findClip: (clip) => model.findClip(clip),
     dispose: () => model.owner.dispose(),
     [DISPOSE]: () => model.owner.dispose(),
   };

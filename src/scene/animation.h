@@ -47,7 +47,11 @@ typedef enum {
   RR_VALUES_STRING,  // Integers that are string ids.
   RR_VALUES_ARGB,    // A track takes one byte of it, over 255.
   RR_VALUES_NONE,    // Only listed, never played.
-} rr_value_kind;
+  // x, y, z and w for each key, driven onto RR_NODE_ROTATION by one track. The curve has no `spans`, and holds its
+  // ends. Its `span_kind` is STEP, LINEAR (at an even rate along the shorter arc) or CUBIC, which is glTF's cubic
+  // spline: each key is then an in tangent, the value and an out tangent.
+  RR_VALUES_QUATERNION,
+} rr_value_kind;  // Shared with JS.
 
 // Its arrays are borrowed until the builder has finished, and a reader may still correct the values until then.
 // Curves that share one `times` pointer share it in the scene too.
@@ -139,6 +143,7 @@ typedef struct {
 
 typedef struct {
   rr_text name;
+  int64_t id;  // The file's own identifier, or 0.
   // In the file's time. When `declared` is false the span of the keys is taken instead.
   double start, duration;
   bool declared;
@@ -165,7 +170,8 @@ typedef enum {
   RR_OP_TAN,
   RR_OP_ATAN,
   RR_OP_TRUNCATE,
-  RR_OP_FLAG,  // 1 from a magnitude of 1 - 1e-5, else 0.
+  RR_OP_TO_SRGB,  // Encodes linear light, and goes on past 1.
+  RR_OP_FLAG,     // 1 from a magnitude of 1 - 1e-5, else 0.
 } rr_op;
 
 // The curve's position in builder->curves, or -1 on failure. The reader spends RR_LIMIT_KEYS, before it takes memory.

@@ -13,6 +13,7 @@ double rr_apply_op(rr_op op, double a, double b) {
     case RR_OP_TAN: return rr_sin(a) / rr_cos(a);
     case RR_OP_ATAN: return rr_atan2(a, 1);
     case RR_OP_TRUNCATE: return trunc(a);
+    case RR_OP_TO_SRGB: return a <= 0.0031308 ? 12.92 * a : 1.055 * pow(a, 1 / 2.4) - 0.055;
     case RR_OP_FLAG: return rr_is_set(a);
   }
   return 0;
