@@ -63,11 +63,19 @@ bool rr_decode_windows_1252(rr_arena *arena, rr_text encoded, rr_text *text) {
 }
 
 bool rr_looks_like_utf8(rr_text text) {
-  int awaited = 0;
-  for (size_t i = 0; i < text.size; i++) {
-    uint8_t byte = (uint8_t)text.data[i];
-    if (((byte & 0xc0) == 0x80) != (awaited > 0) || byte > 0xf4) return false;
-    awaited = awaited > 0 ? awaited - 1 : (byte >= 0xc0) + (byte >= 0xe0) + (byte >= 0xf0);
+  static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
+  for (size_t i = 0; i < text.size;) {
+    uint8_t lead = (uint8_t)text.data[i++];
+    if (lead < 0x80) continue;
+    size_t more = (lead >= 0xc0) + (lead >= 0xe0) + (lead >= 0xf0);
+    RR_TRY(more > 0 && lead < 0xf8 && more <= text.size - i);
+    uint32_t code_point = lead & 0x3f >> more;
+    for (size_t end = i + more; i < end; i++) {
+      RR_TRY((text.data[i] & 0xc0) == 0x80);
+      code_point = code_point << 6 | (text.data[i] & 0x3f);
+    }
+    bool is_surrogate = code_point >= 0xd800 && code_point < 0xe000;
+    RR_TRY(code_point >= least[more] && code_point <= 0x10ffff && !is_surrogate);
   }
-  return awaited == 0;
+  return true;
 }

@@ -20,7 +20,7 @@ uint32_t rr_unit_at(const rr_units *units, size_t position);
 RR_NODISCARD bool rr_decode_text(rr_arena *arena, rr_bytes bytes, rr_text *text);
 RR_NODISCARD bool rr_decode_windows_1252(rr_arena *arena, rr_text encoded, rr_text *text);
 
-// Whether every lead byte has its continuation bytes, which text in a code page almost never has.
+// Whether it is well-formed UTF-8, which text in a code page almost never is.
 bool rr_looks_like_utf8(rr_text text);
 // Writes 1 to 4 bytes and gives the position after them.
 char *rr_put_utf8(char *out, uint32_t code_point);

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "fbx/polygons.h"
+#include "fbx/meshes/polygons.h"
 
 enum { HUGE_COUNT = 100000 };
 static float points[HUGE_COUNT * 3];
