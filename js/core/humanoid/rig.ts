@@ -1,0 +1,153 @@
+// What the analysis reads from a scene: its hierarchy, its rest and bind poses, and how much skin each node carries.
+import type { Scene } from "../api.js";
+import type { NodeKind, Skin, Vec3 } from "../types.js";
+import {
+  compose,
+  distance,
+  invert,
+  length,
+  NOWHERE,
+  type Placement,
+  placementOf,
+  quantile,
+  relative,
+  scale,
+  X,
+  Y,
+  Z,
+} from "./geometry.js";
+import { type Label, readLabels } from "./names.js";
+import { Tree } from "./tree.js";
+
+export type RigSource = Pick<Scene, "nodes" | "meshes" | "space" | "file" | "bake">;
+
+/** Where each node is in the world. */
+export type Posture = (node: number) => Placement;
+
+export interface Rig {
+  scene: RigSource;
+  tree: Tree;
+  names: readonly string[];
+  kinds: readonly NodeKind[];
+  labels: Label[];
+  /** The world's vertical. */
+  up: Vec3;
+  rest: Posture;
+  /** The local rotations at rest, four numbers for each node. */
+  restRotations: Float32Array;
+  /** The pose in which the skin was modelled, at the size of the rest pose. It may lie anywhere, any way up. */
+  bind: Posture | undefined;
+  skins: { node: number; skin: Skin; positions: Float32Array }[];
+  /** Each node's share of all skin weights. */
+  flesh: Float32Array;
+}
+
+/** Of the nodes' world matrices, which begin at the matrix `first`. Each is taken apart on first use. */
+export function postureOf(matrices: Float32Array, first = 0): Posture {
+  const known = new Map([[-1, NOWHERE]]);
+  return (node) => {
+    const placement = known.get(node) ?? placementOf(matrices, first + node);
+    known.set(node, placement);
+    return placement;
+  };
+}
+
+/** A mesh that several nodes draw counts once. The skin with most joints comes first. */
+function skinsOf({ meshes }: RigSource, nodeMeshes: Int32Array): Rig["skins"] {
+  const skins = new Map<number, Rig["skins"][number]>();
+  nodeMeshes.forEach((index, node) => {
+    const mesh = meshes[index];
+    if (mesh?.skin && !skins.has(index)) skins.set(index, { node, skin: mesh.skin, positions: mesh.positions });
+  });
+  return [...skins.values()].sort((a, b) => b.skin.joints.length - a.skin.joints.length);
+}
+
+function fleshOf(skins: Rig["skins"], nodeCount: number): Float32Array {
+  const flesh = new Float32Array(nodeCount);
+  const vertexCount = skins.reduce((sum, { skin }) => sum + skin.influences.offsets.length, 0);
+  for (const { skin } of skins) {
+    const { joints, weights } = skin.influences;
+    const sums = new Float64Array(skin.joints.length);
+    for (let i = 0; i < joints.length; i++) sums[joints[i]] += weights[i];
+    skin.joints.forEach((node, joint) => {
+      if (node >= 0) flesh[node] += sums[joint] / vertexCount;
+    });
+  }
+  return flesh;
+}
+
+/** Each skin has a space of its own, so they are joined at a joint that they share, or else as their nodes lie. */
+function boundJoints(skins: Rig["skins"], rest: Posture): Map<number, Placement> {
+  const bound = new Map<number, Placement>();
+  for (const { node, skin } of skins) {
+    const shared = skin.joints.findIndex((joint) => bound.has(joint));
+    const anchor = bound.get(skin.joints[shared]);
+    const space = anchor ? compose(anchor, placementOf(skin.inverseBindMatrices, shared)) : rest(node);
+    skin.joints.forEach((joint, i) => {
+      if (joint < 0 || bound.has(joint)) return;
+      const placement = compose(space, invert(placementOf(skin.inverseBindMatrices, i)));
+      if (Number.isFinite(placement.scale + length(placement.position))) bound.set(joint, placement);
+    });
+  }
+  return bound;
+}
+
+function bindPosture(tree: Tree, skins: Rig["skins"], rest: Posture): Posture | undefined {
+  const bound = boundJoints(skins, rest);
+  const sizes: number[] = [];
+  const misfits: number[] = [];
+  for (const [node, placement] of bound) {
+    const parent = tree.parents[node];
+    const boundParent = bound.get(parent);
+    const offset = boundParent && relative(rest(parent), rest(node)).position;
+    if (!offset || !(length(offset) > 0)) continue;
+    sizes.push(rest(node).scale / placement.scale);
+    misfits.push(distance(relative(boundParent, placement).position, offset) / length(offset));
+  }
+  // A bone lies the same way in its parent in any pose. Where most do not, the matrices are no pose of this skeleton.
+  if (!(quantile(misfits, 0.5) < 0.25)) return undefined;
+  const resize = { ...NOWHERE, scale: quantile(sizes, 0.5) };
+  for (const [node, placement] of bound) bound.set(node, compose(resize, placement));
+
+  // A node that no skin names keeps its rest offset from its parent, or from a child if no joint is above it.
+  const { parents } = tree;
+  const follow = (node: number, leader: number): void => {
+    const led = bound.get(leader);
+    if (led && !bound.has(node)) bound.set(node, compose(led, relative(rest(leader), rest(node))));
+  };
+  for (let node = 0; node < parents.length; node++) follow(node, parents[node]);
+  for (let node = parents.length - 1; node >= 0; node--) if (parents[node] >= 0) follow(parents[node], node);
+  for (let node = 0; node < parents.length; node++) follow(node, parents[node]);
+  return (node) => bound.get(node) ?? rest(node);
+}
+
+function readRig(scene: RigSource): Rig {
+  const channels = ["worldMatrices", "rotations", "parents", "meshes"] as const;
+  const { worldMatrices, rotations, parents, meshes } = scene.bake(null, { times: [0], channels });
+  const tree = new Tree(parents);
+  const rest = postureOf(worldMatrices);
+  const skins = skinsOf(scene, meshes);
+  const [sign, axis] = scene.space === "gltf" ? "+y" : scene.file.axes.up;
+  return {
+    scene,
+    tree,
+    names: scene.nodes.names,
+    kinds: scene.nodes.kinds,
+    labels: readLabels(scene.nodes.names),
+    up: scale([X, Y, Z]["xyz".indexOf(axis)], sign === "+" ? 1 : -1),
+    rest,
+    restRotations: rotations,
+    bind: bindPosture(tree, skins, rest),
+    skins,
+    flesh: fleshOf(skins, parents.length),
+  };
+}
+
+const rigs = new WeakMap<Scene["nodes"], Rig>();
+
+/** Read once for each scene, since a character usually gets many clips. */
+export function rigOf(scene: RigSource): Rig {
+  const rig = rigs.get(scene.nodes) ?? readRig(scene);
+  rigs.set(scene.nodes, rig);
+  return rig;
+}
