@@ -19,10 +19,12 @@ export type ErrorCode =
   | "XML_INVALID"
   | "RAW3D_INVALID"
   | "RAW3D_TRACK_INVALID"
-  | "DEMO3D_INVALID";
+  | "DEMO3D_INVALID"
+  | "BVH_INVALID";
 
 /** What a loaded file lacks or holds that is not shown. See docs/errors.md. */
 export type WarningCode =
+  | "CLIP_SPAN_MISMATCH"
   | "FBX_VERSION_NEWER"
   | "FBX_NURBS_UNSUPPORTED"
   | "FBX_GEOMETRY_CACHE_UNSUPPORTED"

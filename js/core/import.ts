@@ -25,9 +25,11 @@ export interface ImportOptions extends Omit<LoadOptions, "resolveStringKeys"> {
 
 export function checkOptions(options: LoadOptions): void {
   checkType("options", options, "object");
-  const { space = "gltf", signal } = options;
+  const { space = "gltf", span = "declared", signal } = options;
   if (space !== "gltf" && space !== "source")
     throw new RangeError(`space must be "gltf" or "source", got ${show(space)}`);
+  if (span !== "declared" && span !== "keys")
+    throw new RangeError(`span must be "declared" or "keys", got ${show(span)}`);
   if (signal !== undefined) checkType("signal.throwIfAborted", signal?.throwIfAborted, "function");
   for (const name of ["onProgress", "resolveResource", "resolveStringKeys"] as const) {
     if (options[name] !== undefined) checkType(name, options[name], "function");

@@ -4,6 +4,7 @@ import type {
   AnimatedMaterial,
   Button,
   Clip,
+  Conventions,
   FileInfo,
   Format,
   Layer,
@@ -69,9 +70,15 @@ export interface ImportedScene {
   format: Format;
   space: Space;
   file: FileInfo;
+  conventions: Conventions;
+  /** A position in `clips`, past their end when there are none. */
+  defaultClip: number;
+  isRecording: boolean;
+  environmentVaries: boolean;
+  humanoid: { bone: string; node: number }[];
   nodes: ImportedNodes;
   attributes: ImportedAttributes;
-  materials: Pick<Material, "name" | "shading">[];
+  materials: Omit<Material, MaterialField>[];
   materialValues: Float32Array;
   animatedMaterials: AnimatedMaterial[];
   textures: WithImage<Texture>[];

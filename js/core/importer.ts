@@ -71,6 +71,7 @@ export class Importer {
       options.space === "source",
       options.motionOnly === true,
       options.includeHiddenLayers === true,
+      options.span === "keys",
       options.resolveResource !== undefined,
       options.resolveStringKeys !== undefined,
     );

@@ -11,8 +11,9 @@ export function vec3(values: ArrayLike<number>, start: number): Vec3 {
 /** `base` is the scene's material that the row started from, or -1. */
 export function readMaterial(scene: ImportedScene, base: number, values: Float32Array, row: number): Material {
   const at = scene.tables.material.offsets;
+  const fixed = scene.materials[base];
   return {
-    name: scene.materials[base]?.name ?? "",
+    name: fixed?.name ?? "",
     color: vec3(values, row + at.color),
     opacity: values[row + at.opacity],
     texture: values[row + at.texture],
@@ -29,10 +30,13 @@ export function readMaterial(scene: ImportedScene, base: number, values: Float32
     normalScale: values[row + at.normalScale],
     normalDepth: values[row + at.normalDepth],
     pointSize: values[row + at.pointSize],
-    shading: scene.materials[base]?.shading ?? "lit",
+    shading: fixed?.shading ?? "lit",
     roughness: values[row + at.roughness],
     metalness: values[row + at.metalness],
     emissive: vec3(values, row + at.emissive),
+    doubleSided: (fixed ?? scene.conventions).doubleSided,
+    alphaMode: (fixed ?? scene.conventions).alphaMode,
+    alphaCutoff: fixed?.alphaCutoff ?? 0.5,
   };
 }
 

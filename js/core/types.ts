@@ -8,7 +8,8 @@ export type Vec3 = [number, number, number];
 export type Quaternion = [number, number, number, number];
 
 export type Source = ArrayBuffer | ArrayBufferView | Blob;
-export type Format = "fbx" | "raw3d" | "demo3d";
+/** For display. What a host must do differently for a format is in `Conventions` and in each material. */
+export type Format = "fbx" | "raw3d" | "demo3d" | "bvh" | "gltf" | "custom";
 export type Space = "gltf" | "source";
 
 export interface LoadOptions {
@@ -29,6 +30,8 @@ export interface LoadOptions {
   motionOnly?: boolean;
   /** Demo3D: leaves the nodes of hidden layers visible. */
   includeHiddenLayers?: boolean;
+  /** "keys" makes each clip run from its first key to its last, whatever the file declares. A recording starts at 0. */
+  span?: "declared" | "keys";
   /** Lowers any of the limits in docs/limits.md. */
   limits?: Partial<Limits>;
 }
@@ -42,6 +45,8 @@ export interface Limits {
   nodes: number;
   keys: number;
   vertices: number;
+  /** All that the load takes: the file, the reader's work and the scene itself. */
+  memoryBytes?: number;
 }
 
 export interface StringKeyRequest {
@@ -65,6 +70,37 @@ export interface FileInfo {
   readonly metersPerUnit: number;
   /** `front` points towards the viewer. */
   readonly axes: { readonly right: Axis; readonly up: Axis; readonly front: Axis };
+}
+
+/** What differs from one source to another, so that no host needs to ask which format it holds. */
+export interface Conventions {
+  /** The edge of an image at which v is 0. Always "top" in the default space. */
+  readonly uvOrigin: "top" | "bottom";
+  /** Always "right" in the default space. */
+  readonly handedness: "right" | "left";
+  /** Which way in its image a normal map's green points, on a mesh with no tangents. */
+  readonly normalMapGreen: "up" | "down";
+  /**
+   * Of a light's intensity. "relative": 1 shows a surface in its own colour. "photometric": candela, or lux for a
+   * directional light. "unknown": exporters disagree. Only the first needs no exposure.
+   */
+  readonly lightUnit: "relative" | "photometric" | "unknown";
+  /** For a surface that has no material. */
+  readonly doubleSided: boolean;
+  readonly alphaMode: AlphaMode;
+}
+
+/** The members of a scene that a host reads to decide how to show it. */
+export interface SceneFacts {
+  readonly conventions: Conventions;
+  /** The first clip that moves something, else the first. */
+  readonly defaultClip: Clip | undefined;
+  /** True for a record of many things on one timeline, in which there is no one figure to follow or loop. */
+  readonly isRecording: boolean;
+  /** Whether some clip can change pose.environment(). */
+  readonly environmentVaries: boolean;
+  /** The node that the file itself names for each part of a human body, under VRM 1.0's bone names. */
+  readonly humanoid: Readonly<Record<string, number>> | undefined;
 }
 
 export type NodeKind = "empty" | "joint" | "mesh" | "camera" | "light";
@@ -166,6 +202,17 @@ export interface PackedSkin {
   rescaled: number;
 }
 
+/**
+ * What alpha does. It is `opacity` times the opacity map, the colour image's alpha and the vertices' alpha.
+ * - "opaque": nothing.
+ * - "mask": the surface is solid where alpha is at least `alphaCutoff`, and absent elsewhere.
+ * - "blend": it shows what is behind. A host may draw it as opaque where every factor is 1.
+ * - "auto": the file does not say. `opacity` and the opacity map blend, and only then does the vertices' alpha count,
+ *   unless it is 0 throughout. With no opacity map, a colour image whose alpha is mostly 0 or 1 is a mask. Any other
+ *   alpha is data that the exporter kept there.
+ */
+export type AlphaMode = "opaque" | "mask" | "blend" | "auto";
+
 export interface Material {
   readonly name: string;
   readonly color: Readonly<Vec3>;
@@ -176,6 +223,7 @@ export interface Material {
   /** Opacity is the image's alpha, or its brightness when it has no alpha. */
   readonly opacityTexture: number;
   readonly emissiveTexture: number;
+  /** Roughness is the image's green and metalness its blue, so one image can hold both. */
   readonly roughnessTexture: number;
   readonly metalnessTexture: number;
   /** An index into scene.streamTextures. */
@@ -193,10 +241,13 @@ export interface Material {
   readonly roughness: number;
   readonly metalness: number;
   readonly emissive: Readonly<Vec3>;
+  readonly doubleSided: boolean;
+  readonly alphaMode: AlphaMode;
+  readonly alphaCutoff: number;
 }
 
 /** The numeric fields of a material, which clips can animate. */
-export type MaterialField = Exclude<keyof Material, "name" | "shading">;
+export type MaterialField = Exclude<keyof Material, "name" | "shading" | "doubleSided" | "alphaMode" | "alphaCutoff">;
 
 export interface Texture {
   readonly name: string;
@@ -239,7 +290,10 @@ export interface Text {
   readonly fontFamily: string;
   /** The height of a line. */
   readonly size: number;
+  /** The file's own number. */
   readonly verticalAlign: number;
+  /** The part of the text that lies at the origin. */
+  readonly anchor: "top" | "middle" | "bottom";
   readonly material: number;
   readonly startPosition: Readonly<Vec3>;
   readonly endPosition: Readonly<Vec3>;
@@ -275,7 +329,7 @@ export interface Clip {
   readonly start: number;
   /** As the file declares it, or the span of the keys where it declares none. */
   readonly duration: number;
-  /** The first and last key, in the clip's time. Exporters' declared spans can be wrong. */
+  /** The first and last key, in the clip's time. Exporters' declared spans can be wrong: see the option `span`. */
   readonly keyRange: readonly [number, number];
   /** The file's tracks, built on first use, which must come before the scene is disposed. */
   readonly tracks: readonly Track[];

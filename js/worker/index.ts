@@ -18,7 +18,7 @@ export interface WorkerLoadOptions extends LoadOptions {
 const startWorker = (): Worker => new Worker(new URL("./thread.js", import.meta.url), { type: "module" });
 
 function converse(worker: Worker, module: WebAssembly.Module, source: Source, options: LoadOptions): Promise<Scene> {
-  const { space, motionOnly, includeHiddenLayers, limits, resolveResource, resolveStringKeys } = options;
+  const { space, span, motionOnly, includeHiddenLayers, limits, resolveResource, resolveStringKeys } = options;
   const send = (message: ToWorker): void => worker.postMessage(message);
   const meshes: ImportedMesh[] = [];
   return new Promise((resolve, reject) => {
@@ -56,7 +56,13 @@ function converse(worker: Worker, module: WebAssembly.Module, source: Source, op
       resolvesResources: resolveResource !== undefined,
       resolvesStrings: resolveStringKeys !== undefined,
     };
-    send({ type: "load", module, source, options: { space, motionOnly, includeHiddenLayers, limits }, ...resolves });
+    send({
+      type: "load",
+      module,
+      source,
+      options: { space, span, motionOnly, includeHiddenLayers, limits },
+      ...resolves,
+    });
   });
 }
 

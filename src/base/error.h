@@ -19,7 +19,8 @@
   X(XML_INVALID)             \
   X(RAW3D_INVALID)           \
   X(RAW3D_TRACK_INVALID)     \
-  X(DEMO3D_INVALID)
+  X(DEMO3D_INVALID)          \
+  X(BVH_INVALID)
 
 #define RR_ERROR_ID(name) RR_ERROR_##name,
 typedef enum { RR_ERROR_NONE, RR_ERRORS(RR_ERROR_ID) } rr_error_code;

@@ -11,9 +11,8 @@ RR_NODISCARD static bool material_of(rr_demo3d *reader, const look *wanted, int3
   int32_t *slot = demo3d_slot_for(reader, &reader->material_by_bytes, wanted, sizeof *wanted, &copy);
   RR_TRY(slot);
   if (*slot < 0) {
-    rr_material *material = rr_builder_add_material(reader->builder);
+    rr_material *material = rr_package_add_material(reader->package, (rr_shading)wanted->shading);
     RR_TRY(material);
-    material->shading = (rr_shading)wanted->shading;
     memcpy(material->values + RR_MATERIAL_RED, wanted->rgba, sizeof wanted->rgba);
     material->values[RR_MATERIAL_REFLECTIVITY] = wanted->reflectivity;
     material->values[RR_MATERIAL_LUMINOSITY] = wanted->luminosity;

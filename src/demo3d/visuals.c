@@ -158,10 +158,13 @@ RR_NODISCARD static bool add_text(rr_demo3d *reader, const demo3d_element *prope
   rr_text font = demo3d_word(properties, TAG_FontFamily);
   // Projects that leave it out centre a label by moving it down half a line, so the default is Bottom.
   int32_t alignment = rr_find_name(demo3d_word(properties, TAG_VerticalAlign), "Top Center Bottom");
+  if (alignment < 0) alignment = 2;
+  static const rr_anchor anchors[] = {RR_ANCHOR_TOP, RR_ANCHOR_MIDDLE, RR_ANCHOR_BOTTOM};
   *label = (rr_label){.value = demo3d_text(properties, TAG_Text),
                       .font_family = font.size > 0 ? font : RR_TEXT("Arial"),
                       .size = demo3d_number(builder, properties, TAG_LineHeight, 0.05F),
-                      .vertical_align = alignment < 0 ? 2 : alignment};
+                      .vertical_align = alignment,
+                      .anchor = anchors[alignment]};
   return demo3d_material(reader, demo3d_get(demo3d_get(properties, TAG_Material), TAG_MeshMaterial), RR_SHADING_LIT,
                          &label->material);
 }

@@ -3,6 +3,8 @@
 // A step makes little enough to stay in the processor's cache until the host has copied it.
 enum { STEP_BYTES = 2 << 20, STEP_ITEMS = 2048, VERTEX_BYTES = 32 };
 
+static const rr_surface surface = {.alpha_mode = RR_ALPHA_BLEND, .single_sided = true};
+
 void rr_package_describe(rr_package *package, const char *format, rr_text exporter, rr_text version) {
   rr_builder_describe(package->builder, &(rr_file){.format = format,
                                                    .exporter = exporter,
@@ -12,7 +14,20 @@ void rr_package_describe(rr_package *package, const char *format, rr_text export
                                                    .up = 2,
                                                    .front = -3,
                                                    .light_direction = 3,
-                                                   .camera_direction = 3});
+                                                   .camera_direction = 3,
+                                                   .light_unit = RR_LIGHT_UNIT_RELATIVE,
+                                                   .green_points_down = true,
+                                                   .surface = surface});
+}
+
+rr_material *rr_package_add_material(rr_package *package, rr_shading shading) {
+  rr_material *material = rr_builder_add_material(package->builder);
+  if (!material) return NULL;
+  material->shading = shading;
+  material->surface = surface;
+  // Pictures and flat text are seen from behind too.
+  material->surface.single_sided = shading != RR_SHADING_UNLIT;
+  return material;
 }
 
 rr_node *rr_package_add_node(rr_package *package) {

@@ -24,6 +24,7 @@ typedef struct {
 
 // Sets the description that both formats share: left-handed, Y up, in metres, with lights shining along +Z.
 void rr_package_describe(rr_package *package, const char *format, rr_text exporter, rr_text version);
+RR_NODISCARD rr_material *rr_package_add_material(rr_package *package, rr_shading shading);
 // A node whose angles act as both formats say: Z, then X, then Y.
 RR_NODISCARD rr_node *rr_package_add_node(rr_package *package);
 

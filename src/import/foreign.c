@@ -3,6 +3,7 @@
 #include "scene/media_type.h"
 
 #define GLTF "a glTF model, which rigreel does not read"
+#define EMULATE3D "an Emulate3D document, which " RR_NEEDS_FULL_MODULE
 #define WEB_PAGE "an HTML page: the server probably answered with an error or a login page, so check the address"
 #define OBJ "a Wavefront OBJ model, which rigreel does not read"
 
@@ -12,6 +13,13 @@ static const struct {
   enum { AT_START, AT_LINE_START, ANYWHERE } where;
   const char *description;
 } signs[] = {
+#ifdef RR_FBX_ONLY
+    {"PK", AT_START, "a ZIP archive, such as a RAW3D recording or a Demo3D project, which " RR_NEEDS_FULL_MODULE},
+    {"<Scene", ANYWHERE, EMULATE3D},
+    {"<Model", ANYWHERE, EMULATE3D},
+    {"<Demo3DProject", ANYWHERE, EMULATE3D},
+    {"HIERARCHY", AT_START, "a BVH motion file, which " RR_NEEDS_FULL_MODULE},
+#endif
     {"version https://git-lfs", AT_START, "a Git LFS pointer, not the file itself: run \"git lfs pull\""},
     {"glTF", AT_START, GLTF},
     {"BLENDER", AT_START, "a Blender project: export it as FBX"},
@@ -56,5 +64,9 @@ bool rr_refuse_foreign(rr_bytes input, rr_error *error) {
   const char *image = rr_media_type(input, (rr_text){0}), *description = describe(head);
   if (image) return rr_fail(error, RR_ERROR_UNKNOWN_FORMAT, "the file is an image (%s), not a 3D scene", image);
   if (description) return rr_fail(error, RR_ERROR_UNKNOWN_FORMAT, "the file is %s", description);
+#ifdef RR_FBX_ONLY
+  return rr_fail(error, RR_ERROR_UNKNOWN_FORMAT, "the file is not FBX, and any other format " RR_NEEDS_FULL_MODULE);
+#else
   return rr_fail(error, RR_ERROR_UNKNOWN_FORMAT, "the file is not FBX, RAW3D or Demo3D");
+#endif
 }

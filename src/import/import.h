@@ -3,16 +3,15 @@
 #ifndef RR_IMPORT_IMPORT_H
 #define RR_IMPORT_IMPORT_H
 
-#include "fbx/fbx.h"
-#include "import/project.h"
+#include "import/readers.h"
 #include "scene/output.h"
 
 typedef struct {
   rr_error error;
   rr_builder builder;  // Set its options, limits and resolvers before the first step.
   rr_bytes input;
-  rr_fbx_reader *fbx;
-  rr_project *project;
+  const rr_reader *reader;  // Found from the input by the first step.
+  void *reader_state;
   rr_progress progress;
   uint32_t resources_asked, strings_asked;
 } rr_import;

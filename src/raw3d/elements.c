@@ -290,12 +290,12 @@ RR_NODISCARD static bool read_node(const source *from) {
 }
 
 RR_NODISCARD static bool read_material(const source *from) {
-  rr_material *material = rr_builder_add_material(from->builder);
+  rr_shading shading = (rr_shading)read_enum(from, "Shader", "Default PointCloud FlatText");
+  rr_material *material = rr_package_add_material(from->reader->package, shading);
   raw3d_maps *maps = RR_PUSH(&from->builder->arena, &from->reader->material_maps);
   RR_TRY(material && maps);
   *maps = (raw3d_maps){-1, -1, -1};
   for (int i = RR_MATERIAL_RED; i <= RR_MATERIAL_BLUE; i++) material->values[i] = 0;
-  material->shading = (rr_shading)read_enum(from, "Shader", "Default PointCloud FlatText");
   return read_fields(from, material_fields, material) && read_fields(from, map_fields, maps);
 }
 

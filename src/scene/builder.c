@@ -39,7 +39,10 @@ rr_node *rr_builder_add_node(rr_builder *builder) {
 
 rr_material *rr_builder_add_material(rr_builder *builder) {
   rr_material *material = RR_PUSH(&builder->arena, &builder->materials);
-  if (material) memcpy(material->values, rr_default_material, sizeof material->values);
+  if (!material) return NULL;
+  material->surface = builder->file.surface;
+  material->alpha_cutoff = 0.5F;  // glTF's default.
+  memcpy(material->values, rr_default_material, sizeof material->values);
   return material;
 }
 

@@ -14,12 +14,22 @@
 
 typedef struct {
   bool source_space, motion_only, include_hidden_layers;
+  bool spans_keys;  // Clips run from their first key to their last, whatever they declare.
 } rr_options;
 
 // A signed axis: 1, 2 and 3 are +X, +Y and +Z, and their negatives point the other way.
 typedef int8_t rr_axis;
 
-// Set it with rr_builder_describe() before the first mesh.
+// js/core/types.ts says what each means. In these three types, zero is for a format that does not say.
+typedef enum { RR_ALPHA_AUTO, RR_ALPHA_OPAQUE, RR_ALPHA_MASK, RR_ALPHA_BLEND } rr_alpha_mode;
+typedef enum { RR_LIGHT_UNIT_UNKNOWN, RR_LIGHT_UNIT_RELATIVE, RR_LIGHT_UNIT_PHOTOMETRIC } rr_light_unit;
+
+typedef struct {
+  rr_alpha_mode alpha_mode;
+  bool single_sided;
+} rr_surface;
+
+// Set it with rr_builder_describe() before the first mesh or material.
 typedef struct {
   const char *format;
   rr_text exporter, version;
@@ -31,6 +41,9 @@ typedef struct {
   double ticks_per_second;  // The unit that key times are whole numbers of, or 0.
   // The way that lights shine and cameras look in their node's frame. A camera's up is +Y.
   rr_axis light_direction, camera_direction;
+  rr_light_unit light_unit;
+  bool green_points_down;  // In a normal map's image.
+  rr_surface surface;      // Of a mesh with no material, and of each new material.
 } rr_file;
 
 typedef enum { RR_KIND_EMPTY, RR_KIND_JOINT, RR_KIND_MESH, RR_KIND_CAMERA, RR_KIND_LIGHT } rr_node_kind;
@@ -78,6 +91,8 @@ typedef enum { RR_SHADING_LIT, RR_SHADING_POINTS, RR_SHADING_UNLIT } rr_shading;
 typedef struct {
   rr_text name;
   rr_shading shading;
+  rr_surface surface;
+  float alpha_cutoff;
   float values[RR_MATERIAL_FIELD_COUNT];
 } rr_material;
 
@@ -117,10 +132,13 @@ typedef struct {
   bool hidden;
 } rr_layer;
 
+typedef enum { RR_ANCHOR_MIDDLE, RR_ANCHOR_TOP, RR_ANCHOR_BOTTOM } rr_anchor;
+
 typedef struct {
   rr_text value, font_family;
   float size, start[3], end[3];
   int32_t vertical_align, material;
+  rr_anchor anchor;
   bool billboard;
 } rr_label;
 
@@ -135,6 +153,12 @@ typedef struct {
   bool has_quality;
   int32_t quality;
 } rr_properties;
+
+// The node that the file names for a part of a human body.
+typedef struct {
+  rr_text bone;
+  int32_t node;
+} rr_human_bone;
 
 // The change from the file's space to the scene's: mirror Z if need be, scale, then turn the top-level nodes.
 typedef struct {
@@ -166,6 +190,7 @@ struct rr_builder {
   RR_LIST(rr_light) lights;
   RR_LIST(rr_camera) cameras;
   RR_LIST(rr_button) buttons;
+  RR_LIST(rr_human_bone) humanoid;
   float environment[RR_ENVIRONMENT_FIELD_COUNT];
   rr_properties properties;
   rr_bytes thumbnail;

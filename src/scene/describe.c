@@ -1,6 +1,8 @@
 // Tells the host what the scene holds. js/core/imported.ts has the matching types.
-#include "scene/compile.h"
+#include "scene/describe.h"
+
 #include "scene/media_type.h"
+#include "scene/names.h"
 #include "scene/space.h"
 
 static rr_output *output_of(const rr_compiler *compiler) { return &compiler->builder->state->output; }
@@ -24,6 +26,36 @@ static void write_file(rr_output *out, const rr_builder *builder) {
   rr_out_symbol(out, "up", axes[file->up + 3]);
   rr_out_symbol(out, "front", axes[file->front + 3]);
   rr_out_end(out);
+  rr_out_end(out);
+}
+
+static void write_surface(rr_output *out, rr_surface surface) {
+  rr_out_boolean(out, "doubleSided", !surface.single_sided);
+  rr_out_symbol(out, "alphaMode", rr_alpha_mode_names[surface.alpha_mode]);
+}
+
+static void write_conventions(rr_output *out, const rr_builder *builder) {
+  const rr_file *file = &builder->file;
+  bool is_as_in_file = builder->options.source_space;
+  rr_out_object(out, "conventions");
+  rr_out_symbol(out, "uvOrigin", is_as_in_file && file->uv_origin_at_bottom ? "bottom" : "top");
+  rr_out_symbol(out, "handedness", is_as_in_file && rr_space_of(file).mirror ? "left" : "right");
+  rr_out_symbol(out, "normalMapGreen", file->green_points_down ? "down" : "up");
+  rr_out_symbol(out, "lightUnit", rr_light_unit_names[file->light_unit]);
+  write_surface(out, file->surface);
+  rr_out_end(out);
+}
+
+static void write_humanoid(const rr_compiler *compiler) {
+  rr_output *out = output_of(compiler);
+  rr_out_list(out, "humanoid");
+  for (uint32_t i = 0; i < compiler->builder->humanoid.count; i++) {
+    const rr_human_bone *bone = &compiler->builder->humanoid.items[i];
+    rr_out_object(out, NULL);
+    rr_out_text(out, "bone", bone->bone);
+    rr_out_number(out, "node", rr_scene_node(compiler, bone->node));
+    rr_out_end(out);
+  }
   rr_out_end(out);
 }
 
@@ -114,7 +146,6 @@ RR_NODISCARD static bool write_attributes(const rr_compiler *compiler) {
 }
 
 RR_NODISCARD static bool write_materials(const rr_compiler *compiler) {
-  static const char *const shadings[] = {"lit", "points", "unlit"};
   const rr_builder *builder = compiler->builder;
   rr_output *out = output_of(compiler);
   size_t count = builder->materials.count;
@@ -126,7 +157,9 @@ RR_NODISCARD static bool write_materials(const rr_compiler *compiler) {
     rr_resolve_material(material->values, NULL, values + i * RR_MATERIAL_FIELD_COUNT);
     rr_out_object(out, NULL);
     rr_out_text(out, "name", material->name);
-    rr_out_symbol(out, "shading", shadings[material->shading]);
+    rr_out_symbol(out, "shading", rr_shading_names[material->shading]);
+    write_surface(out, material->surface);
+    rr_out_number(out, "alphaCutoff", material->alpha_cutoff);
     rr_out_end(out);
   }
   rr_out_end(out);
@@ -234,6 +267,7 @@ static void write_labels(rr_output *out, rr_builder *builder) {
     rr_out_text(out, "fontFamily", label->font_family);
     rr_out_number(out, "size", label->size * builder->space.length_scale);
     rr_out_number(out, "verticalAlign", label->vertical_align);
+    rr_out_symbol(out, "anchor", rr_anchor_names[label->anchor]);
     rr_out_number(out, "material", label->material);
     rr_out_floats(out, "startPosition", label->start, 3);
     rr_out_floats(out, "endPosition", label->end, 3);
@@ -283,23 +317,6 @@ static void write_surroundings(rr_output *out, const rr_builder *builder) {
   rr_out_end(out);
 }
 
-static void write_clips(const rr_compiler *compiler) {
-  rr_output *out = output_of(compiler);
-  rr_out_list(out, "clips");
-  for (uint32_t i = 0; i < compiler->builder->clips.count; i++) {
-    const rr_clip *clip = &compiler->builder->clips.items[i];
-    rr_out_object(out, NULL);
-    rr_out_text(out, "name", clip->name);
-    rr_out_number(out, "start", clip->start);
-    rr_out_number(out, "duration", clip->duration);
-    rr_out_list(out, "keyRange");
-    for (int end = 0; end < 2; end++) rr_out_number(out, NULL, compiler->key_ranges[i][end] - clip->start);
-    rr_out_end(out);
-    rr_out_end(out);
-  }
-  rr_out_end(out);
-}
-
 static void write_warnings(rr_output *out, const rr_builder_state *state) {
 #define RR_WARNING_NAME(name, most) #name,
   static const char *const codes[] = {RR_WARNINGS(RR_WARNING_NAME)};
@@ -319,10 +336,12 @@ bool rr_describe_scene(rr_compiler *compiler) {
   rr_output *out = output_of(compiler);
   rr_out_object(out, "scene");
   write_file(out, builder);
+  write_conventions(out, builder);
   RR_TRY(write_nodes(compiler) && write_attributes(compiler) && write_materials(compiler) && write_images(compiler));
   write_labels(out, builder);
   write_surroundings(out, builder);
-  write_clips(compiler);
+  write_humanoid(compiler);
+  RR_TRY(rr_describe_clips(compiler));
   write_warnings(out, state);
   write_strings(out, "strings", &state->strings);
   write_list(out, "jointNodes", RR_OUT_I32, state->joint_nodes.items, state->joint_nodes.count);

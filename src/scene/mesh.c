@@ -1,3 +1,4 @@
+#include "scene/names.h"
 #include "scene/space.h"
 #include "scene/state.h"
 
@@ -35,11 +36,10 @@ static void write_parts(rr_output *out, const rr_mesh *mesh) {
 }
 
 static void write_arrays(rr_output *out, const rr_mesh *mesh) {
-  static const char *const topologies[] = {"triangles", "lines", "points"};
   static const uint32_t nothing[1];
   size_t count = mesh->vertex_count;
   rr_out_text(out, "name", mesh->name);
-  rr_out_symbol(out, "topology", topologies[mesh->topology]);
+  rr_out_symbol(out, "topology", rr_topology_names[mesh->topology]);
   rr_out_array(out, "positions", RR_OUT_F32, count > 0 ? mesh->positions : (const void *)nothing, count * 3);
   rr_out_array(out, "normals", RR_OUT_F32, mesh->normals, count * 3);
   rr_out_array(out, "tangents", RR_OUT_F32, mesh->tangents, count * 4);

@@ -4,6 +4,7 @@
 // The names are the public codes of scene.warnings. Past `most` of one code, one last warning says that more follow.
 //  name  most
 #define RR_WARNINGS(X)                            \
+  X(CLIP_SPAN_MISMATCH, 100)                      \
   X(FBX_VERSION_NEWER, 1)                         \
   X(FBX_NURBS_UNSUPPORTED, 1)                     \
   X(FBX_GEOMETRY_CACHE_UNSUPPORTED, 1)            \

@@ -1,0 +1,16 @@
+#include "scene/names.h"
+
+#include "scene/builder.h"
+
+const char *const rr_alpha_mode_names[] = {
+    [RR_ALPHA_AUTO] = "auto", [RR_ALPHA_OPAQUE] = "opaque", [RR_ALPHA_MASK] = "mask", [RR_ALPHA_BLEND] = "blend", NULL};
+const char *const rr_anchor_names[] = {
+    [RR_ANCHOR_MIDDLE] = "middle", [RR_ANCHOR_TOP] = "top", [RR_ANCHOR_BOTTOM] = "bottom", NULL};
+const char *const rr_light_unit_names[] = {[RR_LIGHT_UNIT_UNKNOWN] = "unknown",
+                                           [RR_LIGHT_UNIT_RELATIVE] = "relative",
+                                           [RR_LIGHT_UNIT_PHOTOMETRIC] = "photometric",
+                                           NULL};
+const char *const rr_shading_names[] = {
+    [RR_SHADING_LIT] = "lit", [RR_SHADING_POINTS] = "points", [RR_SHADING_UNLIT] = "unlit", NULL};
+const char *const rr_topology_names[] = {
+    [RR_TRIANGLES] = "triangles", [RR_LINES] = "lines", [RR_POINTS] = "points", NULL};
