@@ -1,9 +1,11 @@
 #include "import/foreign.h"
 
+#include "archive/encoding.h"
 #include "scene/media_type.h"
 
 #define GLTF "a glTF model, which rigreel does not read"
 #define EMULATE3D "an Emulate3D document, which " RR_NEEDS_FULL_MODULE
+#define UTF16 "UTF-16 text: save an ASCII FBX file as UTF-8"
 #define WEB_PAGE "an HTML page: the server probably answered with an error or a login page, so check the address"
 #define OBJ "a Wavefront OBJ model, which rigreel does not read"
 
@@ -28,8 +30,8 @@ static const struct {
     {"Rar!", AT_START, "a RAR archive: unpack it first"},
     {"%PDF", AT_START, "a PDF document"},
     {"HIERARCHY", AT_START, "a BVH motion file, which rigreel does not read"},
-    {"\xff\xfe", AT_START, "UTF-16 text: save an ASCII FBX file as UTF-8"},
-    {"\xfe\xff", AT_START, "UTF-16 text: save an ASCII FBX file as UTF-8"},
+    {"\xff\xfe", AT_START, UTF16},
+    {"\xfe\xff", AT_START, UTF16},
     {"<!doctype html", ANYWHERE, WEB_PAGE},
     {"<html", ANYWHERE, WEB_PAGE},
     {"<COLLADA", ANYWHERE, "a COLLADA model, which rigreel does not read"},
@@ -55,13 +57,20 @@ static const char *describe(rr_text head) {
   return NULL;
 }
 
+// With no byte-order mark, it shows as a few plain characters of two bytes each.
+static bool is_utf16(rr_bytes input) {
+  rr_units units = rr_units_of(input);
+  for (size_t i = 0; i < 8; i++) RR_TRY(units.is_wide && rr_unit_at(&units, i) >= '\t' && rr_unit_at(&units, i) < 0x7f);
+  return true;
+}
+
 bool rr_refuse_foreign(rr_bytes input, rr_error *error) {
   rr_text head = {(const char *)input.data, input.size};
   if (rr_text_starts(head, "\xef\xbb\xbf")) head = (rr_text){head.data + 3, head.size - 3};
   while (head.size > 0 && is_space(*head.data)) head = (rr_text){head.data + 1, head.size - 1};
   if (head.size == 0) return rr_fail(error, RR_ERROR_EMPTY_FILE, "the file is empty");
   head.size = RR_MIN(head.size, 4096);
-  const char *image = rr_media_type(input, (rr_text){0}), *description = describe(head);
+  const char *image = rr_media_type(input, (rr_text){0}), *description = is_utf16(input) ? UTF16 : describe(head);
   if (image) return rr_fail(error, RR_ERROR_UNKNOWN_FORMAT, "the file is an image (%s), not a 3D scene", image);
   if (description) return rr_fail(error, RR_ERROR_UNKNOWN_FORMAT, "the file is %s", description);
 #ifdef RR_FBX_ONLY

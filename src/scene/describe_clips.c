@@ -1,4 +1,5 @@
 // Tells the host of the clips: their spans, whether those can be believed, and which to play first.
+#include "base/format.h"
 #include "scene/describe.h"
 
 // Animators leave a few keys outside a take, and a pause after it. So a span is doubted only when it is out by this
@@ -9,14 +10,26 @@ static bool is_grossly_longer(double longer, double shorter) {
   return longer > shorter * gross_factor && longer > shorter + gross_seconds;
 }
 
+typedef struct {
+  char text[16];
+} seconds_text;
+
+static seconds_text in_words(double seconds) {
+  seconds_text words;
+  int32_t hundredths = rr_truncate(fabs(seconds) * 100 + 0.5);
+  rr_format(words.text, sizeof words.text, "%s%d.%02d", seconds < 0 ? "-" : "", hundredths / 100, hundredths % 100);
+  return words;
+}
+
 static void check_span(rr_builder *builder, const rr_clip *clip, double first_key, double last_key) {
   double end = clip->start + clip->duration;
   double shared = RR_MAX(0, RR_MIN(end, last_key) - RR_MAX(clip->start, first_key));
   bool misses_all = last_key <= clip->start || first_key >= end;
   if (!misses_all && !is_grossly_longer(RR_MAX(clip->duration, last_key - first_key), shared)) return;
   rr_warn(builder, RR_WARNING_CLIP_SPAN_MISMATCH,
-          "the clip \"%.*s\" is declared from %g to %g s, but its keys run from %g to %g s; span \"keys\" plays those",
-          RR_SHOW(clip->name), clip->start, end, first_key, last_key);
+          "the clip \"%.*s\" is declared from %s to %s s, but its keys run from %s to %s s; span \"keys\" plays those",
+          RR_SHOW(clip->name), in_words(clip->start).text, in_words(end).text, in_words(first_key).text,
+          in_words(last_key).text);
 }
 
 static void write_clip(rr_output *out, const rr_clip *clip, const double key_range[2]) {

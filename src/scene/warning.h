@@ -15,6 +15,7 @@
   X(FBX_ANIMATION_IGNORED, 100)                   \
   X(FBX_LIGHT_APPROXIMATED, 100)                  \
   X(FBX_VALUE_REPAIRED, 100)                      \
+  X(FBX_FAR_FROM_ORIGIN, 10)                      \
   X(FBX_BIND_POSE_MISSING, 100)                   \
   X(FBX_SECOND_SKIN_IGNORED, 100)                 \
   X(FBX_BIND_MATRIX_SINGULAR, 100)                \
