@@ -1,5 +1,5 @@
 // Runs an import from the first byte to plain data, answering the reader's questions between its steps.
-import { checkType, show } from "./checks.js";
+import { checkFinite, checkType, show } from "./checks.js";
 import type { ImportedMesh, ImportedScene } from "./imported.js";
 import { Importer, toBytes } from "./importer.js";
 import type { LoadOptions, Source, StringKeyRequest } from "./types.js";
@@ -25,11 +25,15 @@ export interface ImportOptions extends Omit<LoadOptions, "resolveStringKeys"> {
 
 export function checkOptions(options: LoadOptions): void {
   checkType("options", options, "object");
-  const { space = "gltf", span = "declared", signal } = options;
+  const { space = "gltf", span = "declared", metersPerUnit, signal } = options;
   if (space !== "gltf" && space !== "source")
     throw new RangeError(`space must be "gltf" or "source", got ${show(space)}`);
   if (span !== "declared" && span !== "keys")
     throw new RangeError(`span must be "declared" or "keys", got ${show(span)}`);
+  if (metersPerUnit !== undefined) {
+    checkFinite("metersPerUnit", metersPerUnit);
+    if (metersPerUnit <= 0) throw new RangeError(`metersPerUnit must be above 0, got ${metersPerUnit}`);
+  }
   if (signal !== undefined) checkType("signal.throwIfAborted", signal?.throwIfAborted, "function");
   for (const name of ["onProgress", "resolveResource", "resolveStringKeys"] as const) {
     if (options[name] !== undefined) checkType(name, options[name], "function");

@@ -72,6 +72,7 @@ export class Importer {
       options.motionOnly === true,
       options.includeHiddenLayers === true,
       options.span === "keys",
+      options.metersPerUnit ?? 0,
       options.resolveResource !== undefined,
       options.resolveStringKeys !== undefined,
     );

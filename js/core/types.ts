@@ -32,6 +32,8 @@ export interface LoadOptions {
   includeHiddenLayers?: boolean;
   /** "keys" makes each clip run from its first key to its last, whatever the file declares. A recording starts at 0. */
   span?: "declared" | "keys";
+  /** BVH, which has no unit: metres per unit of the file. By default it is guessed from the size of a human. */
+  metersPerUnit?: number;
   /** Lowers any of the limits in docs/limits.md. */
   limits?: Partial<Limits>;
 }

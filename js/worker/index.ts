@@ -18,7 +18,8 @@ export interface WorkerLoadOptions extends LoadOptions {
 const startWorker = (): Worker => new Worker(new URL("./thread.js", import.meta.url), { type: "module" });
 
 function converse(worker: Worker, module: WebAssembly.Module, source: Source, options: LoadOptions): Promise<Scene> {
-  const { space, span, motionOnly, includeHiddenLayers, limits, resolveResource, resolveStringKeys } = options;
+  const { space, span, metersPerUnit, motionOnly, includeHiddenLayers, limits, resolveResource, resolveStringKeys } =
+    options;
   const send = (message: ToWorker): void => worker.postMessage(message);
   const meshes: ImportedMesh[] = [];
   return new Promise((resolve, reject) => {
@@ -60,7 +61,7 @@ function converse(worker: Worker, module: WebAssembly.Module, source: Source, op
       type: "load",
       module,
       source,
-      options: { space, span, motionOnly, includeHiddenLayers, limits },
+      options: { space, span, metersPerUnit, motionOnly, includeHiddenLayers, limits },
       ...resolves,
     });
   });

@@ -8,7 +8,7 @@ export type ToWorker =
       type: "load";
       module: WebAssembly.Module;
       source: Source;
-      options: Pick<LoadOptions, "space" | "span" | "motionOnly" | "includeHiddenLayers" | "limits">;
+      options: Pick<LoadOptions, "space" | "span" | "metersPerUnit" | "motionOnly" | "includeHiddenLayers" | "limits">;
       resolvesResources: boolean;
       resolvesStrings: boolean;
     }

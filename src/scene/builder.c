@@ -32,7 +32,7 @@ rr_node *rr_builder_add_node(rr_builder *builder) {
   if (!node) return NULL;
   node->id = builder->nodes.count - 1;
   node->parent = node->mesh = node->layer = node->text = node->highlight = node->user_data = node->client_owner = -1;
-  node->scale[0] = node->scale[1] = node->scale[2] = 1;
+  node->scale[0] = node->scale[1] = node->scale[2] = node->quaternion[3] = 1;
   node->visible = node->casts_shadow = true;
   return node;
 }

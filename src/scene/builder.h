@@ -14,7 +14,8 @@
 
 typedef struct {
   bool source_space, motion_only, include_hidden_layers;
-  bool spans_keys;  // Clips run from their first key to their last, whatever they declare.
+  bool spans_keys;         // Clips run from their first key to their last, whatever they declare.
+  double meters_per_unit;  // For a format that has no unit, or 0.
 } rr_options;
 
 // A signed axis: 1, 2 and 3 are +X, +Y and +Z, and their negatives point the other way.
@@ -37,7 +38,9 @@ typedef struct {
   double meters_per_unit;
   rr_axis right, up, front;  // Three different axes; `front` points towards the viewer.
   bool uv_origin_at_bottom;
-  bool angles_in_degrees;   // Of node rotations and pivots.
+  bool angles_in_degrees;  // Of node rotations and pivots.
+  // Every node turns by its `quaternion` and by quaternion curves, not by Euler angles.
+  bool quaternion_rotations;
   double ticks_per_second;  // The unit that key times are whole numbers of, or 0.
   // The way that lights shine and cameras look in their node's frame. A camera's up is +Y.
   rr_axis light_direction, camera_direction;
@@ -62,6 +65,7 @@ typedef struct {
   int32_t parent;
   int32_t mesh, layer, text;
   float translation[3], rotation[3], scale[3];
+  float quaternion[4];  // x, y, z, w: finite and not zero. See rr_file.quaternion_rotations.
   uint8_t kind, order, inherit, interpolation;
   bool visible, casts_shadow, optimized, billboard, decal;
   int32_t interaction_mode, highlight;

@@ -2,13 +2,11 @@
 #include "base/format.h"
 #include "scene/describe.h"
 
-// Animators leave a few keys outside a take, and a pause after it. So a span is doubted only when it is out by this
-// factor, and by more than this many seconds.
-static const double gross_factor = 3, gross_seconds = 2;
+// Animators leave a few keys outside a take, so those count only when they are most of the motion, and over a second.
+static bool cuts_off_keys(double played, double keyed) { return keyed > played * 2 && keyed > played + 1; }
 
-static bool is_grossly_longer(double longer, double shorter) {
-  return longer > shorter * gross_factor && longer > shorter + gross_seconds;
-}
+// A short motion on a program's default timeline of 5 or 10 seconds is ordinary, and loses nothing.
+static bool mostly_idles(double played, double declared) { return declared > played * 10 && declared > played + 10; }
 
 typedef struct {
   char text[16];
@@ -23,9 +21,8 @@ static seconds_text in_words(double seconds) {
 
 static void check_span(rr_builder *builder, const rr_clip *clip, double first_key, double last_key) {
   double end = clip->start + clip->duration;
-  double shared = RR_MAX(0, RR_MIN(end, last_key) - RR_MAX(clip->start, first_key));
-  bool misses_all = last_key <= clip->start || first_key >= end;
-  if (!misses_all && !is_grossly_longer(RR_MAX(clip->duration, last_key - first_key), shared)) return;
+  double played = RR_MIN(end, last_key) - RR_MAX(clip->start, first_key);
+  if (played >= 0 && !cuts_off_keys(played, last_key - first_key) && !mostly_idles(played, clip->duration)) return;
   rr_warn(builder, RR_WARNING_CLIP_SPAN_MISMATCH,
           "the clip \"%.*s\" is declared from %s to %s s, but its keys run from %s to %s s; span \"keys\" plays those",
           RR_SHOW(clip->name), in_words(clip->start).text, in_words(end).text, in_words(first_key).text,

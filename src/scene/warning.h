@@ -31,7 +31,9 @@
   X(DEMO3D_VISUAL_UNSUPPORTED, 1000)              \
   X(DEMO3D_RESOURCE_MISSING, 100)                 \
   X(DEMO3D_PROPERTY_INVALID, 100)                 \
-  X(DEMO3D_GEOMETRY_INVALID, 100)
+  X(DEMO3D_GEOMETRY_INVALID, 100)                 \
+  X(BVH_UNIT_GUESSED, 1)                          \
+  X(BVH_FRAME_COUNT_MISMATCH, 1)
 
 #define RR_WARNING_ID(name, most) RR_WARNING_##name,
 typedef enum { RR_WARNINGS(RR_WARNING_ID) RR_WARNING_COUNT } rr_warning_code;

@@ -18,15 +18,15 @@ RR_EXPORT(void, importClose)(rr_import *import) {
 }
 
 RR_EXPORT(rr_import *, importOpen)
-(bool source_space, bool motion_only, bool include_hidden_layers, bool spans_keys, bool resolves_resources,
- bool resolves_strings) {
+(bool source_space, bool motion_only, bool include_hidden_layers, bool spans_keys, double meters_per_unit,
+ bool resolves_resources, bool resolves_strings) {
   rr_import *import = malloc(sizeof *import);
   if (!import) return NULL;
   if (!rr_import_init(import)) {
     rr_wasm_importClose(import);
     return NULL;
   }
-  import->builder.options = (rr_options){source_space, motion_only, include_hidden_layers, spans_keys};
+  import->builder.options = (rr_options){source_space, motion_only, include_hidden_layers, spans_keys, meters_per_unit};
   import->builder.host.resolves_resources = resolves_resources;
   import->builder.host.resolves_strings = resolves_strings;
   return import;
