@@ -1,6 +1,7 @@
 // The public types of what a file holds. Colours are sRGB-encoded, 0 to 1, as the files hold them.
 // An index of -1 means none.
 import type { WarningCode } from "./codes.js";
+import type { NodeSearch } from "./paths.js";
 
 export type Vec2 = [number, number];
 export type Vec3 = [number, number, number];
@@ -109,7 +110,7 @@ export type NodeKind = "empty" | "joint" | "mesh" | "camera" | "light";
 export type AttributeValue = string | number | boolean | number[];
 
 /** One node per node of the file, parents before children at rest. */
-export interface Nodes {
+export interface Nodes extends NodeSearch {
   readonly count: number;
   readonly names: readonly string[];
   readonly parents: Int32Array;
@@ -124,7 +125,7 @@ export interface Nodes {
   readonly moving: Uint8Array;
   /** 1 where some clip of this scene can change the node's mesh, layer, parent, `drawn` or another flag. */
   readonly switching: Uint8Array;
-  /** The first node of that name, or -1. */
+  /** The first node of that name, else the one node whose path is or ends in that text, else -1. */
   indexOf(name: string): number;
   /** Mesh space to node space where it is not the identity (FBX's geometric transform). */
   meshTransform(node: number): Float32Array | undefined;
