@@ -78,7 +78,7 @@ export interface ImportedScene {
   humanoid: { bone: string; node: number }[];
   nodes: ImportedNodes;
   attributes: ImportedAttributes;
-  materials: Omit<Material, MaterialField>[];
+  materials: Pick<Material, "name" | "shading" | "doubleSided" | "alphaMode" | "alphaCutoff">[];
   materialValues: Float32Array;
   animatedMaterials: AnimatedMaterial[];
   textures: WithImage<Texture>[];

@@ -250,7 +250,7 @@ export interface Material {
 }
 
 /** The numeric fields of a material, which clips can animate. */
-export type MaterialField = Exclude<keyof Material, "name" | "shading" | "doubleSided" | "alphaMode" | "alphaCutoff">;
+export type MaterialField = Exclude<keyof Material, "name" | "shading">;
 
 export interface Texture {
   readonly name: string;
