@@ -1,6 +1,6 @@
 #include "archive/zip.h"
 
-#include "archive/encoding.h"
+#include "archive/zip_names.h"
 
 enum {
   LOCAL_SIGNATURE = 0x04034b50,
@@ -16,6 +16,7 @@ enum {
   LOCATOR_BYTES = 20,
   LONGEST_COMMENT = 65535,
   ZIP64_FIELD = 1,
+  UNICODE_PATH_FIELD = 0x7075,
   FLAG_ENCRYPTED = 1,
   FLAG_UTF8 = 1 << 11,
   STORED = 0,
@@ -63,17 +64,21 @@ static zip_directory read_end(rr_bytes input, size_t offset) {
 }
 
 // The comment may hold the end record's signature too, so a record counts only if it points at a directory.
+// Downloads and backups pad archives, so any amount may follow it.
 RR_NODISCARD static bool find_directory(const rr_zip *zip, zip_directory *found) {
   rr_bytes input = zip->input;
   bool has_end = false, spans_disks = false;
-  for (size_t after = END_BYTES; after <= RR_MIN(input.size, END_BYTES + LONGEST_COMMENT); after++) {
+  for (size_t after = END_BYTES; after <= input.size; after++) {
     size_t offset = input.size - after;
     if (rr_load_u32(input.data + offset) != END_SIGNATURE) continue;
     if (rr_load_u16(input.data + offset + 20) > after - END_BYTES) continue;
     *found = read_end(input, offset);
-    has_end = true;
-    spans_disks = found->spans_disks;
-    if (spans_disks) continue;
+    // Further back, a record that points nowhere is likelier to be part of an entry.
+    if (after <= END_BYTES + LONGEST_COMMENT) {
+      has_end = true;
+      spans_disks = found->spans_disks;
+    }
+    if (found->spans_disks) continue;
     if (found->size == 0 && offset <= END64_BYTES + LOCATOR_BYTES) return true;
     if (found->size >= ENTRY_BYTES && holds_record(input, found->offset, found->size, ENTRY_SIGNATURE)) return true;
   }
@@ -90,18 +95,23 @@ static size_t record_size(const uint8_t *record) {
   return (size_t)ENTRY_BYTES + rr_load_u16(record + 28) + rr_load_u16(record + 30) + rr_load_u16(record + 32);
 }
 
-// The ZIP64 field holds, in this order, just those numbers that are saturated in the record.
-static void widen(rr_zip_entry *entry, rr_bytes extra) {
-  uint64_t *numbers[] = {&entry->size, &entry->stored_size, &entry->header_offset};
+// The content of one of a record's extra fields, which is empty if there is none.
+static rr_bytes extra_field(const uint8_t *record, uint16_t id) {
+  rr_bytes extra = {record + ENTRY_BYTES + rr_load_u16(record + 28), rr_load_u16(record + 30)};
   for (size_t at = 0, end = 0; at + 4 <= extra.size; at = end) {
     end = RR_MIN(extra.size, at + 4 + rr_load_u16(extra.data + at + 2));
-    if (rr_load_u16(extra.data + at) != ZIP64_FIELD) continue;
-    at += 4;
-    for (size_t i = 0; i < RR_COUNT_OF(numbers) && at + 8 <= end; i++) {
-      if (*numbers[i] != UINT32_MAX) continue;
-      *numbers[i] = rr_load_u64(extra.data + at);
-      at += 8;
-    }
+    if (rr_load_u16(extra.data + at) == id) return (rr_bytes){extra.data + at + 4, end - at - 4};
+  }
+  return (rr_bytes){0};
+}
+
+// The ZIP64 field holds, in this order, just those numbers that are saturated in the record.
+static void widen(rr_zip_entry *entry, rr_bytes field) {
+  uint64_t *numbers[] = {&entry->size, &entry->stored_size, &entry->header_offset};
+  for (size_t i = 0, at = 0; i < RR_COUNT_OF(numbers) && at + 8 <= field.size; i++) {
+    if (*numbers[i] != UINT32_MAX) continue;
+    *numbers[i] = rr_load_u64(field.data + at);
+    at += 8;
   }
 }
 
@@ -115,41 +125,57 @@ static rr_text normalize(rr_text name, char *out) {
   return (rr_text){out, name.size};
 }
 
-RR_NODISCARD static bool add_path(rr_zip *zip, rr_arena *arena, rr_text name) {
-  name = rr_without_leading_slashes(name);
-  char *room = RR_TAKE(arena, char, name.size);
-  RR_TRY(room);
-  rr_text path = zip->entries[zip->entry_count].path = normalize(name, room);
-  int32_t *slot = rr_map_slot_text(arena, &zip->entry_by_path, path);
+// Makes the entry that is being added answer to the path, unless an earlier one does.
+RR_NODISCARD static bool add_path(rr_zip *zip, rr_arena *arena, rr_map *map, rr_text path) {
+  int32_t *slot = rr_map_slot_text(arena, map, path);
   RR_TRY(slot);
   if (*slot < 0) *slot = (int32_t)zip->entry_count;
   zip->longest_path = RR_MAX(zip->longest_path, path.size);
   return true;
 }
 
-static bool is_ascii(rr_text text) {
-  for (size_t i = 0; i < text.size; i++) RR_TRY((uint8_t)text.data[i] < 0x80);
+// `room` takes RR_MOST_DECOMPOSED_GROWTH times the name.
+static rr_text loosen(rr_text name, char *room) { return normalize(rr_decompose(name, room), room); }
+
+RR_NODISCARD static bool add_paths(rr_zip *zip, rr_arena *arena, rr_zip_entry *entry,
+                                   const rr_name_readings *readings) {
+  rr_text name = rr_without_leading_slashes(entry->name = readings->names[0]);
+  char *room = RR_TAKE(arena, char, name.size);
+  RR_TRY(room && add_path(zip, arena, &zip->entry_by_path, entry->path = normalize(name, room)));
+  if (readings->count == 1 && rr_is_ascii(name)) return true;
+  for (uint32_t i = 0; i < readings->count; i++) {
+    name = rr_without_leading_slashes(readings->names[i]);
+    RR_TRY(room = rr_arena_take(arena, name.size, RR_MOST_DECOMPOSED_GROWTH));
+    RR_TRY(add_path(zip, arena, &zip->entry_by_loose_path, loosen(name, room)));
+  }
   return true;
 }
 
-RR_NODISCARD static bool add_entry(rr_zip *zip, rr_arena *arena, const uint8_t *record) {
-  uint16_t flags = rr_load_u16(record + 8);
+RR_NODISCARD static bool read_name(const rr_zip *zip, rr_arena *arena, const uint8_t *record,
+                                   rr_name_readings *readings) {
   rr_text name = {(const char *)record + ENTRY_BYTES, rr_load_u16(record + 28)};
+  *readings = (rr_name_readings){1, {name}};
+  // The field has a version, the CRC of the name that it translates, and the translation.
+  rr_bytes field = extra_field(record, UNICODE_PATH_FIELD);
+  if (field.size > 5 && field.data[0] == 1 &&
+      rr_load_u32(field.data + 1) == rr_crc32(&zip->crc_table, 0, record + ENTRY_BYTES, name.size)) {
+    *readings = (rr_name_readings){2, {{(const char *)field.data + 5, field.size - 5}, name}};
+    return true;
+  }
+  return (rr_load_u16(record + 8) & FLAG_UTF8) || rr_is_ascii(name) || rr_read_name(arena, name, readings);
+}
+
+RR_NODISCARD static bool add_entry(rr_zip *zip, rr_arena *arena, const uint8_t *record) {
   rr_zip_entry *entry = &zip->entries[zip->entry_count];
-  *entry = (rr_zip_entry){.name = name,
-                          .is_encrypted = flags & FLAG_ENCRYPTED,
+  *entry = (rr_zip_entry){.is_encrypted = rr_load_u16(record + 8) & FLAG_ENCRYPTED,
                           .method = rr_load_u16(record + 10),
                           .crc = rr_load_u32(record + 16),
                           .stored_size = rr_load_u32(record + 20),
                           .size = rr_load_u32(record + 24),
                           .header_offset = rr_load_u32(record + 42)};
-  widen(entry, (rr_bytes){record + ENTRY_BYTES + name.size, rr_load_u16(record + 30)});
-  if (!(flags & FLAG_UTF8) && !is_ascii(name)) {
-    // Some archivers write UTF-8 and do not say so. Such an entry answers to both readings of its name.
-    if (rr_looks_like_utf8(name)) RR_TRY(add_path(zip, arena, name));
-    RR_TRY(rr_decode_windows_1252(arena, name, &entry->name));
-  }
-  RR_TRY(add_path(zip, arena, entry->name));
+  widen(entry, extra_field(record, ZIP64_FIELD));
+  rr_name_readings readings;
+  RR_TRY(read_name(zip, arena, record, &readings) && add_paths(zip, arena, entry, &readings));
   zip->entry_count++;
   return true;
 }
@@ -174,7 +200,7 @@ bool rr_zip_open(rr_zip *zip, rr_arena *arena, rr_limits *limits, rr_bytes input
   for (const uint8_t *record = records.data; zip->entry_count < count; record += record_size(record)) {
     RR_TRY(add_entry(zip, arena, record));
   }
-  return (zip->path_buffer = RR_TAKE(arena, char, zip->longest_path));
+  return (zip->path_buffer = rr_arena_take(arena, zip->longest_path, RR_MOST_DECOMPOSED_GROWTH));
 }
 
 void rr_zip_close(rr_zip *zip) { rr_inflater_free(&zip->inflater); }
@@ -182,11 +208,24 @@ void rr_zip_close(rr_zip *zip) { rr_inflater_free(&zip->inflater); }
 int32_t rr_zip_find(rr_zip *zip, rr_text path) {
   path = rr_without_leading_slashes(path);
   if (path.size == 0 || path.size > zip->longest_path) return -1;
-  return rr_map_get_text(&zip->entry_by_path, normalize(path, zip->path_buffer));
+  int32_t entry = rr_map_get_text(&zip->entry_by_path, normalize(path, zip->path_buffer));
+  return entry >= 0 ? entry : rr_map_get_text(&zip->entry_by_loose_path, loosen(path, zip->path_buffer));
 }
 
 static bool refuse(const rr_zip *zip, const rr_zip_entry *entry, rr_error_code code, const char *reason) {
   return rr_fail(zip->limits->error, code, "the ZIP entry \"%.*s\" %s", RR_SHOW(entry->name), reason);
+}
+
+static const char *method_name(uint16_t method) {
+  switch (method) {
+    case 9: return "Deflate64, which Windows uses for large files";
+    case 12: return "bzip2";
+    case 14: return "LZMA";
+    case 93: return "Zstandard";
+    case 95: return "XZ";
+    case 98: return "PPMd";
+    default: return "unknown";
+  }
 }
 
 bool rr_zip_check(const rr_zip *zip, int32_t index) {
@@ -196,8 +235,9 @@ bool rr_zip_check(const rr_zip *zip, int32_t index) {
   }
   if (entry->method != STORED && entry->method != DEFLATED) {
     return rr_fail(zip->limits->error, RR_ERROR_ZIP_UNSUPPORTED,
-                   "the ZIP entry \"%.*s\" uses compression method %d; only stored and deflated entries can be read",
-                   RR_SHOW(entry->name), entry->method);
+                   "the ZIP entry \"%.*s\" uses compression method %d (%s); only stored and deflated entries can be "
+                   "read, so unzip it and zip it again with Deflate",
+                   RR_SHOW(entry->name), entry->method, method_name(entry->method));
   }
   bool is_possible = entry->stored_size <= zip->input.size &&
                      (entry->method == STORED ? entry->size == entry->stored_size

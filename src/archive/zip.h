@@ -23,6 +23,7 @@ typedef struct {
   rr_bytes input;
   rr_limits *limits;
   rr_map entry_by_path;
+  rr_map entry_by_loose_path;  // Every reading of the names that are not ASCII, decomposed.
   char *path_buffer;
   size_t longest_path;
   rr_inflater inflater;
@@ -45,6 +46,7 @@ RR_NODISCARD bool rr_zip_open(rr_zip *zip, rr_arena *arena, rr_limits *limits, r
 void rr_zip_close(rr_zip *zip);
 
 // The first entry of that path, or -1. Either slash will do, and leading slashes and ASCII case are ignored.
+// Failing that, it is one whose name may be that path in another code page, or with its accents written otherwise.
 int32_t rr_zip_find(rr_zip *zip, rr_text path);
 rr_text rr_without_leading_slashes(rr_text name);
 

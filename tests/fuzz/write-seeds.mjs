@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { listFiles, root } from "../../scripts/support/system.mjs";
 import { encodeAscii, encodeBinary } from "../js/support/fbx-writer.mjs";
-import { toBytes, zip } from "../js/support/zip-writer.mjs";
+import { toBytes, unicodePathField, zip } from "../js/support/zip-writer.mjs";
 import { demo3dSeeds } from "./seeds/demo3d.mjs";
 import { fbxSeeds } from "./seeds/fbx.mjs";
 import { raw3dSeeds } from "./seeds/raw3d.mjs";
@@ -17,6 +17,8 @@ const bundles = (seeds) => Object.entries(seeds).map(([name, entries]) => [name,
 const stored = (entries) =>
   Object.fromEntries(Object.entries(entries).map(([path, data]) => [`model/${path}`, { data, method: 0 }]));
 const utf16 = Buffer.from(`\ufeff${raw3dSeeds.motion["Model.xml"]}`, "utf16le");
+
+const fields = unicodePathField("\u7bb1\ud55c.png", Buffer.from("caf\u00e9.png"));
 
 const TARGETS = {
   fbx_binary: {
@@ -37,7 +39,7 @@ const TARGETS = {
     seeds: [
       ["deflated", zip(raw3dSeeds.buffers, { comment: "note" })],
       ["stored", zip(stored(demo3dSeeds.meshes), { streamed: true })],
-      ["utf16", zip({ "Model.xml": utf16, "caf\u00e9.png": { data: "image", flags: 0 } }, { zip64: true })],
+      ["utf16", zip({ "Model.xml": utf16, "caf\u00e9.png": { data: "image", flags: 0, fields } }, { zip64: true })],
     ],
   },
   number: {

@@ -5,7 +5,7 @@ import { listEntries, readEntry } from "rigreel";
 import { refuses } from "./support/core.mjs";
 import { open } from "./support/fbx-checks.mjs";
 import { raw3d, raw3dEntries } from "./support/raw3d-writer.mjs";
-import { zip } from "./support/zip-writer.mjs";
+import { unicodePathField, zip } from "./support/zip-writer.mjs";
 
 const IMAGE = Uint8Array.from({ length: 5000 }, (_, i) => (i * i) % 251);
 const RECORDING = { nodes: [{ Name: "Belt" }], textures: [{ Path: "t.png" }], files: { "t.png": IMAGE } };
@@ -20,6 +20,8 @@ test("every way to lay an archive out gives the same bytes", async (t) => {
     raw3d(RECORDING, { streamed: true }),
     raw3d(RECORDING, { comment: `PK\x05\x06${"\0".repeat(18)}` }),
     Buffer.concat([raw3d(RECORDING), Buffer.alloc(100)]),
+    Buffer.concat([raw3d(RECORDING), Buffer.alloc(1 << 20)]),
+    Buffer.concat([raw3d(RECORDING, { zip64: true }), Buffer.alloc(70000, 0x1a)]),
   ];
   for (const archive of archives) assert.deepEqual((await open(t, archive)).textures[0].bytes, IMAGE);
 });
@@ -101,4 +103,48 @@ test("an archive of something else says what to do", async () => {
 test("the limit on inflated bytes is met before an entry is inflated", async () => {
   const bomb = { data: "", packed: deflateRawSync(Buffer.alloc(1e6)).fill(0xff), size: 900000 };
   await refuses(withImage(bomb), "LIMIT_EXCEEDED", /inflatedBytes/, { limits: { inflatedBytes: 500000 } });
+});
+
+const undeclared = (bytes, more) => ({ data: IMAGE, flags: 0, nameBytes: Buffer.from(bytes, "latin1"), ...more });
+
+test("an image is found, and listed by its true name, however the archiver spelled that", async (t) => {
+  const shiftJis = "\x94\xa0.png";
+  const cases = [
+    ["Tür.png", undeclared("T\x81r.png")],
+    ["Größe.png", undeclared("Gr\x94\xe1e.png")],
+    ["Tür.png", undeclared("T\xfcr.png")],
+    ["Bob’s.png", undeclared("Bob\x92s.png")],
+    ["Tür.png", undeclared("Tu\xcc\x88r.png")],
+    ["Tür.png", undeclared("Tu\xcc\x88r.png", { flags: 0x800 })],
+    ["Tu\u0308r.png", undeclared("T\xc3\xbcr.png", { flags: 0x800 })],
+    ["箱.png", undeclared(shiftJis, { fields: unicodePathField("箱.png", Buffer.from(shiftJis, "latin1")) })],
+    ["箱.png", undeclared("_.png", { fields: unicodePathField("箱.png", Buffer.from("_.png")) })],
+    // The entry was renamed by a program that does not know the field.
+    ["new.png", undeclared("new.png", { fields: unicodePathField("箱.png", Buffer.from("_.png")) })],
+  ];
+  for (const [Path, image] of cases) {
+    const archive = zip({ "Model.xml": raw3dEntries({ textures: [{ Path }] })["Model.xml"], image }, { zip64: true });
+    assert.deepEqual((await open(t, archive)).textures[0].bytes, IMAGE, Path);
+    assert.equal((await listEntries(archive))[1].normalize(), Path.normalize());
+  }
+  assert.deepEqual(await readEntry(zip({ image: undeclared("Stra\xe1e") }), "Straße"), IMAGE);
+});
+
+test("every composed character finds its decomposed form, and an exact name wins", async () => {
+  const composed = Array.from({ length: 0xd800 }, (_, code) => String.fromCharCode(code)).filter(
+    (character) => character.normalize() === character && character.normalize("NFD") !== character,
+  );
+  for (let i = 0; i < composed.length; i += 2000) {
+    const name = composed.slice(i, i + 2000).join("");
+    assert.deepEqual(await readEntry(zip({ [name.normalize("NFD")]: IMAGE }), name), IMAGE);
+  }
+  const namesakes = { "\u00c9": "1", "e\u0301": "2", "\u00e9": "3" };
+  for (const [name, content] of Object.entries(namesakes))
+    assert.equal(Buffer.from(await readEntry(zip(namesakes), name)).toString(), content);
+});
+
+test("Deflate64 is named, and an archive that is cut after an archive within it is still cut", async () => {
+  await refuses(zip({ "Model.xml": { data: MODEL, method: 9 } }), "ZIP_UNSUPPORTED", /Deflate64.*zip it again/);
+  const outer = zip({ inner: { data: raw3d(RECORDING), method: 0 }, rest: { data: new Uint8Array(1e5), method: 0 } });
+  await refuses(outer.subarray(0, 9e4), "TRUNCATED", /cut short/);
 });

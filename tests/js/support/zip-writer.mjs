@@ -21,6 +21,12 @@ function record(...fields) {
 export const toBytes = (data) =>
   typeof data === "string" ? Buffer.from(data) : Buffer.from(data.buffer, data.byteOffset, data.byteLength);
 
+/** Info-ZIP's field 0x7075, which gives the UTF-8 of a name that is stored as `nameBytes`. */
+export function unicodePathField(name, nameBytes) {
+  const utf8 = Buffer.from(name);
+  return Buffer.concat([record([2, 0x7075], [2, 5 + utf8.length], [1, 1], [4, crc32(nameBytes)]), utf8]);
+}
+
 function describe(name, content) {
   const entry = typeof content === "string" || ArrayBuffer.isView(content) ? { data: content } : content;
   const data = toBytes(entry.data);
@@ -39,7 +45,7 @@ function describe(name, content) {
 
 /**
  * `entries` maps each name to a string, a typed array, or { data } with any of these to override: method, flags, crc,
- * size, packed (the stored bytes) and nameBytes. `streamed` leaves the sizes to data descriptors.
+ * size, packed (the stored bytes), nameBytes and fields (extra fields). `streamed` leaves the sizes to data descriptors.
  */
 export function zip(entries, { zip64 = false, streamed = false, comment = "" } = {}) {
   const parts = [];
@@ -47,7 +53,7 @@ export function zip(entries, { zip64 = false, streamed = false, comment = "" } =
   const list = Object.entries(entries);
   let offset = 0;
   for (const [name, content] of list) {
-    const { nameBytes, flags, method, crc, size, packed } = describe(name, content);
+    const { nameBytes, flags, method, crc, size, packed, fields = Buffer.alloc(0) } = describe(name, content);
     const start = record([2, 45], [2, flags | (streamed ? 8 : 0)], [2, method], [4, 0x00210000]);
     const sizes = record([4, crc], [4, packed.length], [4, size]);
     const local = Buffer.concat([
@@ -60,7 +66,8 @@ export function zip(entries, { zip64 = false, streamed = false, comment = "" } =
       packed,
       ...(streamed ? [record([4, 0x08074b50]), sizes] : []),
     ]);
-    const extra = zip64 ? record([2, 1], [2, 24], [8, size], [8, packed.length], [8, offset]) : Buffer.alloc(0);
+    const wide = zip64 ? [record([2, 1], [2, 24], [8, size], [8, packed.length], [8, offset])] : [];
+    const extra = Buffer.concat([fields, ...wide]);
     directory.push(
       record([4, 0x02014b50], [2, 45]),
       start,
