@@ -12,7 +12,7 @@ await main(async () => {
   requirePackages(BUILD_PACKAGES, { install: values["install-packages"] });
   ensureNodeModules();
   mkdirSync(dist, { recursive: true });
-  writeLicences(await buildWasm());
+  writeLicences(await buildWasm(["rigreel", "rigreel-fbx"]));
   // These import esbuild, which may not have been installed when this script started.
   await (await import("./support/build-js.mjs")).buildJs();
   const viewer = new URL("build-viewer.mjs", import.meta.url);

@@ -46,7 +46,7 @@ await main(async () => {
   if (![values.seconds, values.jobs].every((text) => /^[1-9]\d*$/.test(text))) {
     throw new BuildError("--seconds and --jobs take a whole number above 0");
   }
-  const folder = buildFuzzers();
+  const folder = await buildFuzzers();
   run(process.execPath, ["tests/fuzz/write-seeds.mjs"]);
   const queue = positionals.length > 0 ? positionals : targets;
   let passed = true;

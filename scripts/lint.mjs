@@ -28,7 +28,7 @@ function lintC(name, lint) {
 
 /** @param {string} tool @param {string[]} files */
 async function clangTidy(tool, files) {
-  const folder = configureNative();
+  const folder = await configureNative();
   // Lists files that are new since the last build.
   run("cmake", [folder], { quiet: true });
   const queue = [...files];

@@ -4,9 +4,9 @@ import { compile, configureNative } from "./support/cmake.mjs";
 import { NATIVE_PACKAGES, requirePackages } from "./support/packages.mjs";
 import { main, run } from "./support/system.mjs";
 
-await main(() => {
+await main(async () => {
   requirePackages(NATIVE_PACKAGES);
-  const folder = configureNative();
+  const folder = await configureNative();
   compile(folder);
   run(process.execPath, ["tests/fuzz/write-seeds.mjs"]);
   const options = ["--output-on-failure", "--no-tests=error", "--timeout", "300", "-j", `${availableParallelism()}`];

@@ -2,8 +2,9 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { cmakeArguments, ensureLibraries } from "./libraries.mjs";
 import { FUZZ_PACKAGES, requirePackages } from "./packages.mjs";
-import { root, run, which } from "./system.mjs";
+import { root, run } from "./system.mjs";
 
 /**
  * Configures build/<name>, from nothing if the settings have changed, since CMake cannot swap a compiler.
@@ -13,8 +14,7 @@ import { root, run, which } from "./system.mjs";
 export function configure(name, settings, env) {
   const folder = join(root, "build", name);
   const stamp = join(folder, "settings.json");
-  const args = ["-S", root, "-B", folder, ...(which("ninja") ? ["-G", "Ninja"] : [])];
-  args.push(...Object.entries(settings).map(([key, value]) => `-D${key}=${value}`));
+  const args = ["-S", root, "-B", folder, ...cmakeArguments(settings)];
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === JSON.stringify(args)) return folder;
   rmSync(folder, { recursive: true, force: true });
   run("cmake", args, { env, quiet: true });
@@ -22,21 +22,34 @@ export function configure(name, settings, env) {
   return folder;
 }
 
-/** Shows the compiler's warnings and errors, and no progress. @param {string} folder @param {NodeJS.ProcessEnv} [env] */
-export function compile(folder, env) {
-  const output = run("cmake", ["--build", folder, "--parallel", `${availableParallelism()}`], { env, quiet: true });
+/**
+ * Shows the compiler's warnings and errors, and no progress.
+ * @param {string} folder @param {{ env?: NodeJS.ProcessEnv, targets?: string[] }} [options]
+ */
+export function compile(folder, { env, targets = ["all"] } = {}) {
+  const args = ["--build", folder, "--parallel", `${availableParallelism()}`, "--target", ...targets];
+  const output = run("cmake", args, { env, quiet: true });
   if (output.includes("warning:")) console.error(output.replace(/^\[[\d/ %]+\] .*\n/gm, ""));
 }
 
-/** Configures the sanitized build of the library and tests/c. @returns {string} the build folder */
-export function configureNative() {
-  return configure("native", {});
+const SANITIZE =
+  "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -O1 -g -fno-omit-frame-pointer";
+
+/** @param {string} name @param {Record<string, string>} compiler @param {Record<string, string>} [options] */
+async function configureWithLibraries(name, compiler, options) {
+  return configure(name, { ...compiler, ...(await ensureLibraries(compiler)).settings, ...options });
 }
 
-/** Builds each tests/fuzz/NAME_fuzz.c as the program NAME_fuzz. @returns {string} the folder that holds them */
-export function buildFuzzers() {
+/** Configures the sanitized build of the library and tests/c. @returns {Promise<string>} the build folder */
+export function configureNative() {
+  return configureWithLibraries("native", { CMAKE_C_FLAGS: SANITIZE });
+}
+
+/** Builds each tests/fuzz/NAME_fuzz.c as the program NAME_fuzz. @returns {Promise<string>} the folder that holds them */
+export async function buildFuzzers() {
   requirePackages(FUZZ_PACKAGES, { install: true });
-  const folder = configure("fuzz", { CMAKE_C_COMPILER: "clang", RR_FUZZ: "ON" });
+  const compiler = { CMAKE_C_COMPILER: "clang", CMAKE_C_FLAGS: `${SANITIZE} -fsanitize=fuzzer-no-link` };
+  const folder = await configureWithLibraries("fuzz", compiler, { RR_FUZZ: "ON" });
   compile(folder);
   return folder;
 }

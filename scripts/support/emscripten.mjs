@@ -1,8 +1,8 @@
-// Finds or installs Emscripten, and gives its zlib port its sources.
+// Finds or installs Emscripten.
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { download, ensureSource, unpack } from "./sources.mjs";
+import { download, unpack } from "./sources.mjs";
 import { BuildError, cache, createFolder, run, say, tryRun, which } from "./system.mjs";
 
 const PINNED = "4.0.9";
@@ -24,7 +24,7 @@ const emsdk = join(cache, `emsdk-${PINNED}`);
 /** @param {string} folder @param {NodeJS.ProcessEnv} env @returns {Emscripten} */
 function describe(folder, env) {
   const version = readFileSync(join(folder, "emscripten-version.txt"), "utf8").match(/\d+\.\d+\.\d+/)?.[0] ?? "0";
-  // A cache of our own, because the port may hold another zlib than the user's other projects expect.
+  // A cache of our own, because the installation's may be frozen or read-only.
   // Emscripten empties a cache that another installation filled, so each gets its own.
   const owner = folder.startsWith(condaEmscripten)
     ? ""
@@ -106,31 +106,4 @@ export async function ensureEmscripten() {
       "  git clone https://github.com/emscripten-core/emsdk && cd emsdk &&\n" +
       `  ./emsdk install ${PINNED} && ./emsdk activate ${PINNED} && . ./emsdk_env.sh`,
   );
-}
-
-/**
- * Puts zlib's sources where the port expects its download, so that it builds on a closed network too.
- * @param {Emscripten} emscripten @returns {Promise<import("./sources.mjs").Source>}
- */
-export async function ensureZlibPort({ folder, env }) {
-  const recipe = readFileSync(join(folder, "tools", "ports", "zlib.py"), "utf8");
-  const version = /^VERSION = '(.+)'/m.exec(recipe)?.[1];
-  const hash = /^HASH = '(.+)'/m.exec(recipe)?.[1];
-  const url = /fetch_project\('zlib', f'(.+?)'/.exec(recipe)?.[1]?.replace("{VERSION}", `${version}`);
-  if (!version || !hash || !url) {
-    throw new BuildError(`Cannot read the zlib port of ${folder}. Take its emcc off PATH to use Emscripten ${PINNED}.`);
-  }
-  const source = await ensureSource({ name: "zlib", version, url, algorithm: "sha512", hash });
-  const port = join(`${env.EM_CACHE}`, "ports", "zlib");
-  if (!existsSync(port)) {
-    say("the first build also compiles the C library and zlib, which takes about a minute");
-    // Emscripten empties a cache that it has not yet checked, so let it check this one first.
-    run(join(folder, "emcc"), ["--check"], { env, quiet: true });
-    await createFolder(port, (scratch) => {
-      cpSync(source.folder, join(scratch, "zlib", `zlib-${version}`), { recursive: true });
-      writeFileSync(join(scratch, "zlib", ".emscripten_url"), `${url}\n`);
-      return join(scratch, "zlib");
-    });
-  }
-  return source;
 }

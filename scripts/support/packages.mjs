@@ -45,13 +45,6 @@ export const BUILD_PACKAGES = [
 export const NATIVE_PACKAGES = [
   ...BUILD_PACKAGES,
   { apt: "build-essential", brew: "llvm", present: () => hasHeader("stdio.h") },
-  { apt: "zlib1g-dev", brew: "zlib", present: () => hasHeader("zlib.h") },
-  { apt: "libexpat1-dev", brew: "expat", present: () => hasHeader("expat.h") },
-  {
-    apt: "libdeflate-dev",
-    brew: "libdeflate",
-    present: () => hasHeader("libdeflate.h") || existsSync("/opt/homebrew/include/libdeflate.h"),
-  },
 ];
 
 /** @type {Package[]} */
@@ -104,13 +97,15 @@ export function requirePackages(packages, { install = false } = {}) {
 /** @param {string} path */
 const readJson = (path) => (existsSync(join(root, path)) ? JSON.parse(readFileSync(join(root, path), "utf8")) : {});
 
-/** Runs `npm ci` unless the dependencies are there in their locked versions. */
+/** Installs the dependencies, unless they are there in their locked versions. */
 export function ensureNodeModules() {
   const { packages } = readJson("package-lock.json");
   const current = Object.keys({ ...packages[""].dependencies, ...packages[""].devDependencies })
     .map((name) => `node_modules/${name}`)
     .every((folder) => readJson(`${folder}/package.json`).version === packages[folder].version);
   if (current) return;
-  say("installing the dependencies with npm ci");
-  run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"], { quiet: true });
+  say("installing the dependencies of the lock file");
+  // `npm ci` starts from nothing, which is slow when only one has changed.
+  const command = existsSync(join(root, "node_modules")) ? ["install", "--no-save"] : ["ci"];
+  run("npm", [...command, "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"], { quiet: true });
 }

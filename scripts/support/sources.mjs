@@ -25,6 +25,15 @@ export const LIBDEFLATE = {
   hash: "bba03fffc5538576213675ce6968fcff6ce2e67d82e4d5febea2d05f9f13cf85",
 };
 
+/** @type {Release} */
+export const ZLIB = {
+  name: "zlib",
+  version: "1.3.1",
+  url: "https://github.com/madler/zlib/archive/refs/tags/v1.3.1.tar.gz",
+  algorithm: "sha512",
+  hash: "8c9642495bafd6fad4ab9fb67f09b268c69ff9af0f4f20cf15dfc18852ff1f312bd8ca41de761b3f8d8e90e77d79f2ccacd3d4c5b19e475ecf09d021fdfe9088",
+};
+
 const CONNECT_SECONDS = 8;
 const DOWNLOAD_SECONDS = 300;
 /** Hosts that did not answer, so that a closed network costs one wait. @type {Set<string>} */

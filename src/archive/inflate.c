@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <zlib.h>
 
+#include "archive/adler.h"
+
 static bool out_of_memory(rr_error *error) {
   return rr_fail(error, RR_ERROR_OUT_OF_MEMORY, "there is not enough memory to inflate this file");
 }
@@ -14,9 +16,19 @@ RR_NODISCARD static bool prepare(rr_inflater *inflater, rr_error *error) {
   return inflater->decompressor || out_of_memory(error);
 }
 
+// Deflate with a window of at most 32 kB and no preset dictionary, under a check sum.
+static bool is_zlib_header(const uint8_t *bytes) {
+  return (bytes[0] & 0x8f) == Z_DEFLATED && !(bytes[1] & 0x20) && (bytes[0] << 8 | bytes[1]) % 31 == 0;
+}
+
 bool rr_inflate_zlib(rr_inflater *inflater, rr_bytes stored, void *out, size_t size, rr_error *error) {
-  return prepare(inflater, error) && libdeflate_zlib_decompress(inflater->decompressor, stored.data, stored.size, out,
-                                                                size, NULL) == LIBDEFLATE_SUCCESS;
+  enum { HEADER_BYTES = 2, CHECKSUM_BYTES = 4 };
+  RR_TRY(stored.size >= HEADER_BYTES + CHECKSUM_BYTES && is_zlib_header(stored.data) && prepare(inflater, error));
+  const uint8_t *stream = stored.data + HEADER_BYTES;
+  size_t stream_size = stored.size - HEADER_BYTES - CHECKSUM_BYTES;
+  return libdeflate_deflate_decompress_ex(inflater->decompressor, stream, stream_size, out, size, &stream_size, NULL) ==
+             LIBDEFLATE_SUCCESS &&
+         rr_adler32(out, size) == __builtin_bswap32(rr_load_u32(stream + stream_size));
 }
 
 bool rr_inflate_raw(rr_inflater *inflater, rr_bytes stored, void *out, size_t size, rr_error *error) {

@@ -1,8 +1,7 @@
-// Plain tags are read directly, and expat takes over for a stint wherever something else comes.
+// Plain tags are read directly, and expat takes a turn wherever something else comes.
 //
-// When expat is fed pieces or is suspended, it copies its input, counts its lines, and scans an unfinished token again
-// at each piece. So a stint hands a new parser the start tags that are still open and then the whole rest of the
-// document as final, and aborts it after an end tag.
+// expat cannot skip what was read without it. So a turn gives a new parser the start tags that are still open and then
+// the text that follows, and aborts it after an end tag.
 #include "archive/xml.h"
 
 #include <expat.h>
@@ -11,8 +10,12 @@
 #include "archive/plain_tag.h"
 #include "base/map.h"
 
-// Starting a parser takes about as long as reading SHORT_STINT_BYTES does.
-enum { STEP_BYTES = 2 << 20, SHORT_STINT_BYTES = 1024 };
+enum {
+  // Some milliseconds of reading, after which the host may abort the load.
+  STEP_BYTES = 2 << 20,
+  // Starting a parser takes about as long as reading this does.
+  SHORT_TURN_BYTES = 1024,
+};
 
 static bool has_at(const rr_units *units, size_t position, const char *text) {
   for (; *text; text++) RR_TRY(rr_unit_at(units, position++) == (uint8_t)*text);
@@ -201,26 +204,47 @@ static rr_text unread(const rr_xml *xml) {
   return (rr_text){xml->source.data + xml->position, xml->source.size - xml->position};
 }
 
-RR_NODISCARD static bool run_stint(rr_xml *xml) {
+static void set_hash_salt(XML_Parser parser) {
+#if XML_MAJOR_VERSION > 2 || XML_MINOR_VERSION >= 8
+  const uint32_t salt[4] = {rr_hash_seed};
+  XML_SetHashSalt16Bytes(parser, (const uint8_t *)salt);
+#else
+  // Zero would mean no salt.
+  XML_SetHashSalt(parser, rr_hash_seed | 1);
+#endif
+}
+
+RR_NODISCARD static bool start_parser(rr_xml *xml) {
   if (xml->parser) XML_ParserFree(xml->parser);
-  // Naming the encoding makes expat ignore the declaration. It would not report a failure to copy the name here.
-  xml->parser = XML_ParserCreate(NULL);
-  if (xml->parser) XML_SetHashSalt(xml->parser, rr_hash_seed | 1);
-  if (!xml->parser || XML_SetEncoding(xml->parser, "UTF-8") != XML_STATUS_OK || !lead_in(xml))
-    return out_of_memory(xml);
-  // scripts/wasm/libraries.cmake removes the code behind most other handlers.
+  RR_TRY(xml->parser = XML_ParserCreate(NULL));
+  set_hash_salt(xml->parser);
+  // Naming the encoding makes expat ignore the declaration. XML_ParserCreate would not report a failure to copy it.
+  RR_TRY(XML_SetEncoding(xml->parser, "UTF-8") == XML_STATUS_OK && lead_in(xml));
   XML_SetUserData(xml->parser, xml);
   XML_SetElementHandler(xml->parser, on_open, on_close);
   XML_SetCharacterDataHandler(xml->parser, on_text);
   XML_SetStartDoctypeDeclHandler(xml->parser, on_doctype);
-  xml->stopped = false;
-  // A stint outweighs its lead-in, so huge names cannot make the whole quadratic.
-  xml->pause_position = xml->position + RR_MAX(xml->stint_bytes, xml->lead_size);
+  return true;
+}
 
+RR_NODISCARD static bool run_turn(rr_xml *xml) {
+  if (!start_parser(xml)) return out_of_memory(xml);
+  xml->stopped = false;
+  // A turn outweighs its lead-in, so huge names cannot make the whole quadratic.
+  xml->pause_position = xml->position + RR_MAX(xml->turn_bytes, xml->lead_size);
+
+  // expat may copy all of a window, and scans an unfinished token again with each new one. Windows that double keep
+  // both costs in step with what the turn reads.
   rr_text rest = unread(xml);
-  xml->done = XML_Parse(xml->parser, rest.data, (int)rest.size, XML_TRUE) == XML_STATUS_OK && !xml->stopped;
-  if (xml->stopped) return xml->limits->error->code == RR_ERROR_NONE;
-  if (!xml->done) return explain_failure(xml);
+  for (size_t fed = 0; !xml->done;) {
+    size_t size = RR_MIN(rest.size - fed, fed + xml->turn_bytes + SHORT_TURN_BYTES);
+    bool is_last = size == rest.size - fed;
+    enum XML_Status status = XML_Parse(xml->parser, rest.data + fed, (int)size, is_last);
+    if (xml->stopped) return xml->limits->error->code == RR_ERROR_NONE;
+    if (status != XML_STATUS_OK) return explain_failure(xml);
+    fed += size;
+    xml->done = is_last;
+  }
   xml->position = xml->source.size;
   return true;
 }
@@ -250,10 +274,10 @@ bool rr_xml_step(rr_xml *xml) {
     size_t start = xml->position;
     RR_TRY(read_plain_tags(xml, enough));
     if (xml->position >= enough) break;
-    // Stints lengthen for as long as plain tags are too few to pay for them.
-    bool has_paid = start == 0 || xml->position - start >= SHORT_STINT_BYTES;
-    xml->stint_bytes = has_paid ? 0 : RR_MIN(2 * xml->stint_bytes + SHORT_STINT_BYTES, STEP_BYTES);
-    RR_TRY(run_stint(xml));
+    // Turns lengthen for as long as plain tags are too few to pay for them.
+    bool has_paid = start == 0 || xml->position - start >= SHORT_TURN_BYTES;
+    xml->turn_bytes = has_paid ? 0 : RR_MIN(2 * xml->turn_bytes + SHORT_TURN_BYTES, STEP_BYTES);
+    RR_TRY(run_turn(xml));
   }
   return true;
 }

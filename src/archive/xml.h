@@ -37,7 +37,7 @@ typedef struct {
   rr_limits *limits;
   rr_arena arena;
   struct XML_ParserStruct *parser;
-  size_t lead_size, pause_position, stint_bytes, element_end;
+  size_t lead_size, pause_position, turn_bytes, element_end;
   bool stopped;
   RR_LIST(rr_xml_attribute) attributes;
   uint32_t text_depth;

@@ -1,52 +1,5 @@
 #include "base/math.h"
 
-// The sine of `radians` plus some quarter turns, by Taylor's series about the nearest quarter turn.
-static double shifted_sine(double radians, double quarters) {
-  static const double terms[] = {1. / 2,  1. / 6,  1. / 12,  1. / 20,  1. / 30,  1. / 42,  1. / 56,
-                                 1. / 72, 1. / 90, 1. / 110, 1. / 132, 1. / 156, 1. / 182, 1. / 210};
-  double nearest = nearbyint(radians * (2 / RR_PI));
-  // The first part of a quarter turn has so few bits that its multiples are exact.
-  double x = radians - nearest * 0x1.921fb544p0 - nearest * 0x1.0b4611a626331p-34;
-  if (fabs(x) > 1) x = 0;
-  quarters += nearest;
-  int quadrant = rr_truncate(quarters - 4 * floor(quarters / 4));
-  double sum = 1;
-  for (int i = quadrant & 1 ? 12 : 13; i >= 0; i -= 2) sum = 1 - x * x * terms[i] * sum;
-  if (!(quadrant & 1)) sum *= x;
-  return quadrant & 2 ? 0 - sum : sum;
-}
-
-double rr_sin(double radians) { return shifted_sine(radians, 0); }
-double rr_cos(double radians) { return shifted_sine(radians, 1); }
-
-double rr_atan2(double y, double x) {
-  double rise = fabs(y), run = fabs(x), slope = rise > run ? run / rise : run == 0 ? rise : rise / run;
-  // Halving the angle twice leaves a slope below 0.2, for which the series is short.
-  for (int i = 0; i < 2; i++) slope /= 1 + sqrt(1 + slope * slope);
-  double sum = 0;
-  for (int n = 21; n > 0; n -= 2) sum = 1. / n - slope * slope * sum;
-  double angle = rise > run ? RR_PI / 2 - 4 * slope * sum : 4 * slope * sum;
-  return copysign(signbit(x) ? RR_PI - angle : angle, y);
-}
-
-double rr_log(double value) {
-  // Sixteen square roots bring it so near 1 that a short series is enough.
-  for (int i = 0; i < 16; i++) value = sqrt(value);
-  double x = (value - 1) / (value + 1);
-  return value > 0 ? 0x1p17 * x * (1 + x * x / 3) : -INFINITY;
-}
-
-double rr_power(double base, double exponent) {
-  // Each binary digit of the exponent brings in one more square root.
-  double power = 1;
-  for (int digit = 0; digit < 44 && exponent > 0; digit++, exponent *= 2, base = sqrt(base)) {
-    if (exponent < 1) continue;
-    power *= base;
-    exponent -= 1;
-  }
-  return power;
-}
-
 rr_vec3 rr_normalize(rr_vec3 v, rr_vec3 fallback) {
   double length = rr_length(v);
   return length > 0 && isfinite(length) ? rr_scale(v, 1 / length) : fallback;
@@ -79,9 +32,9 @@ rr_quat rr_quat_slerp(rr_quat a, rr_quat b, double fraction) {
   double cosine = rr_quat_dot(a, b), sign = cosine < 0 ? -1 : 1;
   double from = 1 - fraction, to = fraction;
   if (fabs(cosine) < 1 - 1e-9) {
-    double angle = rr_atan2(sqrt(1 - cosine * cosine), fabs(cosine));
-    from = rr_sin(from * angle);
-    to = rr_sin(to * angle);
+    double angle = atan2(sqrt(1 - cosine * cosine), fabs(cosine));
+    from = sin(from * angle);
+    to = sin(to * angle);
   }
   return rr_quat_normalize(rr_quat_sum(a, from, b, to * sign));
 }
@@ -94,8 +47,8 @@ const int8_t *rr_order_signs(rr_order order) {
 
 rr_quat rr_quat_from_euler(rr_vec3 radians, rr_order order) {
   if (order == RR_ORDER_NONE) return RR_QUAT_IDENTITY;
-  double sx = rr_sin(radians.x / 2), sy = rr_sin(radians.y / 2), sz = rr_sin(radians.z / 2);
-  double cx = rr_cos(radians.x / 2), cy = rr_cos(radians.y / 2), cz = rr_cos(radians.z / 2);
+  double sx = sin(radians.x / 2), sy = sin(radians.y / 2), sz = sin(radians.z / 2);
+  double cx = cos(radians.x / 2), cy = cos(radians.y / 2), cz = cos(radians.z / 2);
   const int8_t *sign = rr_order_signs(order);
   return (rr_quat){sx * cy * cz + sign[0] * cx * sy * sz, cx * sy * cz + sign[1] * sx * cy * sz,
                    cx * cy * sz + sign[2] * sx * sy * cz, cx * cy * cz + sign[3] * sx * sy * sz};
@@ -108,13 +61,13 @@ rr_vec3 rr_quat_to_euler(rr_quat q, rr_order order) {
   rr_affine r = rr_affine_compose((rr_vec3){0, 0, 0}, rr_quat_normalize(q), (rr_vec3){1, 1, 1});
   const double m[3][3] = {{r.x.x, r.y.x, r.z.x}, {r.x.y, r.y.y, r.z.y}, {r.x.z, r.y.z, r.z.z}};
   double angles[3] = {0, 0, 0};
-  angles[j] = rr_atan2(-even * m[k][i], sqrt(m[k][j] * m[k][j] + m[k][k] * m[k][k]));
+  angles[j] = atan2(-even * m[k][i], sqrt(m[k][j] * m[k][j] + m[k][k] * m[k][k]));
   if (fabs(m[k][i]) < 0.999999999) {
-    angles[i] = rr_atan2(even * m[k][j], m[k][k]);
-    angles[k] = rr_atan2(even * m[j][i], m[i][i]);
+    angles[i] = atan2(even * m[k][j], m[k][k]);
+    angles[k] = atan2(even * m[j][i], m[i][i]);
   } else {
     // The first and last axes coincide, so the last takes the whole turn.
-    angles[k] = rr_atan2(-even * m[i][j], m[j][j]);
+    angles[k] = atan2(-even * m[i][j], m[j][j]);
   }
   return (rr_vec3){angles[0], angles[1], angles[2]};
 }

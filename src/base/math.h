@@ -41,14 +41,12 @@ static inline rr_order rr_order_of(double number) {
 #define RR_QUAT_IDENTITY ((rr_quat){0, 0, 0, 1})
 #define RR_AFFINE_IDENTITY ((rr_affine){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}})
 
-// These stand in for the C library's, whose handling of huge arguments and whose tables are several kilobytes. Each is
-// within 1e-9, for angles up to a million radians.
-double rr_sin(double radians);
-double rr_cos(double radians);
-double rr_atan2(double y, double x);
-double rr_log(double value);
-// For a base that is not negative, and an exponent from 0 to 1.
-double rr_power(double base, double exponent);
+// Former names of the C library's functions.
+#define rr_sin sin
+#define rr_cos cos
+#define rr_atan2 atan2
+#define rr_log log
+#define rr_power pow
 
 static inline rr_vec3 rr_vec3_load(const float *v) { return (rr_vec3){v[0], v[1], v[2]}; }
 static inline rr_vec3 rr_add(rr_vec3 a, rr_vec3 b) { return (rr_vec3){a.x + b.x, a.y + b.y, a.z + b.z}; }

@@ -1,15 +1,16 @@
-// The checksum beside zlib's, and entries that are read in pieces.
+// The checksums beside zlib's, and entries that are read in pieces.
 #define ZLIB_CONST
 #include <stdlib.h>
 #include <zlib.h>
 
+#include "archive/adler.h"
 #include "archive/zip.h"
 #include "check.h"
 
 enum { SIZE = 20000, HEADER_BYTES = 30 };
 static uint8_t data[SIZE];
 
-static void check_crc(void) {
+static void check_sums(void) {
   rr_crc_table table;
   rr_crc_table_init(&table);
   CHECK(rr_crc32(&table, 0, (const uint8_t *)"123456789", 9) == 0xcbf43926, "the standard check value");
@@ -20,6 +21,9 @@ static void check_crc(void) {
     memset(bytes + size - size % 7, 0xff, size % 7);
     uint32_t before = size % 2 ? 0 : (uint32_t)size * 2654435761U;
     CHECK(rr_crc32(&table, before, bytes, size) == crc32(before, bytes, (uInt)size), "%zu bytes", size);
+    CHECK(rr_adler32(bytes, size) == adler32(1, bytes, (uInt)size), "%zu bytes", size);
+    memset(bytes, 0xff, size);
+    CHECK(rr_adler32(bytes, size) == adler32(1, bytes, (uInt)size), "the largest sums of %zu bytes", size);
     free(bytes);
   }
 }
@@ -51,7 +55,7 @@ static rr_error_code read_in_pieces(size_t piece_size, uint64_t size, uint32_t c
 int main(void) {
   uint64_t state = 3;
   for (size_t i = 0; i < SIZE; i++) data[i] = i > 50 && i % 97 < 60 ? data[i - 50] : (uint8_t)next_random(&state);
-  check_crc();
+  check_sums();
 
   const uint32_t crc = (uint32_t)crc32(0, data, SIZE);
   const size_t piece_sizes[] = {1, 777, SIZE / 2, SIZE - 1, SIZE + 1};

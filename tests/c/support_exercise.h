@@ -22,6 +22,8 @@ enum { EXERCISE_SOURCE_SPACE = 1, EXERCISE_MOTION_ONLY = 2, EXERCISE_ANSWER_STRI
 // `bundle` is a file, then any number of "\n--file PATH\n" and the bytes that the host gives for that path. So a
 // document reaches its buffers with no checksum in the way.
 rr_error_code exercise_file(rr_bytes bundle, unsigned variant);
+// The size of the file at the start of a bundle.
+size_t exercise_file_size(rr_bytes bundle);
 // Lists an archive and reads its first entries.
 void exercise_entries(rr_bytes archive);
 

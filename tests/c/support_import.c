@@ -217,9 +217,11 @@ static rr_error_code close_import(rr_import *import, bool succeeded) {
   return code;
 }
 
+size_t exercise_file_size(rr_bytes bundle) { return find(bundle, 0, separator); }
+
 rr_error_code exercise_file(rr_bytes bundle, unsigned variant) {
   rr_import import;
-  bool is_open = open_import(&import, (rr_bytes){bundle.data, find(bundle, 0, separator)});
+  bool is_open = open_import(&import, (rr_bytes){bundle.data, exercise_file_size(bundle)});
   import.builder.options.source_space = variant & EXERCISE_SOURCE_SPACE;
   import.builder.options.motion_only = variant & EXERCISE_MOTION_ONLY;
   import.builder.host.resolves_resources = true;

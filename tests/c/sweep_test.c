@@ -18,14 +18,24 @@ int posix_memalign(void **memory, size_t alignment, size_t size) {  // NOLINT: t
   return *memory ? 0 : ENOMEM;
 }
 
+static void cut_to(const char *path, rr_bytes file, size_t size, size_t needed_size) {
+  rr_error_code code = exercise_file((rr_bytes){file.data, size}, size % EXERCISE_VARIANTS);
+  CHECK(code != RR_ERROR_NONE || size >= needed_size, "%s loads when it is cut to %zu bytes", path, size);
+}
+
 static void cut(const char *path, rr_bytes file) {
-  for (size_t i = 0; i < CUT_COUNT; i++) {
-    size_t size = file.size * i / CUT_COUNT;
-    rr_error_code code = exercise_file((rr_bytes){file.data, size}, i % EXERCISE_VARIANTS);
-    // A document's buffers follow it, and it loads without them.
-    bool is_bundle = strstr(path, "3d/");
-    CHECK(code != RR_ERROR_NONE || is_bundle, "%s loads when it is cut to %zu bytes", path, size);
+  // A document's buffers follow it, and it loads without them. But it needs all of its root.
+  size_t needed_size = file.size;
+  if (*file.data == '<') {
+    needed_size = exercise_file_size(file);
+    while (file.data[needed_size - 1] != '>') needed_size--;
+    for (size_t i = 0; i < CUT_COUNT; i++)
+      cut_to(path, file, needed_size - 1 - needed_size * i / CUT_COUNT, needed_size);
   }
+  // Nothing marks the end of a BVH file, which may therefore lose whole frames with no more than a warning.
+  if (*file.data == 'H')
+    needed_size = (size_t)(strstr((const char *)file.data, "Frame Time") - (const char *)file.data);
+  for (size_t i = 0; i < CUT_COUNT; i++) cut_to(path, file, file.size * i / CUT_COUNT, needed_size);
 }
 
 static void change(rr_bytes file) {
