@@ -21,6 +21,7 @@ import type {
   Mesh,
   NodeState,
   Nodes,
+  SceneFacts,
   SceneProperties,
   Space,
   StreamTexture,
@@ -36,7 +37,7 @@ import type {
 export type ClipReference = Clip | number | string;
 
 /** Mesh, skin, texture and node arrays are ordinary JS memory: they outlive dispose() and can be transferred. */
-export interface Scene {
+export interface Scene extends SceneFacts {
   readonly format: Format;
   readonly space: Space;
   readonly file: FileInfo;

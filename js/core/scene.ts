@@ -3,6 +3,7 @@ import { bake } from "./bake.js";
 import { bindClip } from "./bind.js";
 import { createCrowd } from "./crowd.js";
 import { listEvents } from "./events/index.js";
+import { sceneFacts } from "./facts.js";
 import type { BlockSource } from "./import.js";
 import type { ImportedMesh, ImportedScene } from "./imported.js";
 import { inPlace } from "./in-place.js";
@@ -27,6 +28,7 @@ function sceneOf(model: Model): Scene {
     return model;
   };
   const scene: Scene = {
+    ...sceneFacts(data, model.clips),
     format: data.format,
     space: data.space,
     file: data.file,
