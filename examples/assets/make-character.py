@@ -11,7 +11,7 @@ from pathlib import Path
 
 import bmesh
 import bpy
-from mathutils import Euler, Vector
+from mathutils import Color, Euler, Vector
 
 Triple = Sequence[float]
 Weights = dict[str, float]
@@ -23,6 +23,7 @@ Pose = dict[str, Triple]
 HERE = Path(__file__).resolve().parent
 SIDES = (("Left", 1), ("Right", -1))
 FRAMES_PER_SECOND = 30
+# In sRGB. Blender's own colours are linear.
 COLOURS = {
     "Fur": (0.96, 0.42, 0.10),
     "Cream": (1.0, 0.94, 0.84),
@@ -235,7 +236,8 @@ def add_skin(rig: bpy.types.Object) -> None:
     mesh.from_pydata([[round(c * 8192) / 8192 for c in point] for point in skin.points], [], [f for f, _ in skin.faces])
     for name, colour in COLOURS.items():
         material = bpy.data.materials.new(name)
-        material.diffuse_color, material.roughness = (*colour, 1), 0.3 if name == "Dark" else 0.75
+        material.diffuse_color = (*Color(colour).from_srgb_to_scene_linear(), 1)
+        material.roughness = 0.3 if name == "Dark" else 0.75
         mesh.materials.append(material)
     for polygon, (_, colour) in zip(mesh.polygons, skin.faces):
         polygon.material_index, polygon.use_smooth = list(COLOURS).index(colour), True

@@ -12,9 +12,11 @@ rr_fbx_reader *rr_fbx_open(rr_builder *builder, rr_bytes input) {
   reader->arena = tree->arena = &builder->arena;
   reader->scratch.error = reader->ear_scratch.error = tree->buffer_arena.error = tree->error = builder->error;
   tree->limits = &builder->limits;
-  tree->input = input.data ? as_text(input) : RR_TEXT("");
+  tree->input = tree->given = input.data ? as_text(input) : RR_TEXT("");
   rr_fbx_dictionary_init(&tree->dictionary);
-  return (rr_fbx_is_binary(tree->input) ? rr_fbx_begin_binary(tree) : rr_fbx_begin_ascii(tree)) ? reader : NULL;
+  if (rr_fbx_is_binary(tree->input) ? rr_fbx_begin_binary(tree) : rr_fbx_begin_ascii(tree)) return reader;
+  rr_fbx_blame_text_conversion(tree);
+  return NULL;
 }
 
 void rr_fbx_close(rr_fbx_reader *reader) {
@@ -34,6 +36,16 @@ RR_NODISCARD static bool parse(rr_fbx_reader *reader) {
 
 RR_NODISCARD static bool read_graph(rr_fbx_reader *reader) {
   return rr_fbx_read_objects(&reader->tree, &reader->graph) && rr_fbx_read_connections(&reader->tree, &reader->graph);
+}
+
+RR_NODISCARD static bool warn_of_miscount(rr_fbx_reader *reader) {
+  const rr_fbx_array *array = &reader->tree.miscounted;
+  if (!array->record) return true;
+  rr_warn(reader->builder, RR_WARNING_FBX_VALUE_REPAIRED,
+          "the array %.*s holds %u numbers, which is not the count that it declares; they are used as they are, so "
+          "look for lost numbers or decimal commas (line %zu)",
+          RR_FBX_SHOW_NAME(array->record), array->count, rr_fbx_place_of(&reader->tree, array->record->spelling));
+  return true;
 }
 
 static float share(size_t done, size_t total) { return total > 0 ? (float)done / (float)total : 0; }
@@ -61,6 +73,8 @@ static const struct {
     {rr_fbx_read_materials, 0.6F, NULL},
     {rr_fbx_assign_meshes, 0.6F, NULL},
     {rr_fbx_read_meshes, 0.6F, mesh_share},
+    {rr_fbx_keep_far_digits, 0.95F, NULL},
+    {warn_of_miscount, 0.95F, NULL},
     {rr_fbx_resolve_images, 0.95F, NULL},
     {rr_fbx_list_curves, 0.95F, NULL},
 };
@@ -69,7 +83,10 @@ bool rr_fbx_step(rr_fbx_reader *reader, rr_progress *progress) {
   reader->tree.work = 0;
   reader->unfinished = false;
   while (reader->phase < RR_COUNT_OF(phases) && !reader->unfinished && !rr_fbx_step_is_full(&reader->tree)) {
-    RR_TRY(phases[reader->phase].run(reader) && reader->builder->error->code == RR_ERROR_NONE);
+    if (!phases[reader->phase].run(reader) || reader->builder->error->code != RR_ERROR_NONE) {
+      rr_fbx_blame_text_conversion(&reader->tree);
+      return false;
+    }
     if (reader->unfinished) break;
     reader->phase++;
     reader->position = 0;

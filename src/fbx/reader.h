@@ -27,6 +27,10 @@ typedef struct {
   const int32_t *materials;
   uint32_t material_count;
   int32_t normal_map;  // The first among the materials of its nodes, or -1.
+  bool is_skinned;
+  // Whether its points lie far from its origin, and what has been taken off each of them for that reason.
+  bool is_far;
+  rr_vec3 offset;
 } rr_fbx_shown_mesh;
 
 typedef struct rr_fbx_rest_transform rr_fbx_rest_transform;
@@ -44,7 +48,7 @@ struct rr_fbx_reader {
   bool unfinished;
 
   double ticks_per_second;
-  bool is_blender_binary, is_blender_physical, maps_replace_colors;
+  bool is_blender_binary, is_blender_physical, maps_replace_colors, has_linear_colors;
 
   rr_fbx_array_cache times, values;
   const rr_fbx_record *take, *take_model;
@@ -52,6 +56,7 @@ struct rr_fbx_reader {
   RR_LIST(rr_fbx_animated *) animated;
 
   RR_LIST(rr_fbx_shown_mesh) meshes;
+  rr_vec3 latest_offset;  // Of any far mesh.
   RR_LIST(rr_fbx_image) images;
   RR_LIST(rr_fbx_object *) node_objects;
   // By node, made when first needed, which few files do.
@@ -71,6 +76,7 @@ RR_NODISCARD bool rr_fbx_connect_legacy_textures(rr_fbx_reader *reader);
 RR_NODISCARD bool rr_fbx_read_materials(rr_fbx_reader *reader);
 RR_NODISCARD bool rr_fbx_assign_meshes(rr_fbx_reader *reader);
 RR_NODISCARD bool rr_fbx_read_meshes(rr_fbx_reader *reader);
+RR_NODISCARD bool rr_fbx_keep_far_digits(rr_fbx_reader *reader);
 RR_NODISCARD bool rr_fbx_resolve_images(rr_fbx_reader *reader);
 RR_NODISCARD bool rr_fbx_list_curves(rr_fbx_reader *reader);
 
@@ -83,6 +89,11 @@ rr_fbx_object *rr_fbx_image_behind(rr_fbx_reader *reader, rr_fbx_object *texture
 // Gives the material the offset and scale of its colour map.
 void rr_fbx_place_maps(rr_fbx_reader *reader, int32_t material);
 void rr_fbx_read_placement(rr_fbx_reader *reader, rr_fbx_image *image, rr_texture *texture);
+
+// From 8,192 m, neighbouring 32-bit numbers are a millimetre or more apart.
+static inline bool rr_fbx_is_far(const rr_fbx_reader *reader, double length) {
+  return length * reader->builder->file.meters_per_unit >= 8192;
+}
 
 // A node's world matrix at rest.
 RR_NODISCARD bool rr_fbx_rest_world(rr_fbx_reader *reader, int32_t node, rr_affine *world);

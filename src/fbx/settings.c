@@ -93,9 +93,15 @@ RR_NODISCARD static bool identify_exporter(rr_fbx_reader *reader, const rr_fbx_r
   rr_fbx_properties information = rr_fbx_properties_of(record);
   rr_text application = rr_fbx_own_property(tree, &information, RR_TEXT("Original|ApplicationName")).text;
 
+  creator = rr_fbx_to_utf8(tree, creator);
+  application = rr_fbx_to_utf8(tree, application);
+
   double blender = blender_version(creator);
   reader->is_blender_binary = blender > 0;
   reader->is_blender_physical = blender >= 2.8;
+  // Autodesk's library keeps the application's name, and the numbers, when it saves another's file again.
+  reader->has_linear_colors =
+      tree->is_blender_ascii || rr_text_starts(creator, "Blender") || rr_text_starts(application, "Blender");
   reader->maps_replace_colors =
       reader->is_blender_physical || rr_text_starts(application, "Maya") || rr_text_starts(application, "3ds Max");
   *exporter = creator.size > 0 ? creator : application;
@@ -133,6 +139,10 @@ bool rr_fbx_read_settings(rr_fbx_reader *reader) {
       .uv_origin_at_bottom = true,
       .angles_in_degrees = true,
       .ticks_per_second = reader->ticks_per_second,
+      // Intensities are percentages to Autodesk and watts to Blender. FBX has no say on sides, and the programs that
+      // write it show both; nor does it say what the alpha of an image or a vertex is for.
+      .light_unit = RR_LIGHT_UNIT_UNKNOWN,
+      .surface = {.alpha_mode = RR_ALPHA_AUTO, .single_sided = false},
       .light_direction = -2,
       .camera_direction = 1,
   };

@@ -6,7 +6,7 @@ import { encodeBinary, Fbx, QUAD, record } from "./support/fbx-writer.mjs";
 
 function animated(curve = line(0, 1), options = {}) {
   const fbx = new Fbx(options);
-  fbx.clip("clip").animate(fbx.mesh("mesh", QUAD), "Lcl Translation", { x: curve });
+  fbx.clip("clip", { stop: Math.max(...curve.times) }).animate(fbx.mesh("mesh", QUAD), "Lcl Translation", { x: curve });
   return fbx;
 }
 

@@ -54,10 +54,14 @@ for (const [name, change] of Object.entries(ASCII_VARIANTS)) {
 
 test("ASCII spells infinity and NaN in many ways", async (t) => {
   const fbx = new Fbx();
-  fbx.mesh("points", { points: [7, 7, 7] });
-  const text = fbx.text().replace("7,7,7", "inf,-Infinity,1.#INF00,-1.#IND,nan(ind),+NaN,-0,1e2,.5");
-  const { positions } = (await open(t, text)).meshes[0];
-  assert.deepEqual([...positions], [Infinity, -Infinity, Infinity, NaN, NaN, NaN, -0, 100, 0.5]);
+  fbx.node("numbers", { user: { a: [7, 7, 7], b: [8, 8, 8], c: [9, 9, 9] } });
+  const text = fbx
+    .text()
+    .replace("7, 7, 7", "inf,-Infinity,1.#INF00")
+    .replace("8, 8, 8", "-1.#IND,nan(ind),+NaN")
+    .replace("9, 9, 9", "-0,1e2,.5");
+  const numbers = Object.values((await open(t, text)).nodes.attributes(0)).flat();
+  assert.deepEqual(numbers, [Infinity, -Infinity, Infinity, NaN, NaN, NaN, -0, 100, 0.5]);
 });
 
 test("the file's axes, units, frame rate and exporter are reported", async (t) => {

@@ -145,7 +145,8 @@ test("each map reaches its field, and the value that it replaces becomes neutral
   );
   near(
     [...m.color, ...m.emissive, m.opacity, m.roughness, m.metalness, m.normalScale],
-    [0.5, 0.5, 0.5, 1, 1, 1, 1, 1, 1, 0.25],
+    // The factor of a half is linear, as all of Blender's colours are.
+    [0.735357, 0.735357, 0.735357, 1, 1, 1, 1, 1, 1, 0.25],
   );
   assert.deepEqual([m.scene.textures[0].mediaType, m.scene.warnings], ["image/png", []]);
 });

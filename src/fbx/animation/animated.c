@@ -49,10 +49,11 @@ bool rr_fbx_add_curve_node(rr_fbx_reader *reader, rr_fbx_object *object, rr_text
   return true;
 }
 
-bool rr_fbx_add_clip(rr_fbx_reader *reader, rr_text name, const int64_t *start_and_stop) {
+bool rr_fbx_add_clip(rr_fbx_reader *reader, rr_text name, int64_t id, const int64_t *start_and_stop) {
   rr_clip *clip = RR_PUSH(reader->arena, &reader->builder->clips);
   RR_TRY(clip);
-  clip->name = name;
+  clip->name = rr_fbx_to_utf8(&reader->tree, name);
+  clip->id = id;
   clip->declared = start_and_stop && start_and_stop[1] >= start_and_stop[0];
   if (!clip->declared) return true;
   clip->start = (double)start_and_stop[0] / reader->ticks_per_second;
@@ -197,7 +198,7 @@ bool rr_fbx_list_curves(rr_fbx_reader *reader) {
     for (const rr_fbx_curve_node *curve_node = animated->first; curve_node; curve_node = curve_node->next) {
       for (int part = 0; part < 3; part++) {
         if (curve_node->values[part].curve < 0) continue;
-        if (channel < 0) RR_TRY(rr_builder_name(builder, animated->name, &channel));
+        if (channel < 0) RR_TRY(rr_builder_name(builder, rr_fbx_to_utf8(&reader->tree, animated->name), &channel));
         rr_listing *listing = RR_PUSH(reader->arena, &builder->listings);
         RR_TRY(listing);
         *listing = (rr_listing){curve_node->layer->clip,

@@ -43,7 +43,7 @@ struct rr_fbx_animated {
 // Curve nodes come in the order of their clips, then of their layers.
 RR_NODISCARD bool rr_fbx_add_curve_node(rr_fbx_reader *reader, rr_fbx_object *object, rr_text name,
                                         const rr_fbx_curve_node *curve_node);
-RR_NODISCARD bool rr_fbx_add_clip(rr_fbx_reader *reader, rr_text name, const int64_t *start_and_stop);
+RR_NODISCARD bool rr_fbx_add_clip(rr_fbx_reader *reader, rr_text name, int64_t id, const int64_t *start_and_stop);
 // A Take's LocalTime, else its ReferenceTime.
 bool rr_fbx_take_time_range(const rr_fbx_tree *tree, const rr_fbx_record *take, int64_t start_and_stop[2]);
 

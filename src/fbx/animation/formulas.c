@@ -3,6 +3,11 @@
 void rr_fbx_get_floats(rr_fbx_reader *reader, rr_fbx_object *object, rr_text name, float fallback, uint32_t count,
                        float *out) {
   rr_fbx_property property = rr_fbx_property_of(&reader->tree, object, name);
+  if (property.exists && property.number_count < count) {
+    rr_warn(reader->builder, RR_WARNING_FBX_VALUE_REPAIRED,
+            "%.*s of \"%.*s\" has %u of its %u numbers, so the rest are 0", RR_SHOW(name), RR_SHOW(object->name),
+            property.number_count, count);
+  }
   for (uint32_t i = 0; i < count; i++) {
     out[i] = property.exists ? (float)property.numbers[i] : fallback;
     if (isfinite(out[i])) continue;
@@ -63,4 +68,11 @@ void rr_fbx_bind(const rr_fbx_scope *scope, int field, rr_term operand) {
                  : target == RR_TARGET_LIGHT  ? RR_CELL_LIGHT
                                               : RR_CELL_CAMERA;
   rr_builder_bind(scope->reader->builder, (rr_cell){kind, (uint8_t)field, (uint32_t)scope->target.index, 0}, operand);
+}
+
+void rr_fbx_bind_color(const rr_fbx_scope *scope, int red_field, const rr_term color[3]) {
+  for (int i = 0; i < 3; i++) {
+    bool is_linear = scope->reader->has_linear_colors;
+    rr_fbx_bind(scope, red_field + i, is_linear ? rr_fbx_op(scope, RR_OP_TO_SRGB, color[i], color[i]) : color[i]);
+  }
 }

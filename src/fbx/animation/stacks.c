@@ -105,7 +105,8 @@ RR_NODISCARD static bool index_takes(rr_fbx_reader *reader, take_index *takes) {
   RR_FBX_EACH_CHILD(take, block) {
     time_range range;
     if (take->name != RR_FBX_TAKE || !rr_fbx_take_time_range(&reader->tree, take, range.ticks)) continue;
-    int32_t *slot = rr_map_slot_text(&reader->scratch, &takes->by_name, rr_fbx_text(&reader->tree, take));
+    rr_text name = rr_fbx_to_utf8(&reader->tree, rr_fbx_text(&reader->tree, take));
+    int32_t *slot = rr_map_slot_text(&reader->scratch, &takes->by_name, name);
     time_range *entry = RR_PUSH(&reader->scratch, &takes->ranges);
     RR_TRY(slot && entry);
     *entry = range;
@@ -131,7 +132,8 @@ bool rr_fbx_read_stacks(rr_fbx_reader *reader) {
   RR_TRY(index_takes(reader, &takes));
   RR_FBX_EACH_OBJECT(stack, &reader->graph, RR_FBX_ANIMATION_STACK) {
     int64_t range[2];
-    RR_TRY(rr_fbx_add_clip(reader, stack->name, stack_time_range(&reader->tree, stack, &takes, range) ? range : NULL));
+    RR_TRY(rr_fbx_add_clip(reader, stack->name, stack->id,
+                           stack_time_range(&reader->tree, stack, &takes, range) ? range : NULL));
     bool is_first = true;
     RR_FBX_EACH_SOURCE(connection, stack->sources, RR_FBX_ANIMATION_LAYER, RR_FBX_UNKNOWN) {
       RR_TRY(read_layer(reader, connection->source, is_first));

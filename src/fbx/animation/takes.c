@@ -203,7 +203,8 @@ bool rr_fbx_read_takes(rr_fbx_reader *reader) {
     reader->take = take->next;
     if (take->name != RR_FBX_TAKE) continue;
     int64_t range[2];
-    RR_TRY(rr_fbx_add_clip(reader, rr_fbx_text(tree, take), rr_fbx_take_time_range(tree, take, range) ? range : NULL));
+    RR_TRY(
+        rr_fbx_add_clip(reader, rr_fbx_text(tree, take), 0, rr_fbx_take_time_range(tree, take, range) ? range : NULL));
     reader->take_model = take->child;
   }
   reader->unfinished = reader->take_model || reader->take;

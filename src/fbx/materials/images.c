@@ -12,6 +12,7 @@ RR_NODISCARD static bool read_path(rr_fbx_reader *reader, const rr_fbx_record *o
                                    rr_fbx_keyword other_spelling, rr_text *path) {
   rr_text text = rr_fbx_text(&reader->tree, rr_fbx_child(owner, name));
   if (text.size == 0) text = rr_fbx_text(&reader->tree, rr_fbx_child(owner, other_spelling));
+  text = rr_fbx_to_utf8(&reader->tree, text);
   char *copy = RR_TAKE(reader->arena, char, text.size);
   RR_TRY(copy);
   for (size_t i = 0; i < text.size; i++) copy[i] = (char)(text.data[i] == '\\' ? '/' : text.data[i]);

@@ -98,8 +98,8 @@ static void bind_color(material *m, int field, rr_fbx_map map, const char *name,
   rr_fbx_inputs(&m->scope, full_name(m, name, ""), fallback, 3, color);
   bool is_black = color[0].rest == 0 && color[1].rest == 0 && color[2].rest == 0 && color[0].variable < 0;
   bool is_replaced = m->maps[map] && (is_black || !m->is_phong || m->scope.reader->maps_replace_colors);
-  for (int i = 0; i < 3; i++)
-    rr_fbx_bind(&m->scope, field + i, is_replaced ? factor : op(m, RR_OP_MULTIPLY, color[i], factor));
+  for (int i = 0; i < 3; i++) color[i] = is_replaced ? factor : op(m, RR_OP_MULTIPLY, color[i], factor);
+  rr_fbx_bind_color(&m->scope, field, color);
 }
 
 static void read_colors(material *m) {
@@ -118,13 +118,21 @@ static void read_colors(material *m) {
   bind_color(m, RR_MATERIAL_EMISSIVE_RED, RR_FBX_EMISSIVE_MAP, emission, 0, emission_factor);
 }
 
+static bool has_own(const material *m, rr_text name) {
+  return rr_fbx_own_property(&m->scope.reader->tree, &m->scope.object->properties, name).exists;
+}
+
 static rr_term phong_opacity(material *m) {
   rr_fbx_reader *reader = m->scope.reader;
+  const rr_text color = RR_TEXT("TransparentColor");
   rr_term transparency = number_of(m, "TransparencyFactor", reader->is_blender_binary ? 0 : 1);
-  if (!reader->is_blender_binary) transparency = op(m, RR_OP_MULTIPLY, transparency, mean_of(m, "TransparentColor", 0));
+  // Some exporters give the amount as a factor with no colour. Maya's factor of 1 with no colour is opaque.
+  bool has_color = has_own(m, color) || rr_fbx_find_animated(reader, m->scope.object, color);
+  bool is_factor_alone = reader->is_blender_binary || (!has_color && transparency.rest < 1);
+  if (!is_factor_alone) transparency = op(m, RR_OP_MULTIPLY, transparency, mean_of(m, color.data, 0));
   // The exporter's own result is the surest, but it does not follow animated inputs.
-  bool has_result = rr_fbx_own_property(&reader->tree, &m->scope.object->properties, RR_TEXT("Opacity")).exists;
-  return has_result && transparency.variable < 0 ? number_of(m, "Opacity", 1) : opposite(m, transparency);
+  return has_own(m, RR_TEXT("Opacity")) && transparency.variable < 0 ? number_of(m, "Opacity", 1)
+                                                                     : opposite(m, transparency);
 }
 
 static rr_term opacity_of(material *m) {

@@ -20,7 +20,7 @@ static bool is_animated(rr_fbx_reader *reader, const rr_fbx_object *texture, con
 void rr_fbx_read_placement(rr_fbx_reader *reader, rr_fbx_image *image, rr_texture *texture) {
   rr_fbx_tree *tree = &reader->tree;
   rr_fbx_object *object = image->object;
-  texture->uv_set = rr_fbx_property_of(tree, object, RR_TEXT("UVSet")).text;
+  texture->uv_set = rr_fbx_to_utf8(tree, rr_fbx_property_of(tree, object, RR_TEXT("UVSet")).text);
   if (rr_text_is(texture->uv_set, "default")) texture->uv_set.size = 0;
   texture->clamp_u = rr_fbx_get_integer(tree, object, "WrapModeU", 0) == 1;
   texture->clamp_v = rr_fbx_get_integer(tree, object, "WrapModeV", 0) == 1;

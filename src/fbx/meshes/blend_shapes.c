@@ -102,7 +102,7 @@ RR_NODISCARD static bool read_inner_shape(rr_fbx_reader *reader, const rr_fbx_po
   rr_morph *morph = add_morph(reader, polygons, morphs, polygons->object, name, 0);
   rr_shape *shape = RR_TAKE(&reader->scratch, rr_shape, 1);
   RR_TRY(morph && shape);
-  morph->name = name;
+  morph->name = rr_fbx_to_utf8(&reader->tree, name);
   morph->shapes = shape;
   morph->shape_count = 1;
   return read_shape(reader, polygons, record, NULL, 0, shape);

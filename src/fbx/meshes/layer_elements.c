@@ -4,12 +4,17 @@
 static const struct {
   rr_fbx_keyword element, data, index;
   uint32_t width;
+  // What stands in for a number that is not finite. A direction is left as it is, and worked out later.
+  float stand_in;
+  const char *repair;
 } layouts[] = {
-    {RR_FBX_LAYER_ELEMENT_NORMAL, RR_FBX_NORMALS, RR_FBX_NORMALS_INDEX, 3},
-    {RR_FBX_LAYER_ELEMENT_TANGENT, RR_FBX_TANGENTS, RR_FBX_TANGENTS_INDEX, 3},
-    {RR_FBX_LAYER_ELEMENT_BINORMAL, RR_FBX_BINORMALS, RR_FBX_BINORMALS_INDEX, 3},
-    {RR_FBX_LAYER_ELEMENT_UV, RR_FBX_UV, RR_FBX_UV_INDEX, 2},
-    {RR_FBX_LAYER_ELEMENT_COLOR, RR_FBX_COLORS, RR_FBX_COLOR_INDEX, 4},
+    {RR_FBX_LAYER_ELEMENT_NORMAL, RR_FBX_NORMALS, RR_FBX_NORMALS_INDEX, 3, NAN, "they are worked out from the surface"},
+    {RR_FBX_LAYER_ELEMENT_TANGENT, RR_FBX_TANGENTS, RR_FBX_TANGENTS_INDEX, 3, NAN,
+     "they are worked out from the surface"},
+    {RR_FBX_LAYER_ELEMENT_BINORMAL, RR_FBX_BINORMALS, RR_FBX_BINORMALS_INDEX, 3, NAN,
+     "they are worked out from the surface"},
+    {RR_FBX_LAYER_ELEMENT_UV, RR_FBX_UV, RR_FBX_UV_INDEX, 2, 0, "they are taken as 0"},
+    {RR_FBX_LAYER_ELEMENT_COLOR, RR_FBX_COLORS, RR_FBX_COLOR_INDEX, 4, 1, "they are taken as 1"},
 };
 
 rr_fbx_keyword rr_fbx_mapping_of(const rr_fbx_tree *tree, const rr_fbx_record *element) {
@@ -73,7 +78,14 @@ bool rr_fbx_read_element(rr_fbx_reader *reader, const rr_fbx_polygons *polygons,
               RR_SHOW(polygons->name));
       return true;
   }
-  return layer->entries && (layer->values = rr_fbx_decode(tree, &reader->scratch, &data, 'f'));
+  float *values = layer->entries ? rr_fbx_decode(tree, &reader->scratch, &data, 'f') : NULL;
+  RR_TRY(layer->values = values);
+  if (!isinf(rr_fbx_largest_magnitude(values, data.count))) return true;
+  for (uint32_t i = 0; i < data.count; i++) values[i] = isfinite(values[i]) ? values[i] : layouts[row].stand_in;
+  rr_warn(reader->builder, RR_WARNING_FBX_VALUE_REPAIRED,
+          "%.*s of the mesh \"%.*s\" has numbers that are not finite; %s", RR_FBX_SHOW_NAME(data.record),
+          RR_SHOW(polygons->name), layouts[row].repair);
+  return true;
 }
 
 bool rr_fbx_read_polygon_numbers(rr_fbx_reader *reader, const rr_fbx_record *element, rr_fbx_keyword data,

@@ -21,7 +21,7 @@ RR_NODISCARD static bool read_polygons(rr_fbx_reader *reader, rr_fbx_polygons *p
   // Corners take memory too, and real meshes have no more than about six to a vertex, so 16 refuses none.
   RR_TRY(rr_limits_check(tree->limits, RR_LIMIT_VERTICES, indices.count / 16));
   uint32_t *corners = rr_fbx_decode(tree, &reader->scratch, &indices, 'i');
-  RR_TRY(corners && (polygons->points = rr_fbx_decode(tree, &reader->scratch, &points, 'f')));
+  RR_TRY(corners);
 
   uint32_t count = 0, largest = 0;
   for (uint32_t c = 0; c < indices.count; c++) count += corners[c] >> 31;
@@ -42,7 +42,7 @@ RR_NODISCARD static bool read_polygons(rr_fbx_reader *reader, rr_fbx_polygons *p
   polygons->polygon_count = count + (starts[count] < indices.count);
   polygons->corners = corners;
   polygons->starts = starts;
-  return true;
+  return rr_fbx_read_points(reader, &points, polygons);
 }
 
 // The elements of one name with the lowest set numbers, in order.
@@ -152,7 +152,7 @@ RR_NODISCARD static bool read_layers(rr_fbx_reader *reader, const rr_fbx_polygon
     rr_fbx_layer_element *layer = &layers[FIRST_UV_SET + mesh->uv_set_count];
     RR_TRY(rr_fbx_read_element(reader, polygons, uvs.records[i], layer));
     if (!layer->values) continue;
-    rr_text name = rr_fbx_text(&reader->tree, rr_fbx_child(uvs.records[i], RR_FBX_NAME));
+    rr_text name = rr_fbx_to_utf8(&reader->tree, rr_fbx_text(&reader->tree, rr_fbx_child(uvs.records[i], RR_FBX_NAME)));
     if (mesh->uv_set_count == 0 || (name.size > 0 && rr_text_equal(name, mapped_set))) {
       mesh->tangent_uv_set = mesh->uv_set_count;
       tangent_set = uvs.numbers[i];

@@ -27,6 +27,11 @@ static inline const float *rr_fbx_corner_value(const rr_fbx_polygons *polygons, 
   return layer->values + (size_t)layer->entries[layer->is_by_point ? polygons->corners[corner] : corner] * layer->width;
 }
 
+// Infinity if any of the numbers is not finite.
+float rr_fbx_largest_magnitude(const float *numbers, size_t count);
+// Gives polygons that have their corners their points: finite, and near the origin where that keeps more digits.
+RR_NODISCARD bool rr_fbx_read_points(rr_fbx_reader *reader, const rr_fbx_array *array, rr_fbx_polygons *polygons);
+
 // RR_FBX_BY_VERTEX stands for both of its spellings.
 rr_fbx_keyword rr_fbx_mapping_of(const rr_fbx_tree *tree, const rr_fbx_record *element);
 RR_NODISCARD bool rr_fbx_read_element(rr_fbx_reader *reader, const rr_fbx_polygons *polygons,

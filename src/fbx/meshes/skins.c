@@ -153,7 +153,9 @@ bool rr_fbx_read_skin(rr_fbx_reader *reader, const rr_fbx_polygons *polygons, rr
   skin->joints = joints;
   skin->unweighted.node = polygons->object->first_instance->index;
   const rr_affine *geometric = reader->builder->nodes.items[skin->unweighted.node].mesh_transform;
-  skin->unweighted.inverse_bind = geometric ? *geometric : RR_AFFINE_IDENTITY;
+  rr_affine to_node = geometric ? *geometric : RR_AFFINE_IDENTITY;
+  to_node.origin = rr_affine_point(to_node, reader->meshes.items[polygons->object->index].offset);
+  skin->unweighted.inverse_bind = to_node;
 
   RR_FBX_EACH_SOURCE(connection, skins[0]->sources, RR_FBX_DEFORMER, RR_FBX_CLUSTER) {
     const rr_fbx_object *cluster = connection->source;
@@ -163,10 +165,11 @@ bool rr_fbx_read_skin(rr_fbx_reader *reader, const rr_fbx_polygons *polygons, rr
     rr_joint *joint = &joints[skin->joint_count++];
     joint->node = bone->source->index;
     RR_TRY(read_binding(reader, polygons, cluster->record, bone->source, &joint->inverse_bind));
-    if (geometric) joint->inverse_bind = rr_affine_multiply(joint->inverse_bind, *geometric);
+    joint->inverse_bind = rr_affine_multiply(joint->inverse_bind, to_node);
     RR_TRY(read_weights(reader, polygons, cluster->record, RR_FBX_WEIGHTS, joint));
   }
   if (skin->joint_count == 0) return true;
   mesh->skin = skin;
+  reader->meshes.items[polygons->object->index].is_skinned = true;
   return read_blend_weights(reader, polygons, skins[0]->record, skin);
 }

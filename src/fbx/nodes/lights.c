@@ -38,7 +38,7 @@ bool rr_fbx_read_light(rr_fbx_reader *reader, rr_fbx_object *object, int32_t nod
 
   rr_term color[3];
   rr_fbx_inputs(s, RR_TEXT("Color"), 1, 3, color);
-  for (int i = 0; i < 3; i++) rr_fbx_bind(s, RR_LIGHT_RED + i, color[i]);
+  rr_fbx_bind_color(s, RR_LIGHT_RED, color);
   rr_fbx_bind(s, RR_LIGHT_INTENSITY, rr_fbx_op(s, RR_OP_DIVIDE, rr_fbx_input(s, "Intensity", 100), rr_constant(100)));
   bind_switch(s, RR_LIGHT_ENABLED, "CastLight", 1);
   bind_switch(s, RR_LIGHT_CASTS_SHADOWS, "CastShadows", 0);

@@ -33,10 +33,10 @@ bool rr_fbx_read_user_properties(rr_fbx_reader *reader, rr_fbx_object *node) {
                                 .number_count = (uint8_t)property.number_count,
                                 .variables = {-1, -1, -1, -1}};
     memcpy(attribute->numbers, property.numbers, sizeof attribute->numbers);
-    RR_TRY(rr_builder_name(builder, entry->name, &attribute->name));
+    RR_TRY(rr_builder_name(builder, rr_fbx_to_utf8(&reader->tree, entry->name), &attribute->name));
     if (property.number_count == 0) {
       attribute->kind = RR_ATTRIBUTE_STRING;
-      RR_TRY(rr_builder_string(builder, property.text, &attribute->string));
+      RR_TRY(rr_builder_string(builder, rr_fbx_to_utf8(&reader->tree, property.text), &attribute->string));
     } else if (property.number_count == 1 && rr_text_is_any_case(property.type, "bool")) {
       attribute->kind = RR_ATTRIBUTE_BOOLEAN;
     }

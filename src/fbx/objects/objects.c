@@ -83,7 +83,7 @@ RR_NODISCARD static bool read_object(rr_fbx_tree *tree, rr_fbx_graph *graph, con
   rr_fbx_object *object = &graph->objects.items[graph->objects.count++];
   *object = (rr_fbx_object){
       .record = record,
-      .name = without_class(tree, full_name),
+      .name = rr_fbx_to_utf8(tree, without_class(tree, full_name)),
       .id = id.integer,
       .kind = record->name,
       .subtype = rr_fbx_keyword_of(&tree->dictionary, subtype),

@@ -32,7 +32,7 @@ bool rr_fbx_array_of(rr_fbx_tree *tree, const rr_fbx_record *record, rr_fbx_arra
   RR_TRY(rr_fbx_visit(tree, value.text.size));
   if (value.type == RR_FBX_TEXT_ARRAY) {
     array->count = count_numbers(value.text);
-    return true;
+    return rr_fbx_check_array_count(tree, array, value.count);
   }
   if (value.encoding > 1) {
     return rr_fbx_invalid(tree, record, "the array %.*s has the unknown encoding %u", RR_FBX_SHOW_NAME(record),

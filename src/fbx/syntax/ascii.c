@@ -155,10 +155,11 @@ RR_NODISCARD static bool add_string(rr_fbx_tree *tree, rr_text text) {
   return true;
 }
 
-// `*count { a: ... }`. The count is only a hint.
+// `*count { a: ... }`. The count is checked if the array is used, and never sizes anything.
 RR_NODISCARD static bool add_array(rr_fbx_tree *tree, const char **cursor) {
   const char *end = end_of(tree), *at = rr_fbx_skip_blanks(*cursor + 1, end);
-  while (at < end && rr_is_digit(*at)) at++;
+  uint64_t count = 0;
+  for (; at < end && rr_is_digit(*at); at++) count = RR_MIN(count * 10 + (uint64_t)(*at - '0'), UINT32_MAX);
   at = rr_fbx_skip_blanks(at, end);
   if (at == end || *at != '{') return unexpected(tree, at, "\"{\" after an array's count");
   at = rr_fbx_skip_blanks(at + 1, end);
@@ -172,8 +173,8 @@ RR_NODISCARD static bool add_array(rr_fbx_tree *tree, const char **cursor) {
   }
   if (!close || close == end) return cut_short(tree);
   *cursor = close + 1;
-  uint32_t place[2] = {(uint32_t)(at - tree->input.data), (uint32_t)(close - at)};
-  return add_value(tree, RR_FBX_TEXT_ARRAY, place, sizeof place);
+  uint32_t fields[3] = {(uint32_t)(at - tree->input.data), (uint32_t)(close - at), (uint32_t)count};
+  return add_value(tree, RR_FBX_TEXT_ARRAY, fields, sizeof fields);
 }
 
 // Leaves the cursor where it is when no value stands there.
@@ -235,7 +236,7 @@ RR_NODISCARD static bool parse_record(rr_fbx_tree *tree, const char **cursor) {
   }
   if (at == end || *at++ != ':') return unexpected(tree, *cursor, "a record's name and \":\"");
   rr_fbx_record *record = rr_fbx_add_record(tree, name);
-  RR_TRY(record && parse_values(tree, record, &at));
+  RR_TRY(record && parse_values(tree, record, &at) && rr_fbx_check_value_count(tree, record));
   if (at == end && record->value_count == 0) return cut_short(tree);
   bool has_block = at < end && *at == '{';
   *cursor = at + has_block;

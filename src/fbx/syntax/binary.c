@@ -1,4 +1,5 @@
 // Indexes the records of a binary file where they lie.
+#include "archive/encoding.h"
 #include "fbx/syntax/records.h"
 
 static const char magic[] = "Kaydara FBX Binary  \0\x1a";
@@ -8,8 +9,13 @@ enum { WIDE_VERSION = 7500 };
 // Indexing a record reads only its header, which is about this long.
 enum { RECORD_WORK = 16 };
 
+// Also after a byte order mark or as UTF-16, so that such damage can be named.
 bool rr_fbx_is_binary(rr_text input) {
-  return input.size > 0 && memcmp(input.data, magic, RR_MIN(input.size, MAGIC_WORDS_SIZE)) == 0;
+  rr_units units = rr_units_of((rr_bytes){(const uint8_t *)input.data, input.size});
+  for (size_t i = 0; i < RR_MIN(units.count, MAGIC_WORDS_SIZE); i++) {
+    if (rr_unit_at(&units, i) != (uint8_t)magic[i]) return false;
+  }
+  return units.count > 0;
 }
 
 bool rr_fbx_begin_binary(rr_fbx_tree *tree) {
@@ -18,8 +24,9 @@ bool rr_fbx_begin_binary(rr_fbx_tree *tree) {
                    tree->input.size);
   }
   if (memcmp(tree->input.data, magic, MAGIC_SIZE) != 0) {
-    return rr_fail(tree->error, RR_ERROR_FBX_INVALID,
-                   "the binary FBX header is damaged, as happens when a file is saved or sent as text");
+    return rr_fail(
+        tree->error, RR_ERROR_FBX_INVALID,
+        "the binary FBX header is damaged, as happens in a text conversion, when a file is saved or sent as text");
   }
   tree->is_big_endian = tree->input.data[MAGIC_SIZE] != 0;
   tree->version = rr_load_u32(tree->input.data + MAGIC_SIZE + 1);

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 
+#include "archive/encoding.h"
 #include "base/format.h"
 
 // Enough that taking memory costs nothing per record, and few enough that a small file wastes under 12 kB.
@@ -43,6 +44,15 @@ bool rr_fbx_check_version(rr_fbx_tree *tree) {
                  tree->version);
 }
 
+size_t rr_fbx_place_of(const rr_fbx_tree *tree, const char *at) {
+  if (!tree->is_ascii) return (size_t)(at - tree->input.data);
+  size_t line = 1;
+  const char *end = tree->input.data + tree->input.size;
+  for (const char *c = tree->input.data; c < at; c++)
+    line += *c == '\n' || (*c == '\r' && (c + 1 == end || c[1] != '\n'));
+  return line;
+}
+
 void rr_fbx_error_at(const rr_fbx_tree *tree, rr_error_code code, const char *at, const char *format, ...) {
   if (tree->error->code != RR_ERROR_NONE) return;
   char cause[400];
@@ -50,12 +60,7 @@ void rr_fbx_error_at(const rr_fbx_tree *tree, rr_error_code code, const char *at
   va_start(arguments, format);
   rr_format_list(cause, sizeof cause, format, arguments);
   va_end(arguments);
-  size_t place = (size_t)(at - tree->input.data);
-  if (tree->is_ascii) {
-    place = 1;
-    for (const char *c = tree->input.data; c < at; c++) place += *c == '\n';
-  }
-  rr_error_set(tree->error, code, "%s (%s %zu)", cause, tree->is_ascii ? "line" : "byte", place);
+  rr_error_set(tree->error, code, "%s (%s %zu)", cause, tree->is_ascii ? "line" : "byte", rr_fbx_place_of(tree, at));
 }
 
 bool rr_fbx_visit(rr_fbx_tree *tree, uint64_t amount) {
@@ -83,6 +88,11 @@ const char *rr_fbx_missing_block(const rr_fbx_tree *tree) {
   bool needs_connections = is_exported || rr_fbx_child(objects, RR_FBX_ANIMATION_STACK);
   if (needs_connections && !rr_fbx_child(root, RR_FBX_CONNECTIONS)) return "Connections";
   return is_exported && tree->version < 7000 ? "Takes" : NULL;
+}
+
+rr_text rr_fbx_to_utf8(const rr_fbx_tree *tree, rr_text text) {
+  rr_text decoded;
+  return !rr_looks_like_utf8(text) && rr_decode_windows_1252(tree->arena, text, &decoded) ? decoded : text;
 }
 
 int64_t rr_fbx_to_integer(double number) {
@@ -152,8 +162,9 @@ bool rr_fbx_next(rr_fbx_cursor *cursor, rr_fbx_value *value) {
   if (type == RR_FBX_TEXT_ARRAY && cursor->tree->is_ascii) {
     value->kind = RR_FBX_IS_ARRAY;
     value->text = (rr_text){cursor->tree->input.data + rr_load_u32(at), rr_load_u32(at + 4)};
-    value->count = value->encoding = 0;
-    cursor->at += 8;
+    value->count = rr_load_u32(at + 8);
+    value->encoding = 0;
+    cursor->at += 12;
     return true;
   }
   if (size == 0 && type != 'S' && type != 'R') return has_unknown_type(cursor, type);

@@ -51,6 +51,7 @@ typedef struct {
   rr_limits *limits;
   rr_arena *arena;
   rr_text input;
+  rr_text given;  // The same, unless `input` is a copy in the other byte order.
   uint32_t version;
   bool is_ascii, is_big_endian, is_blender_ascii;
   rr_fbx_record root;
@@ -69,6 +70,8 @@ typedef struct {
   uint64_t buffer_size;
   rr_fbx_array_cache inflated;
   size_t kept_bytes;
+
+  rr_fbx_array miscounted;  // The first ASCII array that holds another number of values than it declares.
 
   uint64_t work;  // Roughly the bytes handled in this step.
   uint64_t visited;
@@ -89,6 +92,13 @@ bool rr_fbx_is_ascii(rr_text input);
 RR_NODISCARD bool rr_fbx_begin_ascii(rr_fbx_tree *tree);
 RR_NODISCARD bool rr_fbx_parse_ascii(rr_fbx_tree *tree);
 
+// After an error in a binary file, puts the real cause in its place if the file has been handled as text.
+void rr_fbx_blame_text_conversion(const rr_fbx_tree *tree);
+
+// Both refuse ASCII numbers that were written with decimal commas, which read as twice as many.
+RR_NODISCARD bool rr_fbx_check_value_count(const rr_fbx_tree *tree, const rr_fbx_record *record);
+RR_NODISCARD bool rr_fbx_check_array_count(rr_fbx_tree *tree, const rr_fbx_array *array, uint32_t declared);
+
 // For the parsers: the next child of the innermost open record, and a new innermost one.
 RR_NODISCARD rr_fbx_record *rr_fbx_add_record(rr_fbx_tree *tree, rr_text name);
 RR_NODISCARD bool rr_fbx_open_level(rr_fbx_tree *tree, rr_fbx_record *record, size_t end_offset);
@@ -96,6 +106,8 @@ RR_NODISCARD bool rr_fbx_check_version(rr_fbx_tree *tree);
 // A file cut between two top-level blocks can be well formed. This names the block that should have followed, if any.
 const char *rr_fbx_missing_block(const rr_fbx_tree *tree);
 
+// The line of `at` in an ASCII file, and its offset in a binary one.
+size_t rr_fbx_place_of(const rr_fbx_tree *tree, const char *at);
 // Records an error with the line or byte offset of `at`, which lies in the input.
 __attribute__((cold, format(printf, 4, 5))) void rr_fbx_error_at(const rr_fbx_tree *tree, rr_error_code code,
                                                                  const char *at, const char *format, ...);
@@ -114,7 +126,7 @@ const rr_fbx_record *rr_fbx_child(const rr_fbx_record *parent, rr_fbx_keyword na
 
 typedef enum { RR_FBX_IS_NUMBER, RR_FBX_IS_TEXT, RR_FBX_IS_ARRAY } rr_fbx_value_kind;
 
-// An ASCII array has this type byte, then the offset and size of its text.
+// An ASCII array has this type byte, then the offset and size of its text, and the count that it declares.
 enum { RR_FBX_TEXT_ARRAY = 't' };
 
 typedef struct {
@@ -148,6 +160,10 @@ bool rr_fbx_next_number(rr_fbx_cursor *cursor, rr_fbx_value *value);
 rr_text rr_fbx_text(const rr_fbx_tree *tree, const rr_fbx_record *record);
 double rr_fbx_number(const rr_fbx_tree *tree, const rr_fbx_record *record, double fallback);
 int64_t rr_fbx_integer(const rr_fbx_tree *tree, const rr_fbx_record *record, int64_t fallback);
+
+// For text that leaves the reader. Old exporters write the system's code page, so what is not UTF-8 is read as
+// Windows-1252. Running out of memory is recorded, and fails the import when the step ends.
+rr_text rr_fbx_to_utf8(const rr_fbx_tree *tree, rr_text text);
 
 // Truncates and saturates; NaN gives 0.
 int64_t rr_fbx_to_integer(double number);

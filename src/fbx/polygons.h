@@ -1,1 +1,0 @@
-#include "fbx/meshes/polygons.h"
