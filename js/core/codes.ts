@@ -1,4 +1,4 @@
-// These mirror the tables in src/base/error.h and src/scene/warning.h; a test keeps them equal.
+// These hold the tables in src/base/error.h and src/scene/warning.h, and the codes that only JS gives. A test checks them.
 
 /** Why a file was refused. See docs/errors.md. */
 export type ErrorCode =
@@ -16,11 +16,16 @@ export type ErrorCode =
   | "ZIP_UNSUPPORTED"
   | "ZIP_ENCRYPTED"
   | "ZIP_CHECKSUM_MISMATCH"
+  | "GZIP_INVALID"
   | "XML_INVALID"
   | "RAW3D_INVALID"
   | "RAW3D_TRACK_INVALID"
   | "DEMO3D_INVALID"
-  | "BVH_INVALID";
+  | "BVH_INVALID"
+  | "GLTF_INVALID"
+  | "GLTF_UNSUPPORTED"
+  | "GLTF_BUFFER_MISSING"
+  | "NOT_HUMANOID";
 
 /** What a loaded file lacks or holds that is not shown. See docs/errors.md. */
 export type WarningCode =
@@ -53,4 +58,10 @@ export type WarningCode =
   | "DEMO3D_PROPERTY_INVALID"
   | "DEMO3D_GEOMETRY_INVALID"
   | "BVH_UNIT_GUESSED"
-  | "BVH_FRAME_COUNT_MISMATCH";
+  | "BVH_FRAME_COUNT_MISMATCH"
+  | "GLTF_RESOURCE_MISSING"
+  | "GLTF_FEATURE_IGNORED"
+  | "BIND_LENGTHS_CHANGED"
+  | "BIND_FEW_MATCHES"
+  | "RETARGET_MOTION_LEFT_OUT"
+  | "RETARGET_REFERENCE_ESTIMATED";

@@ -27,6 +27,22 @@ const ARRAYS = {
 
 type Container = unknown[] | Record<string, unknown>;
 
+// About what V8 takes for a member of an object with a boxed number, and for a typed array with its buffer.
+const MEMBER_BYTES = 32;
+const ARRAY_BYTES = 200;
+
+/** About how much of the JS engine's memory decodeOutput() would take. */
+export function outputBytes(buffer: ArrayBuffer, address: number, count: number): number {
+  const words = new Uint32Array(buffer, address >>> 0, count * 4);
+  let bytes = count * MEMBER_BYTES;
+  for (let i = 0; i < count; i++) {
+    const kind = String.fromCharCode(words[i * 4]);
+    if (kind === "t") bytes += words[i * 4 + 3] * 2;
+    else if (kind in ARRAYS) bytes += ARRAY_BYTES + words[i * 4 + 3] * ARRAYS[kind as "F"].BYTES_PER_ELEMENT;
+  }
+  return bytes;
+}
+
 /** Gives the top-level entries with their keys. `literals` remembers the module's string literals by address. */
 export function decodeOutput(
   buffer: ArrayBuffer,
@@ -62,6 +78,7 @@ export function decodeOutput(
     if (kind === "n") value = numbers[i * 2 + 1];
     else if (kind === "{") value = {};
     else if (kind === "[") value = [];
+    else if (kind === "g") value = new BigInt64Array(buffer, (address >>> 0) + i * 16 + 8, 1)[0];
     else if (kind === "b") value = size !== 0;
     else if (kind === "s") value = data === 0 ? undefined : literal(data);
     else if (kind === "t") value = size === 0 ? "" : decodeText(bytes.subarray(data, data + size));

@@ -1,5 +1,6 @@
 // Runs an import from the first byte to plain data, answering the reader's questions between its steps.
 import { checkFinite, checkType, show } from "./checks.js";
+import type { EncodedDescription } from "./description/encode.js";
 import type { ImportedMesh, ImportedScene } from "./imported.js";
 import { Importer, toBytes } from "./importer.js";
 import type { LoadOptions, Source, StringKeyRequest } from "./types.js";
@@ -120,9 +121,12 @@ async function runSteps<Result>(
     importer.call((wasm, self) => wasm.importStep(self));
     const output = importer.output();
     if (output[0][0] === "scene") {
+      const scene = output[0][1] as ImportedScene;
+      const block = blockSource(importer, output[1][1] as never);
+      importer.spendMemory(block.size + scene.pose.size);
       onProgress?.(1);
       signal?.throwIfAborted();
-      return receiver.scene(output[0][1] as ImportedScene, blockSource(importer, output[1][1] as never));
+      return receiver.scene(scene, block);
     }
     const answers: Answer[] = [];
     let fraction = 0;
@@ -144,22 +148,32 @@ async function runSteps<Result>(
   }
 }
 
-export async function withImporter<Result>(
+async function withImporter<Result>(
   module: WebAssembly.Module,
-  source: Source,
   options: ImportOptions,
-  work: (importer: Importer) => Result | Promise<Result>,
+  work: (importer: Importer) => Promise<Result>,
 ): Promise<Result> {
   options.signal?.throwIfAborted();
   const importer = new Importer(module, options as LoadOptions);
   try {
     if (options.limits !== undefined) importer.lowerLimits(options.limits);
-    const reading = importer.read(source, options.signal);
-    if (reading) await reading;
     return await work(importer);
   } finally {
     importer.close();
   }
+}
+
+export function withFile<Result>(
+  module: WebAssembly.Module,
+  source: Source,
+  options: ImportOptions,
+  work: (importer: Importer) => Result | Promise<Result>,
+): Promise<Result> {
+  return withImporter(module, options, async (importer) => {
+    const reading = importer.read(source, options.signal);
+    if (reading) await reading;
+    return work(importer);
+  });
 }
 
 export function importFile<Result>(
@@ -168,5 +182,17 @@ export function importFile<Result>(
   options: ImportOptions,
   receiver: Receiver<Result>,
 ): Promise<Result> {
-  return withImporter(module, source, options, (importer) => runSteps(importer, options, receiver));
+  return withFile(module, source, options, (importer) => runSteps(importer, options, receiver));
+}
+
+export function importDescription<Result>(
+  module: WebAssembly.Module,
+  description: EncodedDescription,
+  options: ImportOptions,
+  receiver: Receiver<Result>,
+): Promise<Result> {
+  return withImporter(module, options, (importer) => {
+    importer.describe(description);
+    return runSteps(importer, options, receiver);
+  });
 }

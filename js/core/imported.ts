@@ -78,7 +78,7 @@ export interface ImportedScene {
   humanoid: { bone: string; node: number }[];
   nodes: ImportedNodes;
   attributes: ImportedAttributes;
-  materials: Pick<Material, "name" | "shading" | "doubleSided" | "alphaMode" | "alphaCutoff">[];
+  materials: Omit<Material, MaterialField>[];
   materialValues: Float32Array;
   animatedMaterials: AnimatedMaterial[];
   textures: WithImage<Texture>[];

@@ -1,50 +1,17 @@
 // One open import in a growing WebAssembly instance. Nothing that leaves it refers to that instance's memory.
 import { checkType, show } from "./checks.js";
 import type { ErrorCode } from "./codes.js";
-import { decodeOutput, readCString } from "./decode.js";
+import { decodeOutput, outputBytes, readCString } from "./decode.js";
+import type { EncodedDescription } from "./description/encode.js";
 import { allocating, outOfMemory, RigreelError } from "./errors.js";
+import { RR_LIMIT_INFLATED_BYTES, RR_LIMIT_INPUT_BYTES } from "./generated/shared.js";
+import { gunzip, isGzip } from "./gzip.js";
+import { enterInstance, type ImportInstance, leaveInstance, MOST_BYTES } from "./import-instances.js";
 import type { Limits, LoadOptions, Source } from "./types.js";
-import { type Exports, type Instance, instantiate, PAGE_BYTES } from "./wasm.js";
+import { type Exports, PAGE_BYTES } from "./wasm.js";
 
-const MEGABYTE = 2 ** 20;
-// A memory never shrinks, so one that has grown past this is left to the garbage collector.
-const KEPT_BYTES = 32 * MEGABYTE;
-const MOST_BYTES = 4096 * MEGABYTE;
-// Browsers allow few memories, so many loads at once share them.
-const MOST_WORKSHOPS = 8;
-const BLOB_SLICE_BYTES = 16 * MEGABYTE;
-
-interface Workshop extends Instance {
-  module: WebAssembly.Module;
-  literals: Map<number, string>;
-  users: number;
-  broken: boolean;
-}
-
-let workshops: Workshop[] = [];
-
-function isReusable({ memory, broken }: Workshop): boolean {
-  return !broken && memory.buffer.byteLength <= KEPT_BYTES;
-}
-
-function enterWorkshop(module: WebAssembly.Module): Workshop {
-  const usable = workshops.filter((workshop) => workshop.module === module && !workshop.broken);
-  let workshop = usable.find(({ users }) => users === 0);
-  if (!workshop && usable.length >= MOST_WORKSHOPS) workshop = usable.reduce((a, b) => (b.users < a.users ? b : a));
-  if (!workshop) {
-    workshop = { ...instantiate(module, KEPT_BYTES, MOST_BYTES), module, literals: new Map(), users: 0, broken: false };
-    workshop.wasm.importSeed(Math.random() * 2 ** 32);
-    workshops.push(workshop);
-  }
-  workshop.users++;
-  return workshop;
-}
-
-function leaveWorkshop(left: Workshop): void {
-  left.users--;
-  const spare = left.users === 0 && isReusable(left) ? left : workshops.find(({ users }) => users === 0);
-  workshops = workshops.filter((workshop) => workshop.users > 0 || (workshop === spare && isReusable(workshop)));
-}
+// Small enough that a Blob is never in JS memory as a whole, and large enough that waiting for slices costs nothing.
+const BLOB_SLICE_BYTES = 16 * 2 ** 20;
 
 /** Works across realms, unlike instanceof. */
 export function isBlob(source: unknown): source is Blob {
@@ -59,14 +26,30 @@ export function toBytes(name: string, source: unknown): Uint8Array {
 
 export const SOURCE_KINDS = "source must be the file's content: an ArrayBuffer, a typed array or a Blob";
 
+function checkLimits(limits: Partial<Limits>): void {
+  checkType("limits", limits, "object");
+  for (const [name, most] of Object.entries(limits)) {
+    if (most === undefined || (typeof most === "number" && most >= 0)) continue;
+    throw new RangeError(`limits.${name} must be 0 or more, got ${show(most)}`);
+  }
+}
+
 export class Importer {
-  readonly #workshop: Workshop;
+  readonly #instance: ImportInstance;
+  /**
+   * The limit memoryBytes, which is the maximum of a memory that this import has to itself, so that nothing in C can
+   * slip past it. What JS copies out counts too, because as many of the memory's addresses are first set aside.
+   */
+  readonly #memoryLimit: number | undefined;
   readonly wasm: Exports;
   readonly address: number;
 
   constructor(module: WebAssembly.Module, options: LoadOptions) {
-    this.#workshop = enterWorkshop(module);
-    this.wasm = this.#workshop.wasm;
+    if (options.limits !== undefined) checkLimits(options.limits);
+    const memoryBytes = options.limits?.memoryBytes ?? Infinity;
+    this.#memoryLimit = memoryBytes < MOST_BYTES ? memoryBytes : undefined;
+    this.#instance = enterInstance(module, this.#memoryLimit);
+    this.wasm = this.#instance.wasm;
     this.address = this.wasm.importOpen(
       options.space === "source",
       options.motionOnly === true,
@@ -77,37 +60,56 @@ export class Importer {
       options.resolveStringKeys !== undefined,
     );
     if (this.address !== 0) return;
-    leaveWorkshop(this.#workshop);
-    throw outOfMemory();
+    leaveInstance(this.#instance);
+    throw this.#overLimit() ?? outOfMemory();
   }
 
   /** Only valid until the next call into WebAssembly, which may grow the memory. */
   get memory(): Uint8Array<ArrayBuffer> {
-    return new Uint8Array(this.#workshop.memory.buffer);
+    return new Uint8Array(this.#instance.memory.buffer);
+  }
+
+  /** The error for a full memory, if it is the limit that keeps it from growing. */
+  #overLimit(): RigreelError | undefined {
+    const most = this.#memoryLimit;
+    if (most === undefined || this.#instance.mostBytes < most) return undefined;
+    return new RigreelError(
+      "LIMIT_EXCEEDED",
+      `the file takes more than ${most} bytes of memory to load, which is the limit "memoryBytes"`,
+    );
   }
 
   /** Runs a function of the import, and throws the import's error if it gives 0. */
   call(run: (wasm: Exports, address: number) => number): number {
     let result: number;
     try {
-      if (this.#workshop.broken) throw new Error("another load trapped");
+      if (this.#instance.broken) throw new Error("another load trapped");
       result = run(this.wasm, this.address);
     } catch (cause) {
-      this.#workshop.broken = true;
+      this.#instance.broken = true;
       throw new RigreelError("INTERNAL", `rigreel failed on this file, which is a bug: ${cause}`, { cause });
     }
     if (result !== 0) return result >>> 0;
     const code = readCString(this.memory, this.wasm.importErrorCode(this.address)) || "INTERNAL";
-    throw new RigreelError(code as ErrorCode, readCString(this.memory, this.wasm.importErrorMessage(this.address)));
+    const message = readCString(this.memory, this.wasm.importErrorMessage(this.address));
+    if (code === "TypeError") throw new TypeError(message);
+    if (code === "RangeError") throw new RangeError(message);
+    throw (code === "OUT_OF_MEMORY" && this.#overLimit()) || new RigreelError(code as ErrorCode, message);
+  }
+
+  /** Counts memory that the load is about to take outside its instance. */
+  spendMemory(byteCount: number): void {
+    if (this.#memoryLimit !== undefined && !this.wasm.importSetAside(byteCount))
+      throw this.#overLimit() ?? outOfMemory();
   }
 
   /** What the last call wrote. */
   output(): [key: string, value: unknown][] {
-    const { wasm, address } = this;
-    const { memory, literals } = this.#workshop;
-    return allocating(() =>
-      decodeOutput(memory.buffer, wasm.importOutput(address), wasm.importOutputCount(address), literals),
-    );
+    const { memory, literals } = this.#instance;
+    const entries = this.wasm.importOutput(this.address);
+    const count = this.wasm.importOutputCount(this.address);
+    if (this.#memoryLimit !== undefined) this.spendMemory(outputBytes(memory.buffer, entries, count));
+    return allocating(() => decodeOutput(memory.buffer, entries, count, literals));
   }
 
   /** Copies bytes in, for as long as the import lasts. */
@@ -118,30 +120,41 @@ export class Importer {
   }
 
   lowerLimits(limits: Partial<Limits>): void {
-    checkType("limits", limits, "object");
     const names: string[] = [];
     while (this.wasm.limitName(names.length)) names.push(readCString(this.memory, this.wasm.limitName(names.length)));
     for (const [name, most] of Object.entries(limits)) {
-      if (!names.includes(name)) throw new TypeError(`limits.${name} is not one of ${names.join(", ")}`);
-      if (most === undefined) continue;
-      if (typeof most !== "number" || !(most >= 0))
-        throw new RangeError(`limits.${name} must be 0 or more, got ${show(most)}`);
-      this.wasm.importLowerLimit(this.address, names.indexOf(name), most);
+      if (name === "memoryBytes") continue;
+      if (!names.includes(name)) throw new TypeError(`limits.${name} is not one of ${names.join(", ")}, memoryBytes`);
+      if (most !== undefined) this.wasm.importLowerLimit(this.address, names.indexOf(name), most);
     }
   }
 
-  /** Gives a promise only for a Blob, so that bytes are copied before the caller can change them. */
+  /** Gives a promise only for a Blob or gzip. Bytes are copied at once, before the caller can change them. */
   read(source: Source, signal?: AbortSignal): Promise<void> | undefined {
-    const bytes = isBlob(source) ? undefined : toBytes(SOURCE_KINDS, source);
-    const size = bytes?.length ?? (source as Blob).size;
-    const address = this.call((wasm, self) => wasm.importReserve(self, size));
-    this.#growAhead(size * 5);
-    if (!bytes) return this.#readBlob(source as Blob, address, signal);
+    if (isBlob(source)) return this.#readBlob(source, signal);
+    const bytes = toBytes(SOURCE_KINDS, source);
+    // A copy, because a Blob cannot be made of shared memory.
+    if (isGzip(bytes)) return this.#readGzip(new Blob([bytes.slice()]), signal);
+    const address = this.#reserve(bytes.length);
     this.memory.set(bytes, address);
     return undefined;
   }
 
-  async #readBlob(blob: Blob, address: number, signal?: AbortSignal): Promise<void> {
+  describe(description: EncodedDescription): void {
+    const address = this.call((wasm, self) => wasm.importAllocate(self, description.byteCount));
+    this.wasm.importDescribe(this.address, description.write(this.memory.buffer, address));
+  }
+
+  #reserve(size: number): number {
+    const address = this.call((wasm, self) => wasm.importReserve(self, size));
+    // Readers commonly take about five times the file's size.
+    this.#growAhead(size * 5);
+    return address;
+  }
+
+  async #readBlob(blob: Blob, signal?: AbortSignal): Promise<void> {
+    if (isGzip(new Uint8Array(await blob.slice(0, 3).arrayBuffer()))) return this.#readGzip(blob, signal);
+    const address = this.#reserve(blob.size);
     for (let start = 0; start < blob.size; start += BLOB_SLICE_BYTES) {
       const slice = await blob.slice(start, start + BLOB_SLICE_BYTES).arrayBuffer();
       signal?.throwIfAborted();
@@ -149,10 +162,30 @@ export class Importer {
     }
   }
 
+  async #readGzip(blob: Blob, signal?: AbortSignal): Promise<void> {
+    const pieces: Uint8Array[] = [];
+    let size = 0;
+    this.call((wasm, self) => wasm.importCheckLimit(self, RR_LIMIT_INPUT_BYTES, blob.size));
+    for await (const piece of gunzip(blob)) {
+      signal?.throwIfAborted();
+      size += piece.length;
+      for (const limit of [RR_LIMIT_INFLATED_BYTES, RR_LIMIT_INPUT_BYTES])
+        this.call((wasm, self) => wasm.importCheckLimit(self, limit, size));
+      this.spendMemory(piece.length);
+      pieces.push(piece);
+    }
+    let address = this.#reserve(size);
+    const { memory } = this;
+    for (const piece of pieces) {
+      memory.set(piece, address);
+      address += piece.length;
+    }
+  }
+
   // Each growth can start a garbage collection, while pages that are never touched cost nothing.
   #growAhead(byteCount: number): void {
-    const { memory } = this.#workshop;
-    const missing = Math.min(byteCount, MOST_BYTES / 2) - memory.buffer.byteLength;
+    const { memory, mostBytes } = this.#instance;
+    const missing = Math.min(byteCount, mostBytes / 2) - memory.buffer.byteLength;
     try {
       if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
     } catch {
@@ -161,7 +194,7 @@ export class Importer {
   }
 
   close(): void {
-    if (!this.#workshop.broken) this.wasm.importClose(this.address);
-    leaveWorkshop(this.#workshop);
+    if (!this.#instance.broken) this.wasm.importClose(this.address);
+    leaveInstance(this.#instance);
   }
 }

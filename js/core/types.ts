@@ -250,7 +250,7 @@ export interface Material {
 }
 
 /** The numeric fields of a material, which clips can animate. */
-export type MaterialField = Exclude<keyof Material, "name" | "shading">;
+export type MaterialField = Exclude<keyof Material, "name" | "shading" | "doubleSided" | "alphaMode" | "alphaCutoff">;
 
 export interface Texture {
   readonly name: string;
@@ -328,6 +328,8 @@ export interface SceneProperties {
 
 export interface Clip {
   readonly name: string;
+  /** The file's own identifier, where it has one: an FBX stack's object id. */
+  readonly id?: bigint;
   /** The file's time, in seconds, of the clip's time 0. Always 0 in RAW3D. */
   readonly start: number;
   /** As the file declares it, or the span of the keys where it declares none. */

@@ -13,6 +13,6 @@ void rr_error_set(rr_error *error, rr_error_code code, const char *format, ...) 
 
 const char *rr_error_name(rr_error_code code) {
 #define RR_ERROR_NAME(name) #name,
-  static const char *const names[] = {"", RR_ERRORS(RR_ERROR_NAME)};
+  static const char *const names[] = {"", RR_ERRORS(RR_ERROR_NAME) "TypeError", "RangeError"};
   return names[code];
 }

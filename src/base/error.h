@@ -23,7 +23,8 @@
   X(BVH_INVALID)
 
 #define RR_ERROR_ID(name) RR_ERROR_##name,
-typedef enum { RR_ERROR_NONE, RR_ERRORS(RR_ERROR_ID) } rr_error_code;
+// The last two are for a host's wrong argument, which JS throws as a TypeError or a RangeError.
+typedef enum { RR_ERROR_NONE, RR_ERRORS(RR_ERROR_ID) RR_ERROR_WRONG_TYPE, RR_ERROR_WRONG_VALUE } rr_error_code;
 
 typedef struct {
   rr_error_code code;

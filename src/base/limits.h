@@ -13,7 +13,7 @@
   X(VERTICES, "vertices", "vertices", 50000000)
 
 #define RR_LIMIT_ID(id, ...) RR_LIMIT_##id,
-typedef enum { RR_LIMITS(RR_LIMIT_ID) RR_LIMIT_COUNT } rr_limit;
+typedef enum { RR_LIMITS(RR_LIMIT_ID) RR_LIMIT_COUNT } rr_limit;  // Shared with JS.
 
 typedef struct {
   uint64_t most[RR_LIMIT_COUNT];

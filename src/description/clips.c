@@ -30,7 +30,8 @@ static uint32_t read_position(rr_builder *builder, const rr_js_value *value, uin
 
 static void read_node_target(rr_description *reader, const rr_js_value *property, target *to) {
   static const char *const names[] = {"translation", "rotation", "scale", "visible", "deleted", "parent", "mesh", NULL};
-  static const uint8_t fields[] = {RR_NODE_TRANSLATION, RR_NODE_ROTATION, RR_NODE_SCALE, RR_NODE_VISIBLE, RR_NODE_DELETED, RR_NODE_PARENT, RR_NODE_MESH};
+  static const uint8_t fields[] = {RR_NODE_TRANSLATION, RR_NODE_ROTATION, RR_NODE_SCALE, RR_NODE_VISIBLE,
+                                   RR_NODE_DELETED,     RR_NODE_PARENT,   RR_NODE_MESH};
   uint8_t field = to->cell.field = fields[rr_js_choice(reader->builder, property, names, 0)];
   to->must_step = field >= RR_NODE_TRANSFORM_COUNT;
   to->width = to->must_step ? 1 : 3;
@@ -44,7 +45,8 @@ static void read_node_target(rr_description *reader, const rr_js_value *property
   }
 }
 
-RR_NODISCARD static bool read_morph_target(rr_description *reader, rr_js_value *item, const rr_js_value *property, target *to) {
+RR_NODISCARD static bool read_morph_target(rr_description *reader, rr_js_value *item, const rr_js_value *property,
+                                           target *to) {
   rr_builder *builder = reader->builder;
   rr_js_choice(builder, property, (const char *const[]){"weights", NULL}, 0);
   uint32_t morph_count = reader->morph_counts.items[to->cell.index];
@@ -56,7 +58,8 @@ RR_NODISCARD static bool read_morph_target(rr_description *reader, rr_js_value *
   return true;
 }
 
-RR_NODISCARD static bool read_row_target(rr_description *reader, const rr_js_value *property, const rr_row_layout *row, target *to) {
+RR_NODISCARD static bool read_row_target(rr_description *reader, const rr_js_value *property, const rr_row_layout *row,
+                                         target *to) {
   rr_text name = rr_js_text(reader->builder, property);
   for (uint32_t field = 0; field < row->count; field++) {
     if (!row->names[field] || !rr_text_is(name, row->names[field])) continue;
@@ -69,7 +72,8 @@ RR_NODISCARD static bool read_row_target(rr_description *reader, const rr_js_val
   return rr_js_fail(reader->builder, RR_ERROR_WRONG_VALUE, property, -1, "is not a field that a clip can change");
 }
 
-RR_NODISCARD static bool read_target(rr_description *reader, rr_js_value *item, const rr_js_value *property, target *to) {
+RR_NODISCARD static bool read_target(rr_description *reader, rr_js_value *item, const rr_js_value *property,
+                                     target *to) {
   static const struct {
     const char *key;
     const rr_row_layout *row;
@@ -85,7 +89,8 @@ RR_NODISCARD static bool read_target(rr_description *reader, rr_js_value *item, 
   for (size_t i = 0; i < RR_COUNT_OF(kinds); i++) {
     rr_js_value *index = rr_js_get(builder, item, kinds[i].key);
     if (!index) continue;
-    *to = (target){.cell = {.kind = kinds[i].cell_kind, .index = read_position(builder, index, reader->lists[kinds[i].list].count)},
+    *to = (target){.cell = {.kind = kinds[i].cell_kind,
+                            .index = read_position(builder, index, reader->lists[kinds[i].list].count)},
                    .kind = kinds[i].target_kind,
                    .value_kind = RR_VALUES_FLOAT,
                    .choices = -1};
@@ -120,20 +125,23 @@ RR_NODISCARD static bool read_times(rr_description *reader, const rr_js_value *v
   return true;
 }
 
-RR_NODISCARD static bool check_values(rr_builder *builder, const rr_js_value *value, const target *to, const keys *from) {
+RR_NODISCARD static bool check_values(rr_builder *builder, const rr_js_value *value, const target *to,
+                                      const keys *from) {
   for (uint32_t i = 0; to->choices >= 0 && i < from->count; i++) {
     RR_TRY(rr_js_check_index(builder, value, i, to->kind == RR_TARGET_LIGHT ? 0 : -1, (uint32_t)to->choices));
   }
   for (size_t i = 0; to->value_kind == RR_VALUES_QUATERNION && i < from->count; i++) {
     size_t at = from->interpolation == CUBIC ? i * 12 + 4 : i * 4;
     rr_quat rotation = rr_quat_load(from->values + at);
-    if (rr_quat_dot(rotation, rotation) == 0) return rr_js_fail(builder, RR_ERROR_WRONG_VALUE, value, (int64_t)at, "must not begin a rotation of zero");
+    if (rr_quat_dot(rotation, rotation) == 0)
+      return rr_js_fail(builder, RR_ERROR_WRONG_VALUE, value, (int64_t)at, "must not begin a rotation of zero");
   }
   return true;
 }
 
 // Takes one of each key's `width` numbers.
-RR_NODISCARD static bool pick_component(rr_arena *arena, const keys *from, size_t width, size_t component, rr_curve *curve) {
+RR_NODISCARD static bool pick_component(rr_arena *arena, const keys *from, size_t width, size_t component,
+                                        rr_curve *curve) {
   bool is_cubic = from->interpolation == CUBIC, is_float = curve->value_kind == RR_VALUES_FLOAT;
   size_t stride = is_cubic ? width * 3 : width;
   const float *first = from->values + component + (is_cubic ? width : 0);
@@ -142,12 +150,15 @@ RR_NODISCARD static bool pick_component(rr_arena *arena, const keys *from, size_
   RR_TRY(values && (spans || !is_cubic));
   for (size_t i = 0; i < from->count; i++) {
     const float *key = first + i * stride;
-    if (is_float) ((float *)values)[i] = *key;
-    else ((int32_t *)values)[i] = rr_truncate(*key);
+    if (is_float)
+      ((float *)values)[i] = *key;
+    else
+      ((int32_t *)values)[i] = rr_truncate(*key);
     if (!is_cubic || i + 1 == from->count) continue;
     // A Hermite tangent over a third of the span is a Bezier control point's rise.
     double third = (from->times[i + 1] - from->times[i]) / 3;
-    spans[i] = (rr_span){RR_SPAN_CUBIC, (float)(key[width] * third), (float)(key[stride - width] * third), 1 / 3.0F, 1 / 3.0F};
+    spans[i] =
+        (rr_span){RR_SPAN_CUBIC, (float)(key[width] * third), (float)(key[stride - width] * third), 1 / 3.0F, 1 / 3.0F};
   }
   curve->values = values;
   curve->spans = spans;
@@ -158,7 +169,11 @@ RR_NODISCARD static bool pick_component(rr_arena *arena, const keys *from, size_
 RR_NODISCARD static bool add_component(rr_builder *builder, const target *to, const keys *from, uint32_t component) {
   static const uint8_t span_kinds[] = {[STEP] = RR_SPAN_STEP, [LINEAR] = RR_SPAN_LINEAR, [CUBIC] = RR_SPAN_CUBIC};
   bool is_whole = to->value_kind == RR_VALUES_QUATERNION, is_morph = to->kind == RR_TARGET_MESH;
-  rr_curve curve = {.key_count = from->count, .times = from->times, .values = from->values, .span_kind = span_kinds[from->interpolation], .value_kind = to->value_kind};
+  rr_curve curve = {.key_count = from->count,
+                    .times = from->times,
+                    .values = from->values,
+                    .span_kind = span_kinds[from->interpolation],
+                    .value_kind = to->value_kind};
   if (!is_whole) RR_TRY(pick_component(&builder->arena, from, to->width, component, &curve));
   int32_t index = rr_builder_add_curve(builder, &curve), part = -1;
   rr_track *track = RR_PUSH(&builder->arena, &builder->tracks);
@@ -166,12 +181,20 @@ RR_NODISCARD static bool add_component(rr_builder *builder, const target *to, co
   RR_TRY(index >= 0 && track && listing);
   if (to->width > 1 && !is_whole && !is_morph) RR_TRY(rr_builder_name(builder, (rr_text){&"XYZ"[component], 1}, &part));
   rr_cell cell = to->cell;
-  if (is_morph) cell.part += component;
-  else cell.field += component;
+  if (is_morph)
+    cell.part += component;
+  else
+    cell.field += component;
   uint32_t clip = builder->clips.count - 1;
   *track = (rr_track){.clip = clip, .cell = cell, .source = {.curve = index}, .factor = 1};
-  *listing = (rr_listing){.clip = clip, .curve = (uint32_t)index, .target_kind = to->kind, .index = (int32_t)cell.index,
-                          .slot = is_morph ? (int32_t)cell.part : -1, .channel = from->channel, .property = part, .xml = -1};
+  *listing = (rr_listing){.clip = clip,
+                          .curve = (uint32_t)index,
+                          .target_kind = to->kind,
+                          .index = (int32_t)cell.index,
+                          .slot = is_morph ? (int32_t)cell.part : -1,
+                          .channel = from->channel,
+                          .property = part,
+                          .xml = -1};
   return true;
 }
 
@@ -181,7 +204,8 @@ RR_NODISCARD static bool claim(rr_builder *builder, const rr_js_value *item, con
     const uint64_t place = to->kind == RR_TARGET_MESH ? to->cell.part + k : to->cell.field;
     int32_t *slot = rr_map_slot(&builder->step, driven, (uint64_t)to->cell.index << 32 | place << 4 | to->cell.kind);
     RR_TRY(slot);
-    if (*slot >= 0) return rr_js_fail(builder, RR_ERROR_WRONG_VALUE, item, -1, "drives what an earlier track of its clip does");
+    if (*slot >= 0)
+      return rr_js_fail(builder, RR_ERROR_WRONG_VALUE, item, -1, "drives what an earlier track of its clip does");
     *slot = 0;
   }
   return true;
@@ -193,15 +217,18 @@ RR_NODISCARD static bool read_track(rr_description *reader, rr_js_value *item, r
   rr_js_value *property = rr_js_require(builder, item, "property"), *times = rr_js_require(builder, item, "times");
   rr_js_value *values = rr_js_require(builder, item, "values");
   target to;
-  keys from = {.interpolation = rr_js_choice(builder, rr_js_get(builder, item, "interpolation"), interpolations, LINEAR)};
+  keys from = {.interpolation =
+                   rr_js_choice(builder, rr_js_get(builder, item, "interpolation"), interpolations, LINEAR)};
   RR_TRY(property && times && values && read_target(reader, item, property, &to) && rr_js_end(builder, item));
   if (to.must_step) from.interpolation = STEP;
   RR_TRY(read_times(reader, times, &from) && claim(builder, item, &to, driven));
   bool is_whole = to.value_kind == RR_VALUES_QUATERNION;
   uint64_t number_count = (uint64_t)from.count * to.width;
   RR_TRY(rr_limits_spend(&builder->limits, RR_LIMIT_KEYS, number_count));
-  from.values = rr_js_floats(builder, is_whole ? &builder->arena : &builder->step, values, number_count * (from.interpolation == CUBIC ? 3 : 1));
-  RR_TRY(from.values && check_values(builder, values, &to, &from) && rr_builder_name(builder, rr_js_text(builder, property), &from.channel));
+  from.values = rr_js_floats(builder, is_whole ? &builder->arena : &builder->step, values,
+                             number_count * (from.interpolation == CUBIC ? 3 : 1));
+  RR_TRY(from.values && check_values(builder, values, &to, &from) &&
+         rr_builder_name(builder, rr_js_text(builder, property), &from.channel));
   *last_time = RR_MAX(*last_time, from.times[from.count - 1]);
   if (to.needs_meshes && builder->options.motion_only) return true;
   for (uint32_t k = 0; k < (is_whole ? 1 : to.width); k++) RR_TRY(add_component(builder, &to, &from, k));

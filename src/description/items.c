@@ -51,13 +51,14 @@ bool rr_description_read_text(rr_description *reader, rr_js_value *item) {
   rr_builder *builder = reader->builder;
   rr_label *label = RR_PUSH(&builder->arena, &builder->labels);
   RR_TRY(label);
-  *label = (rr_label){.value = text_of(builder, item, "value"),
-                      .font_family = text_of(builder, item, "fontFamily"),
-                      .size = (float)rr_js_number(builder, rr_js_get(builder, item, "size"), 0.1),
-                      .vertical_align = integer_of(builder, item, "verticalAlign"),
-                      .material = rr_description_reference(reader, item, "material", RR_LIST_MATERIALS),
-                      .anchor = rr_js_choice(builder, rr_js_get(builder, item, "anchor"), rr_anchor_names, RR_ANCHOR_MIDDLE),
-                      .billboard = rr_js_boolean(builder, rr_js_get(builder, item, "billboard"), false)};
+  *label =
+      (rr_label){.value = text_of(builder, item, "value"),
+                 .font_family = text_of(builder, item, "fontFamily"),
+                 .size = (float)rr_js_number(builder, rr_js_get(builder, item, "size"), 0.1),
+                 .vertical_align = integer_of(builder, item, "verticalAlign"),
+                 .material = rr_description_reference(reader, item, "material", RR_LIST_MATERIALS),
+                 .anchor = rr_js_choice(builder, rr_js_get(builder, item, "anchor"), rr_anchor_names, RR_ANCHOR_MIDDLE),
+                 .billboard = rr_js_boolean(builder, rr_js_get(builder, item, "billboard"), false)};
   rr_js_vector(builder, rr_js_get(builder, item, "startPosition"), 3, label->start);
   rr_js_vector(builder, rr_js_get(builder, item, "endPosition"), 3, label->end);
   return true;

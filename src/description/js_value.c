@@ -10,7 +10,8 @@ static size_t write_path(char *out, size_t size, const rr_js_value *value) {  //
   return at + rr_format(out + at, size - at, "[%d]", (int)(value - (const rr_js_value *)value->parent->items));
 }
 
-bool rr_js_fail(rr_builder *builder, rr_error_code code, const rr_js_value *value, int64_t index, const char *format, ...) {
+bool rr_js_fail(rr_builder *builder, rr_error_code code, const rr_js_value *value, int64_t index, const char *format,
+                ...) {
   char path[200], problem[300];
   size_t at = write_path(path, sizeof path, value);
   if (index >= 0) rr_format(path + at, sizeof path - at, "[%u]", (unsigned)index);
@@ -22,10 +23,11 @@ bool rr_js_fail(rr_builder *builder, rr_error_code code, const rr_js_value *valu
 }
 
 static bool is_kind(rr_builder *builder, const rr_js_value *value, rr_js_kind kind) {
-  static const char *const wanted[] = {[RR_JS_OBJECT] = "a plain object", [RR_JS_LIST] = "an array",
-                                       [RR_JS_TEXT] = "a string",         [RR_JS_NUMBER] = "a number",
-                                       [RR_JS_BOOLEAN] = "a boolean",     [RR_JS_U8] = "a Uint8Array"};
-  return value && (value->kind == kind || rr_js_fail(builder, RR_ERROR_WRONG_TYPE, value, -1, "must be %s", wanted[kind]));
+  static const char *const wanted[] = {
+      [RR_JS_OBJECT] = "a plain object", [RR_JS_LIST] = "an array",     [RR_JS_TEXT] = "a string",
+      [RR_JS_NUMBER] = "a number",       [RR_JS_BOOLEAN] = "a boolean", [RR_JS_U8] = "a Uint8Array"};
+  return value &&
+         (value->kind == kind || rr_js_fail(builder, RR_ERROR_WRONG_TYPE, value, -1, "must be %s", wanted[kind]));
 }
 
 rr_js_items rr_js_items_of(rr_builder *builder, const rr_js_value *value, rr_js_kind kind) {
@@ -58,7 +60,8 @@ void rr_js_ignore(rr_builder *builder, rr_js_value *object, const char *const *k
 bool rr_js_end(rr_builder *builder, const rr_js_value *object) {
   rr_js_items members = rr_js_items_of(builder, object, RR_JS_OBJECT);
   for (uint32_t i = 0; i < members.count; i++) {
-    if (!members.items[i].was_read) return rr_js_fail(builder, RR_ERROR_WRONG_TYPE, &members.items[i], -1, "is not a known field");
+    if (!members.items[i].was_read)
+      return rr_js_fail(builder, RR_ERROR_WRONG_TYPE, &members.items[i], -1, "is not a known field");
   }
   return builder->error->code == RR_ERROR_NONE;
 }
@@ -85,7 +88,8 @@ bool rr_js_boolean(rr_builder *builder, const rr_js_value *value, bool fallback)
 }
 
 static bool check_finite(rr_builder *builder, const rr_js_value *value, int64_t index, float number) {
-  return isfinite(number) || rr_js_fail(builder, RR_ERROR_WRONG_VALUE, value, index, "must be finite as a 32-bit float");
+  return isfinite(number) ||
+         rr_js_fail(builder, RR_ERROR_WRONG_VALUE, value, index, "must be finite as a 32-bit float");
 }
 
 double rr_js_number(rr_builder *builder, const rr_js_value *value, double fallback) {
@@ -115,19 +119,22 @@ uint32_t rr_js_choice(rr_builder *builder, const rr_js_value *value, const char 
   }
   char choices[200];
   size_t at = 0;
-  for (uint32_t i = 0; names[i]; i++) at += rr_format(choices + at, sizeof choices - at, "%s\"%s\"", i > 0 ? ", " : "", names[i]);
+  for (uint32_t i = 0; names[i]; i++)
+    at += rr_format(choices + at, sizeof choices - at, "%s\"%s\"", i > 0 ? ", " : "", names[i]);
   rr_js_fail(builder, RR_ERROR_WRONG_VALUE, value, -1, "must be one of %s", choices);
   return fallback;
 }
 
 static bool is_numbers(rr_builder *builder, const rr_js_value *value) {
-  return value && (value->kind >= RR_JS_U8 || rr_js_fail(builder, RR_ERROR_WRONG_TYPE, value, -1, "must be an array of numbers"));
+  return value && (value->kind >= RR_JS_U8 ||
+                   rr_js_fail(builder, RR_ERROR_WRONG_TYPE, value, -1, "must be an array of numbers"));
 }
 
 uint32_t rr_js_length(rr_builder *builder, const rr_js_value *value, uint32_t width) {
   if (!is_numbers(builder, value)) return 0;
   if (value->count % width == 0) return value->count;
-  rr_js_fail(builder, RR_ERROR_WRONG_VALUE, value, -1, "must hold a multiple of %u numbers, not %u", width, value->count);
+  rr_js_fail(builder, RR_ERROR_WRONG_VALUE, value, -1, "must hold a multiple of %u numbers, not %u", width,
+             value->count);
   return 0;
 }
 

@@ -1,8 +1,8 @@
 // A tree of JS values, as js/core/description/encode.ts copies it in, and checked ways to read it.
 //
-// A value is NULL when the host left it out, and reading it then gives the fallback. A wrong one gives the fallback too,
-// and records an error that names its path, such as "meshes[2].indices". So a reader reads all of an object, and checks
-// once with rr_js_end().
+// A value is NULL when the host left it out, and reading it then gives the fallback. A wrong one gives the fallback
+// too, and records an error that names its path, such as "meshes[2].indices". So a reader reads all of an object, and
+// checks once with rr_js_end().
 #ifndef RR_DESCRIPTION_JS_VALUE_H
 #define RR_DESCRIPTION_JS_VALUE_H
 
@@ -33,8 +33,9 @@ typedef struct rr_js_value {
 } rr_js_value;  // Shared with JS.
 
 // Records "PATH[index] problem" as a TypeError or RangeError, and gives false. `index` is -1 for the value as a whole.
-__attribute__((cold, format(printf, 5, 6))) bool rr_js_fail(rr_builder *builder, rr_error_code code, const rr_js_value *value,
-                                                            int64_t index, const char *format, ...);
+__attribute__((cold, format(printf, 5, 6))) bool rr_js_fail(rr_builder *builder, rr_error_code code,
+                                                            const rr_js_value *value, int64_t index, const char *format,
+                                                            ...);
 
 // A member of an object, which may itself be NULL.
 rr_js_value *rr_js_get(rr_builder *builder, rr_js_value *object, const char *key);

@@ -6,7 +6,8 @@
 enum { MOST_SLOTS = 1 << 20 };
 
 // The host's numbers below `bound`, or else 0, 1, 2 and so on up to it.
-RR_NODISCARD static uint32_t *read_vertex_list(rr_builder *builder, const rr_js_value *value, uint32_t count, uint32_t bound) {
+RR_NODISCARD static uint32_t *read_vertex_list(rr_builder *builder, const rr_js_value *value, uint32_t count,
+                                               uint32_t bound) {
   if (value) return (uint32_t *)rr_js_indices(builder, &builder->step, value, count, 0, bound);
   uint32_t *all = RR_TAKE(&builder->step, uint32_t, bound);
   for (uint32_t i = 0; all && i < bound; i++) all[i] = i;
@@ -28,7 +29,8 @@ RR_NODISCARD static bool read_vertices(rr_builder *builder, rr_js_value *item, r
   mesh->colors = read_attribute(builder, rr_js_get(builder, item, "colors"), mesh, 4);
   rr_js_items sets = rr_js_items_of(builder, uvs, RR_JS_LIST);
   rr_js_items names = rr_js_items_of(builder, rr_js_get(builder, item, "uvSetNames"), RR_JS_LIST);
-  if (sets.count > RR_MOST_UV_SETS) return rr_js_fail(builder, RR_ERROR_WRONG_VALUE, uvs, -1, "must hold at most %d sets", RR_MOST_UV_SETS);
+  if (sets.count > RR_MOST_UV_SETS)
+    return rr_js_fail(builder, RR_ERROR_WRONG_VALUE, uvs, -1, "must hold at most %d sets", RR_MOST_UV_SETS);
   mesh->uv_set_count = sets.count;
   for (uint32_t set = 0; set < sets.count; set++) {
     mesh->uvs[set] = read_attribute(builder, &sets.items[set], mesh, 2);
@@ -49,7 +51,8 @@ RR_NODISCARD static bool read_faces(rr_builder *builder, rr_js_value *item, rr_m
   mesh->topology = rr_js_choice(builder, rr_js_get(builder, item, "topology"), rr_topology_names, RR_TRIANGLES);
   uint32_t corners = corner_counts[mesh->topology];
   rr_js_value *indices = rr_js_get(builder, item, "indices"), *given_parts = rr_js_get(builder, item, "parts");
-  mesh->index_count = indices ? rr_js_length(builder, indices, corners) : rr_js_length(builder, rr_js_get(builder, item, "positions"), corners * 3) / 3;
+  mesh->index_count = indices ? rr_js_length(builder, indices, corners)
+                              : rr_js_length(builder, rr_js_get(builder, item, "positions"), corners * 3) / 3;
   RR_TRY(mesh->indices = read_vertex_list(builder, indices, mesh->index_count, mesh->vertex_count));
 
   rr_js_items items = rr_js_items_of(builder, given_parts, RR_JS_LIST);
@@ -78,24 +81,28 @@ typedef struct {
   bool is_padded;  // Weights of 0 only fill the room.
 } influences;
 
-RR_NODISCARD static bool read_influences(rr_builder *builder, rr_js_value *item, uint32_t vertex_count, uint32_t joint_count, influences *out) {
+RR_NODISCARD static bool read_influences(rr_builder *builder, rr_js_value *item, uint32_t vertex_count,
+                                         uint32_t joint_count, influences *out) {
   rr_js_value *joints = rr_js_require(builder, item, "joints"), *offsets = rr_js_get(builder, item, "offsets");
   uint32_t count = rr_js_length(builder, joints, offsets ? 1 : RR_MAX(vertex_count, 1));
   out->joints = (uint32_t *)rr_js_indices(builder, &builder->step, joints, count, 0, joint_count);
   out->weights = rr_js_floats(builder, &builder->step, rr_js_require(builder, item, "weights"), count);
   out->is_padded = !offsets;
-  uint32_t *starts = offsets ? read_vertex_list(builder, offsets, vertex_count + 1, count + 1) : RR_NEW(&builder->step, uint32_t, (uint64_t)vertex_count + 1);
+  uint32_t *starts = offsets ? read_vertex_list(builder, offsets, vertex_count + 1, count + 1)
+                             : RR_NEW(&builder->step, uint32_t, (uint64_t)vertex_count + 1);
   RR_TRY(rr_js_end(builder, item) && starts && out->joints && out->weights);
   out->offsets = starts;
   for (uint32_t v = 0; v < vertex_count; v++) {
     if (!offsets) starts[v + 1] = starts[v] + count / vertex_count;
-    if (starts[v + 1] < starts[v]) return rr_js_fail(builder, RR_ERROR_WRONG_VALUE, offsets, v + 1, "must not be less than the one before");
+    if (starts[v + 1] < starts[v])
+      return rr_js_fail(builder, RR_ERROR_WRONG_VALUE, offsets, v + 1, "must not be less than the one before");
   }
   return true;
 }
 
 // The builder takes weights as files hold them, listed by joint.
-RR_NODISCARD static bool list_by_joint(rr_arena *arena, const influences *in, uint32_t vertex_count, rr_joint *joints, uint32_t joint_count) {
+RR_NODISCARD static bool list_by_joint(rr_arena *arena, const influences *in, uint32_t vertex_count, rr_joint *joints,
+                                       uint32_t joint_count) {
   uint32_t total = in->offsets[vertex_count];
   uint32_t *starts = RR_NEW(arena, uint32_t, (uint64_t)joint_count + 1), *points = RR_TAKE(arena, uint32_t, total);
   float *weights = RR_TAKE(arena, float, total);
@@ -121,14 +128,17 @@ RR_NODISCARD static bool read_skin(rr_description *reader, rr_js_value *item, ui
   rr_builder *builder = reader->builder;
   rr_js_value *given_joints = rr_js_require(builder, item, "joints");
   uint32_t count = rr_js_length(builder, given_joints, 1);
-  if (count > RR_MOST_JOINTS) return rr_js_fail(builder, RR_ERROR_LIMIT_EXCEEDED, given_joints, -1, "holds more than %d joints", RR_MOST_JOINTS);
+  if (count > RR_MOST_JOINTS)
+    return rr_js_fail(builder, RR_ERROR_LIMIT_EXCEEDED, given_joints, -1, "holds more than %d joints", RR_MOST_JOINTS);
   const int32_t *nodes = rr_js_indices(builder, &builder->step, given_joints, count, -1, builder->nodes.count);
-  const float *binds = rr_js_floats(builder, &builder->step, rr_js_get(builder, item, "inverseBindMatrices"), (uint64_t)count * 16);
+  const float *binds =
+      rr_js_floats(builder, &builder->step, rr_js_get(builder, item, "inverseBindMatrices"), (uint64_t)count * 16);
   rr_joint *joints = RR_NEW(&builder->step, rr_joint, count);
   *skin = (rr_skin){.joint_count = count,
                     .joints = joints,
                     .unweighted = {.node = -1, .inverse_bind = RR_AFFINE_IDENTITY},
-                    .dual_quaternion_shares = rr_js_floats(builder, &builder->step, rr_js_get(builder, item, "dualQuaternionWeights"), vertex_count)};
+                    .dual_quaternion_shares = rr_js_floats(
+                        builder, &builder->step, rr_js_get(builder, item, "dualQuaternionWeights"), vertex_count)};
   rr_js_get(builder, item, "maxInfluences");  // The builder counts them.
   influences given;
   RR_TRY(read_influences(builder, rr_js_require(builder, item, "influences"), vertex_count, count, &given));
@@ -150,8 +160,10 @@ RR_NODISCARD static bool read_shape(rr_builder *builder, rr_js_value *item, uint
       .full_weight = (float)rr_js_number(builder, rr_js_get(builder, item, "fullWeight"), 1),
       .point_count = count,
       .points = read_vertex_list(builder, vertices, count, vertex_count),
-      .position_offsets = rr_js_floats(builder, &builder->step, rr_js_require(builder, item, "positionOffsets"), (uint64_t)count * 3),
-      .normal_offsets = rr_js_any_floats(builder, &builder->step, rr_js_get(builder, item, "normalOffsets"), (uint64_t)count * 3)};
+      .position_offsets =
+          rr_js_floats(builder, &builder->step, rr_js_require(builder, item, "positionOffsets"), (uint64_t)count * 3),
+      .normal_offsets =
+          rr_js_any_floats(builder, &builder->step, rr_js_get(builder, item, "normalOffsets"), (uint64_t)count * 3)};
   return rr_js_end(builder, item);
 }
 
@@ -169,7 +181,8 @@ RR_NODISCARD static bool read_morphs(rr_builder *builder, rr_js_items items, rr_
                            .shape_count = given.count,
                            .shapes = shapes};
     RR_TRY(shapes && rr_js_end(builder, item));
-    for (uint32_t k = 0; k < given.count; k++) RR_TRY(read_shape(builder, &given.items[k], mesh->vertex_count, &shapes[k]));
+    for (uint32_t k = 0; k < given.count; k++)
+      RR_TRY(read_shape(builder, &given.items[k], mesh->vertex_count, &shapes[k]));
   }
   return true;
 }

@@ -18,7 +18,8 @@ RR_NODISCARD static bool read_attributes(rr_builder *builder, const rr_js_value 
     const rr_js_value *value = &members.items[i];
     rr_attribute *attribute = RR_PUSH(&builder->arena, &builder->attributes);
     RR_TRY(attribute);
-    *attribute = (rr_attribute){.node = builder->nodes.count - 1, .string = -1, .kind = RR_ATTRIBUTE_STRING, .variables = {-1, -1, -1, -1}};
+    *attribute = (rr_attribute){
+        .node = builder->nodes.count - 1, .string = -1, .kind = RR_ATTRIBUTE_STRING, .variables = {-1, -1, -1, -1}};
     RR_TRY(rr_builder_name(builder, (rr_text){value->key, value->key_size}, &attribute->name));
     if (value->kind == RR_JS_TEXT) {
       RR_TRY(rr_builder_string(builder, rr_js_text(builder, value), &attribute->string));
@@ -44,7 +45,8 @@ RR_NODISCARD static bool read_transforms(rr_builder *builder, rr_js_value *item,
   rr_js_vector(builder, rr_js_get(builder, item, "scale"), 3, node->scale);
   rr_js_vector(builder, rotation, 4, node->quaternion);
   rr_quat quaternion = rr_quat_load(node->quaternion);
-  if (rr_quat_dot(quaternion, quaternion) == 0) return rr_js_fail(builder, RR_ERROR_WRONG_VALUE, rotation, -1, "must not be zero");
+  if (rr_quat_dot(quaternion, quaternion) == 0)
+    return rr_js_fail(builder, RR_ERROR_WRONG_VALUE, rotation, -1, "must not be zero");
   if (!inner) return true;
   float *numbers = rr_js_floats(builder, &builder->step, inner, 16);
   rr_affine *matrix = RR_TAKE(&builder->arena, rr_affine, 1);
@@ -65,14 +67,16 @@ bool rr_description_read_node(rr_description *reader, rr_js_value *item) {
   node->layer = rr_description_reference(reader, item, "layer", RR_LIST_LAYERS);
   int32_t mesh = rr_description_reference(reader, item, "mesh", RR_LIST_MESHES);
   if (!builder->options.motion_only) node->mesh = mesh;
-  node->kind = (uint8_t)rr_js_choice(builder, rr_js_get(builder, item, "kind"), rr_kind_names, mesh < 0 ? RR_KIND_EMPTY : RR_KIND_MESH);
+  node->kind = (uint8_t)rr_js_choice(builder, rr_js_get(builder, item, "kind"), rr_kind_names,
+                                     mesh < 0 ? RR_KIND_EMPTY : RR_KIND_MESH);
   node->visible = rr_js_boolean(builder, rr_js_get(builder, item, "visible"), true);
   node->casts_shadow = rr_js_boolean(builder, rr_js_get(builder, item, "castsShadow"), true);
   node->billboard = rr_js_boolean(builder, rr_js_get(builder, item, "billboard"), false);
   node->decal = rr_js_boolean(builder, rr_js_get(builder, item, "decal"), false);
   rr_js_value *materials = rr_js_get(builder, item, "materials");
   node->material_count = rr_js_length(builder, materials, 1);
-  node->materials = rr_js_indices(builder, &builder->arena, materials, node->material_count, -1, reader->lists[RR_LIST_MATERIALS].count);
+  node->materials = rr_js_indices(builder, &builder->arena, materials, node->material_count, -1,
+                                  reader->lists[RR_LIST_MATERIALS].count);
   return read_transforms(builder, item, node) && read_attributes(builder, rr_js_get(builder, item, "attributes"));
 }
 

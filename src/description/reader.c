@@ -34,7 +34,8 @@ RR_NODISCARD static bool read_file(rr_builder *builder, rr_js_value *root) {
       .quaternion_rotations = true,
       .light_direction = -3,
       .camera_direction = -3,
-      .light_unit = rr_js_choice(builder, rr_js_get(builder, conventions, "lightUnit"), rr_light_unit_names, RR_LIGHT_UNIT_RELATIVE),
+      .light_unit = rr_js_choice(builder, rr_js_get(builder, conventions, "lightUnit"), rr_light_unit_names,
+                                 RR_LIGHT_UNIT_RELATIVE),
       .green_points_down = rr_js_choice(builder, rr_js_get(builder, conventions, "normalMapGreen"), greens, 0),
       .surface = rr_description_surface(builder, conventions, surface)};
   // A description is always in glTF's space, whatever the file that it came from.
@@ -77,8 +78,12 @@ rr_description *rr_description_open(rr_builder *builder, rr_js_value *root) {
   if (!reader) return NULL;
   reader->builder = builder;
   reader->root = root;
-  for (int i = 0; i < RR_LIST_COUNT; i++) reader->lists[i] = rr_js_items_of(builder, rr_js_get(builder, root, lists[i].key), RR_JS_LIST);
-  return read_file(builder, root) && read_surroundings(reader) && read_humanoid(reader) && rr_js_end(builder, root) ? reader : NULL;
+  rr_js_get(builder, root, "warnings");  // JS keeps them.
+  for (int i = 0; i < RR_LIST_COUNT; i++)
+    reader->lists[i] = rr_js_items_of(builder, rr_js_get(builder, root, lists[i].key), RR_JS_LIST);
+  return read_file(builder, root) && read_surroundings(reader) && read_humanoid(reader) && rr_js_end(builder, root)
+             ? reader
+             : NULL;
 }
 
 RR_NODISCARD static bool refuse_cycle(rr_description *reader) {
@@ -93,7 +98,8 @@ RR_NODISCARD static bool refuse_cycle(rr_description *reader) {
 bool rr_description_step(rr_description *reader, rr_progress *progress) {
   const uint64_t *spent = reader->builder->limits.spent;
   uint64_t enough_vertices = spent[RR_LIMIT_VERTICES] + STEP_VERTICES, enough_keys = spent[RR_LIMIT_KEYS] + STEP_KEYS;
-  for (int i = 0; i < STEP_ITEMS && spent[RR_LIMIT_VERTICES] < enough_vertices && spent[RR_LIMIT_KEYS] < enough_keys; i++) {
+  for (int i = 0; i < STEP_ITEMS && spent[RR_LIMIT_VERTICES] < enough_vertices && spent[RR_LIMIT_KEYS] < enough_keys;
+       i++) {
     while (reader->list < RR_LIST_COUNT && reader->position == reader->lists[reader->list].count) {
       reader->list++;
       reader->position = 0;

@@ -5,17 +5,17 @@
 
 // The description's lists, in the order in which they are read: an item may change or ask about earlier ones.
 //  id  key  reader
-#define RR_DESCRIPTION_LISTS(X) \
-  X(NODES, "nodes", node) \
-  X(TEXTURES, "textures", texture) \
+#define RR_DESCRIPTION_LISTS(X)        \
+  X(NODES, "nodes", node)              \
+  X(TEXTURES, "textures", texture)     \
   X(STREAMS, "streamTextures", stream) \
-  X(MATERIALS, "materials", material) \
-  X(TEXTS, "texts", text) \
-  X(LAYERS, "layers", layer) \
-  X(VIEWS, "views", view) \
-  X(CAMERAS, "cameras", camera) \
-  X(LIGHTS, "lights", light) \
-  X(MESHES, "meshes", mesh) \
+  X(MATERIALS, "materials", material)  \
+  X(TEXTS, "texts", text)              \
+  X(LAYERS, "layers", layer)           \
+  X(VIEWS, "views", view)              \
+  X(CAMERAS, "cameras", camera)        \
+  X(LIGHTS, "lights", light)           \
+  X(MESHES, "meshes", mesh)            \
   X(CLIPS, "clips", clip)
 
 #define RR_DESCRIPTION_LIST_ID(id, ...) RR_LIST_##id,
@@ -25,7 +25,7 @@ struct rr_description {
   rr_builder *builder;
   rr_js_value *root;
   rr_js_items lists[RR_LIST_COUNT];
-  uint32_t list, position;  // The next item to read.
+  uint32_t list, position;         // The next item to read.
   RR_LIST(uint32_t) morph_counts;  // By mesh.
   // Key times as doubles, by the address of the host's array.
   RR_LIST(const double *) times;

@@ -6,7 +6,8 @@
 const rr_row_layout rr_material_row = {(const char *const[]){RR_MATERIAL_FIELDS(FIELD_NAME)}, RR_MATERIAL_FIELD_COUNT};
 const rr_row_layout rr_light_row = {(const char *const[]){RR_LIGHT_FIELDS(FIELD_NAME)}, RR_LIGHT_FIELD_COUNT};
 const rr_row_layout rr_camera_row = {(const char *const[]){RR_CAMERA_FIELDS(FIELD_NAME)}, RR_CAMERA_FIELD_COUNT};
-const rr_row_layout rr_environment_row = {(const char *const[]){RR_ENVIRONMENT_FIELDS(FIELD_NAME)}, RR_ENVIRONMENT_FIELD_COUNT};
+const rr_row_layout rr_environment_row = {(const char *const[]){RR_ENVIRONMENT_FIELDS(FIELD_NAME)},
+                                          RR_ENVIRONMENT_FIELD_COUNT};
 
 // A pose's lights and cameras have these, and their nodes decide them.
 static const char *const placement[] = {"position", "direction", "up", NULL};
@@ -44,7 +45,8 @@ void rr_description_read_row(rr_description *reader, rr_js_value *item, const rr
 
 rr_surface rr_description_surface(rr_builder *builder, rr_js_value *item, rr_surface fallback) {
   return (rr_surface){
-      .alpha_mode = rr_js_choice(builder, rr_js_get(builder, item, "alphaMode"), rr_alpha_mode_names, fallback.alpha_mode),
+      .alpha_mode =
+          rr_js_choice(builder, rr_js_get(builder, item, "alphaMode"), rr_alpha_mode_names, fallback.alpha_mode),
       .single_sided = !rr_js_boolean(builder, rr_js_get(builder, item, "doubleSided"), !fallback.single_sided)};
 }
 
@@ -55,7 +57,8 @@ bool rr_description_read_material(rr_description *reader, rr_js_value *item) {
   material->name = rr_js_text(builder, rr_js_get(builder, item, "name"));
   material->shading = rr_js_choice(builder, rr_js_get(builder, item, "shading"), rr_shading_names, RR_SHADING_LIT);
   material->surface = rr_description_surface(builder, item, material->surface);
-  material->alpha_cutoff = (float)rr_js_number(builder, rr_js_get(builder, item, "alphaCutoff"), material->alpha_cutoff);
+  material->alpha_cutoff =
+      (float)rr_js_number(builder, rr_js_get(builder, item, "alphaCutoff"), material->alpha_cutoff);
   rr_description_read_row(reader, item, &rr_material_row, material->values);
   return true;
 }
@@ -77,7 +80,8 @@ bool rr_description_read_camera(rr_description *reader, rr_js_value *item) {
   RR_TRY(camera);
   camera->node = rr_description_reference(reader, item, "node", RR_LIST_NODES);
   rr_description_imply_kind(reader, camera->node, RR_KIND_CAMERA);
-  camera->values[RR_CAMERA_ORTHOGRAPHIC] = (float)rr_js_choice(builder, rr_js_get(builder, item, "projection"), projections, 0);
+  camera->values[RR_CAMERA_ORTHOGRAPHIC] =
+      (float)rr_js_choice(builder, rr_js_get(builder, item, "projection"), projections, 0);
   rr_description_read_row(reader, item, &rr_camera_row, camera->values);
   rr_js_ignore(builder, item, placement);
   return true;

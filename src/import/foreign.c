@@ -3,7 +3,7 @@
 #include "archive/encoding.h"
 #include "scene/media_type.h"
 
-#define GLTF "a glTF model, which rigreel does not read"
+#define GLTF "a glTF model: open it with loadGltf() from \"rigreel/gltf\""
 #define EMULATE3D "an Emulate3D document, which " RR_NEEDS_FULL_MODULE
 #define UTF16 "UTF-16 text: save an ASCII FBX file as UTF-8"
 #define WEB_PAGE "an HTML page: the server probably answered with an error or a login page, so check the address"
@@ -25,7 +25,7 @@ static const struct {
     {"version https://git-lfs", AT_START, "a Git LFS pointer, not the file itself: run \"git lfs pull\""},
     {"glTF", AT_START, GLTF},
     {"BLENDER", AT_START, "a Blender project: export it as FBX"},
-    {"\x1f\x8b", AT_START, "compressed with gzip: unpack it first"},
+    {"\x1f\x8b", AT_START, "compressed with gzip, twice or in an unknown way: unpack it first"},
     {"7z\xbc\xaf", AT_START, "a 7-Zip archive: unpack it first"},
     {"Rar!", AT_START, "a RAR archive: unpack it first"},
     {"%PDF", AT_START, "a PDF document"},

@@ -9,7 +9,7 @@ bool rr_import_init(rr_import *import) {
 }
 
 void rr_import_free(rr_import *import) {
-  if (import->reader_state) import->reader->close(import->reader_state);
+  if (import->reader_state && import->reader->close) import->reader->close(import->reader_state);
   rr_builder_free(&import->builder);
 }
 
@@ -39,6 +39,8 @@ static void write_questions(rr_import *import) {
   const rr_host *host = &import->builder.host;
   rr_output *out = rr_import_output(import);
   for (; import->resources_asked < host->resources.count; import->resources_asked++) {
+    // An archive may have answered already.
+    if (host->resources.items[import->resources_asked].answer.data) continue;
     rr_out_object(out, "resource");
     rr_out_number(out, "ticket", import->resources_asked);
     rr_out_text(out, "path", host->resources.items[import->resources_asked].path);

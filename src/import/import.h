@@ -10,7 +10,7 @@ typedef struct {
   rr_error error;
   rr_builder builder;  // Set its options, limits and resolvers before the first step.
   rr_bytes input;
-  const rr_reader *reader;  // Found from the input by the first step.
+  const rr_reader *reader;  // Found from the input by the first step, unless the host has set it.
   void *reader_state;
   rr_progress progress;
   uint32_t resources_asked, strings_asked;

@@ -3,6 +3,7 @@
 #include "archive/xml.h"
 #include "demo3d/demo3d.h"
 #include "e3d/values.h"
+#include "import/zipped_fbx.h"
 #include "raw3d/raw3d.h"
 
 enum {
@@ -21,6 +22,7 @@ struct rr_project {
   rr_zip_reading reading;
   rr_raw3d *raw3d;
   rr_demo3d *demo3d;
+  rr_zipped_fbx *fbx;
 };
 
 static root_kind kind_of(const char *root) {
@@ -42,21 +44,9 @@ static bool ends_with(rr_text text, const char *suffix) {
   return text.size >= size && memcmp(text.data + text.size - size, suffix, size) == 0;
 }
 
-static rr_text folder_of(rr_text path) {
-  while (path.size > 0 && path.data[path.size - 1] != '/') path.size--;
-  return path;
-}
-
-// macOS adds a "._" twin of each file that it zips.
-static rr_text file_name_of(rr_text path) {
-  size_t folder_size = folder_of(path).size;
-  rr_text name = {path.data + folder_size, path.size - folder_size};
-  return rr_text_starts(name, "._") ? RR_TEXT("") : name;
-}
-
 // The lower, the likelier that the entry is the model document; SIZE_MAX if it cannot be.
 static size_t rank_of(rr_text path) {
-  rr_text name = file_name_of(path);
+  rr_text name = rr_file_name_of(path);
   int32_t rank = rr_find_name(name, "model.xml model.demo3dx");
   if (rank < 0 && ends_with(name, ".demo3d")) rank = 2;
   if (rank < 0) return SIZE_MAX;
@@ -70,16 +60,37 @@ static bool refuse_wrapper(const rr_project *project, rr_text name) {
                  "this is a ZIP archive that holds \"%.*s\"; unzip it and open that file", RR_SHOW(name));
 }
 
+static bool refuse_several(const rr_project *project, const rr_zip_entry *one, const rr_zip_entry *other) {
+  return rr_fail(project->package.builder->error, RR_ERROR_UNKNOWN_FORMAT,
+                 "this ZIP archive holds several models, such as \"%.*s\" and \"%.*s\"; unzip it and open one",
+                 RR_SHOW(one->name), RR_SHOW(other->name));
+}
+
 static bool refuse_archive(const rr_project *project) {
+  static const char *const models[] = {".raw3d", ".glb", ".gltf", ".vrm", ".bvh", ".zip"};
   const rr_zip *zip = &project->zip;
   for (uint32_t i = 0; i < zip->entry_count; i++) {
     if (zip->entries[i].is_encrypted) return rr_zip_check(zip, (int32_t)i);
-    rr_text name = file_name_of(zip->entries[i].path);
-    if (ends_with(name, ".fbx") || ends_with(name, ".raw3d")) return refuse_wrapper(project, zip->entries[i].name);
+    for (size_t k = 0; k < RR_COUNT_OF(models); k++) {
+      if (ends_with(rr_file_name_of(zip->entries[i].path), models[k]))
+        return refuse_wrapper(project, zip->entries[i].name);
+    }
   }
   return rr_fail(project->package.builder->error, RR_ERROR_UNKNOWN_FORMAT,
                  "this ZIP archive is neither a RAW3D recording nor a Demo3D project: it has no Model.xml or "
-                 "Model.demo3dx");
+                 "Model.demo3dx, and no FBX file");
+}
+
+RR_NODISCARD static bool open_only_fbx(rr_project *project) {
+  rr_zip *zip = &project->zip;
+  const rr_zip_entry *found = NULL;
+  for (const rr_zip_entry *entry = zip->entries; entry < zip->entries + zip->entry_count; entry++) {
+    if (!ends_with(rr_file_name_of(entry->path), ".fbx")) continue;
+    if (found) return refuse_several(project, found, entry);
+    found = entry;
+  }
+  if (!found) return refuse_archive(project);
+  return (project->fbx = rr_zipped_fbx_open(project->package.builder, zip, (int32_t)(found - zip->entries)));
 }
 
 RR_NODISCARD static bool find_document(rr_project *project) {
@@ -97,13 +108,9 @@ RR_NODISCARD static bool find_document(rr_project *project) {
       rival = entry;
     }
   }
-  if (!best) return refuse_archive(project);
-  if (rival) {
-    return rr_fail(package->builder->error, RR_ERROR_UNKNOWN_FORMAT,
-                   "this ZIP archive holds several models, such as \"%.*s\" and \"%.*s\"; unzip it and open one",
-                   RR_SHOW(best->name), RR_SHOW(rival->name));
-  }
-  package->folder = folder_of(best->path);
+  if (!best) return open_only_fbx(project);
+  if (rival) return refuse_several(project, best, rival);
+  package->folder = rr_folder_of(best->path);
   package->document_name = best->name;
   return rr_zip_begin(zip, (int32_t)(best - zip->entries), &package->document_arena, &project->reading);
 }
@@ -141,6 +148,7 @@ rr_project *rr_project_open(rr_builder *builder, rr_bytes input) {
 }
 
 bool rr_project_step(rr_project *project, rr_progress *progress) {
+  if (project->fbx) return rr_zipped_fbx_step(project->fbx, progress);
   if (project->raw3d || project->demo3d) {
     RR_TRY(project->raw3d ? rr_raw3d_step(project->raw3d, progress) : rr_demo3d_step(project->demo3d, progress));
     progress->fraction = progress->done ? 1 : inflating_share + (1 - inflating_share) * progress->fraction;
@@ -158,6 +166,7 @@ void rr_project_close(rr_project *project) {
   if (!project) return;
   if (project->raw3d) rr_raw3d_close(project->raw3d);
   if (project->demo3d) rr_demo3d_close(project->demo3d);
+  if (project->fbx) rr_zipped_fbx_close(project->fbx);
   rr_zip_close(&project->zip);
   rr_arena_free(&project->package.document_arena);
 }

@@ -1,4 +1,5 @@
-// Opens what Emulate3D writes: tells a RAW3D recording from a Demo3D project, and runs the reader for it.
+// Opens an archive or a model document: tells a RAW3D recording, a Demo3D project and a zipped FBX file apart, and runs
+// the reader for it.
 #ifndef RR_IMPORT_PROJECT_H
 #define RR_IMPORT_PROJECT_H
 

@@ -1,5 +1,6 @@
 #include "import/readers.h"
 
+#include "description/description.h"
 #include "fbx/fbx.h"
 #include "import/project.h"
 
@@ -19,6 +20,12 @@ READERS(ADAPTERS)
 
 #define ROW(name) {rr_##name##_detect, open_##name, step_##name, close_##name},
 static const rr_reader readers[] = {READERS(ROW)};
+
+static void *open_description(rr_builder *builder, rr_bytes input) {
+  return rr_description_open(builder, (rr_js_value *)input.data);
+}
+static bool step_description(void *state, rr_progress *progress) { return rr_description_step(state, progress); }
+const rr_reader rr_description_reader = {.open = open_description, .step = step_description};
 
 const rr_reader *rr_find_reader(rr_bytes input) {
   for (size_t i = 0; i < RR_COUNT_OF(readers); i++) {

@@ -10,9 +10,12 @@ typedef struct {
   void *(*open)(rr_builder *builder, rr_bytes input);
   // Called until progress->done.
   bool (*step)(void *state, rr_progress *progress);
-  // Called after the builder has finished or failed, since it borrows from the state.
+  // Called after the builder has finished or failed, since it borrows from the state. It may be NULL.
   void (*close)(void *state);
 } rr_reader;
+
+// For createScene(). Its input is the root of a tree of rr_js_value, which no file can be taken for.
+extern const rr_reader rr_description_reader;
 
 // The first that takes the input, or NULL.
 const rr_reader *rr_find_reader(rr_bytes input);

@@ -6,6 +6,13 @@ const char *const rr_alpha_mode_names[] = {
     [RR_ALPHA_AUTO] = "auto", [RR_ALPHA_OPAQUE] = "opaque", [RR_ALPHA_MASK] = "mask", [RR_ALPHA_BLEND] = "blend", NULL};
 const char *const rr_anchor_names[] = {
     [RR_ANCHOR_MIDDLE] = "middle", [RR_ANCHOR_TOP] = "top", [RR_ANCHOR_BOTTOM] = "bottom", NULL};
+const char *const rr_kind_names[] = {[RR_KIND_EMPTY] = "empty",   [RR_KIND_JOINT] = "joint", [RR_KIND_MESH] = "mesh",
+                                     [RR_KIND_CAMERA] = "camera", [RR_KIND_LIGHT] = "light", NULL};
+const char *const rr_light_type_names[] = {[RR_LIGHT_AMBIENT] = "ambient",
+                                           [RR_LIGHT_POINT] = "point",
+                                           [RR_LIGHT_SPOT] = "spot",
+                                           [RR_LIGHT_DIRECTIONAL] = "directional",
+                                           NULL};
 const char *const rr_light_unit_names[] = {[RR_LIGHT_UNIT_UNKNOWN] = "unknown",
                                            [RR_LIGHT_UNIT_RELATIVE] = "relative",
                                            [RR_LIGHT_UNIT_PHOTOMETRIC] = "photometric",

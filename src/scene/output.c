@@ -28,6 +28,11 @@ void rr_out_number(rr_output *out, const char *key, double value) {
   if (entry) entry->value.number = value;
 }
 
+void rr_out_bigint(rr_output *out, const char *key, int64_t value) {
+  rr_entry *entry = add(out, key, RR_OUT_BIGINT, NULL, 0);
+  if (entry) entry->value.bigint = value;
+}
+
 void rr_out_array(rr_output *out, const char *key, rr_entry_kind kind, const void *data, size_t count) {
   add(out, key, data ? kind : RR_OUT_SYMBOL, data, count);
 }

@@ -11,6 +11,7 @@ typedef enum {
   RR_OUT_LIST = '[',
   RR_OUT_END = '.',
   RR_OUT_NUMBER = 'n',
+  RR_OUT_BIGINT = 'g',
   RR_OUT_BOOLEAN = 'b',
   RR_OUT_TEXT = 't',
   RR_OUT_SYMBOL = 's',
@@ -28,6 +29,7 @@ typedef struct {
   const char *key;  // A string literal, or NULL inside a list.
   union {
     double number;
+    int64_t bigint;
     struct {
       const void *data;  // Borrowed until the host has read the entries.
       uint32_t count;
@@ -45,6 +47,7 @@ void rr_out_object(rr_output *out, const char *key);
 void rr_out_list(rr_output *out, const char *key);
 void rr_out_end(rr_output *out);
 void rr_out_number(rr_output *out, const char *key, double value);
+void rr_out_bigint(rr_output *out, const char *key, int64_t value);
 void rr_out_boolean(rr_output *out, const char *key, bool value);
 void rr_out_text(rr_output *out, const char *key, rr_text text);
 // A string literal; NULL gives undefined.

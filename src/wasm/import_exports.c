@@ -1,5 +1,7 @@
 // The exports that run in a growing memory, to import a file.
+#define _DEFAULT_SOURCE  // NOLINT: for sbrk
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "import/import.h"
 #include "scene/compile.h"
@@ -41,6 +43,22 @@ RR_EXPORT(void, importLowerLimit)(rr_import *import, uint32_t limit, double most
 
 RR_EXPORT(uint8_t *, importReserve)(rr_import *import, double size) {
   return rr_import_reserve(import, (uint64_t)size);
+}
+
+// In place of a file, the import reads the description whose root is at that address.
+RR_EXPORT(void, importDescribe)(rr_import *import, const uint8_t *root) {
+  import->reader = &rr_description_reader;
+  import->input = (rr_bytes){root, 0};
+}
+
+// Gives up that many addresses for good, and never touches them. See the limit memoryBytes in js/core/importer.ts.
+RR_EXPORT(bool, importSetAside)(double size) {
+  // The allocator wants the break aligned.
+  return size < INT32_MAX - 16 && (intptr_t)sbrk(((intptr_t)size + 15) & ~(intptr_t)15) != -1;
+}
+
+RR_EXPORT(bool, importCheckLimit)(const rr_import *import, uint32_t limit, double amount) {
+  return rr_limits_check(&import->builder.limits, limit, (uint64_t)amount);
 }
 
 // Room for an answer, which lasts as long as the import.

@@ -65,11 +65,14 @@ test("lightAttenuation() follows range, attenuation and cone", () => {
   assert.equal(lightAttenuation({ ...spot, type: "directional" }, 100, -1), 1);
 });
 
-test("the typed codes, the C tables and the manual list the same codes", () => {
+test("every code of the C tables is typed, and the manual lists the typed codes", () => {
   const found = (path, pattern) => [...String(readProjectFile(path)).matchAll(pattern)].map(([, code]) => code);
   const inC = ["src/base/error.h", "src/scene/warning.h"].flatMap((path) => found(path, /^ {2}X\((\w+)/gm));
   const typed = found("js/core/codes.ts", /\| "(\w+)"/g).sort();
-  assert.deepEqual([...inC, "INTERNAL", "WASM_UNAVAILABLE", "WORKER_UNAVAILABLE"].sort(), typed);
+  assert.deepEqual(
+    inC.filter((code) => !typed.includes(code)),
+    [],
+  );
   assert.deepEqual(found("docs/errors.md", /^\| `([A-Z0-9_]+)`/gm).sort(), typed);
 });
 

@@ -1,7 +1,18 @@
 // Copies a description into an import's memory as the tree of src/description/js_value.h. It knows no field: the reader
 // there checks every one, and names what is wrong.
 import {
-  RR_JS_BIGINT, RR_JS_BOOLEAN, RR_JS_F32, RR_JS_F64, RR_JS_LIST, RR_JS_NUMBER, RR_JS_OBJECT, RR_JS_OTHER, RR_JS_TEXT, RR_JS_U8, RR_JS_U32, rr_js_value,
+  RR_JS_BIGINT,
+  RR_JS_BOOLEAN,
+  RR_JS_F32,
+  RR_JS_F64,
+  RR_JS_LIST,
+  RR_JS_NUMBER,
+  RR_JS_OBJECT,
+  RR_JS_OTHER,
+  RR_JS_TEXT,
+  RR_JS_U8,
+  RR_JS_U32,
+  rr_js_value,
 } from "../generated/shared.js";
 
 // meshes[0].morphs[0].shapes[0].vertices is the deepest field. The bound also ends a walk round a cycle.
@@ -68,7 +79,16 @@ export class EncodedDescription {
   #add(given: unknown, key: string | undefined, parent: number): void {
     const depth = parent < 0 ? 0 : this.#values[parent].depth + 1;
     const keyData = key === undefined ? undefined : this.#keep(key);
-    this.#values.push({ given, key: keyData, parent, depth, kind: RR_JS_OTHER, data: undefined, firstChild: 0, childCount: 0 });
+    this.#values.push({
+      given,
+      key: keyData,
+      parent,
+      depth,
+      kind: RR_JS_OTHER,
+      data: undefined,
+      firstChild: 0,
+      childCount: 0,
+    });
   }
 
   #place(kind: number, Type: ArrayType, items: ArrayLike<number>): Data {
@@ -80,7 +100,8 @@ export class EncodedDescription {
 
   #store(given: string | number | bigint | boolean | ArrayLike<number>): Data {
     if (typeof given === "string") return this.#place(RR_JS_TEXT, Uint8Array, this.#encoder.encode(given));
-    if (typeof given === "bigint") return this.#place(RR_JS_BIGINT, Uint32Array, new Uint32Array(BigInt64Array.of(given).buffer));
+    if (typeof given === "bigint")
+      return this.#place(RR_JS_BIGINT, Uint32Array, new Uint32Array(BigInt64Array.of(given).buffer));
     if (typeof given === "number") return this.#place(RR_JS_NUMBER, Float64Array, [given]);
     if (typeof given === "boolean") return this.#place(RR_JS_BOOLEAN, Float64Array, [+given]);
     const [kind, Type] = STORAGE[(given as Uint8Array)[Symbol.toStringTag]] ?? [RR_JS_F64, Float64Array];
@@ -124,7 +145,8 @@ export class EncodedDescription {
   write(buffer: ArrayBuffer, address: number): number {
     const views = new Map<ArrayType, InstanceType<ArrayType>>();
     for (const Type of [Uint8Array, Uint32Array, Float32Array, Float64Array]) views.set(Type, new Type(buffer));
-    for (const { Type, items, offset } of this.#data.values()) views.get(Type)?.set(items, (address + offset) / Type.BYTES_PER_ELEMENT);
+    for (const { Type, items, offset } of this.#data.values())
+      views.get(Type)?.set(items, (address + offset) / Type.BYTES_PER_ELEMENT);
 
     const root = address + this.#dataBytes;
     const valueAt = (index: number): number => root + index * rr_js_value.sizeof;
