@@ -1,4 +1,4 @@
-// The plain data that an import gives, as src/scene/describe.c and mesh.c write it. A worker can send it as it is.
+// The plain data that an import gives, as src/scene/describe and src/scene/mesh write it. A worker can send it as it is.
 import type { Strings } from "./decode.js";
 import type {
   AnimatedMaterial,

@@ -38,8 +38,7 @@ static void outline(demo3d_ring *ring, rectangle area, const float radii[4], dou
     for (int step = 0; step <= (radii[corner] > 0 ? CORNER_STEPS : 0); step++) {
       double angle = (corner + (double)step / CORNER_STEPS) * RR_PI / 2;
       // In 32 bits, the ends of two arcs that meet are one point.
-      ring->points[ring->count++] =
-          (rr_vec3){(float)(x + radius * rr_sin(angle)), y, (float)(z + radius * rr_cos(angle))};
+      ring->points[ring->count++] = (rr_vec3){(float)(x + radius * sin(angle)), y, (float)(z + radius * cos(angle))};
     }
   }
 }
@@ -113,7 +112,7 @@ static void sweep(demo3d_ring *ring, const demo3d_shape *arc, profile_point poin
   ring->count = arc->steps + ring->is_open;
   for (uint32_t i = 0; i < ring->count; i++) {
     double angle = (arc->start_angle + (double)arc->angle * i / arc->steps) * RR_RADIANS_PER_DEGREE;
-    ring->points[i] = (rr_vec3){point.radius * rr_sin(angle), point.y, point.radius * rr_cos(angle)};
+    ring->points[i] = (rr_vec3){point.radius * sin(angle), point.y, point.radius * cos(angle)};
   }
 }
 
@@ -151,15 +150,15 @@ static void add_sphere(demo3d_surface *surface, const demo3d_shape *shape) {
   const demo3d_shape arc = {.angle = 360, .steps = SPHERE_SLICES};
   demo3d_ring rings[2];
   for (int stack = 0; stack <= SPHERE_STACKS; stack++) {
-    double angle = RR_PI * stack / SPHERE_STACKS, across = stack < SPHERE_STACKS ? rr_sin(angle) : 0;
-    sweep(&rings[stack % 2], &arc, (profile_point){shape->radius * across, -shape->radius * rr_cos(angle)});
+    double angle = RR_PI * stack / SPHERE_STACKS, across = stack < SPHERE_STACKS ? sin(angle) : 0;
+    sweep(&rings[stack % 2], &arc, (profile_point){shape->radius * across, -shape->radius * cos(angle)});
     if (stack > 0) demo3d_band(surface, &rings[(stack + 1) % 2], &rings[stack % 2]);
   }
   // Its bands are one curve, under one image.
   for (size_t i = 0; i < surface->uvs.count / 2 && !surface->builder->error->code; i++) {
     rr_vec3 normal = rr_normalize(rr_vec3_load(surface->positions.items + 3 * i), (rr_vec3){0, 1, 0});
     rr_vec3_store(surface->normals.items + 3 * i, normal);
-    surface->uvs.items[2 * i + 1] = (float)(rr_atan2(rr_length((rr_vec3){normal.x, 0, normal.z}), normal.y) / RR_PI);
+    surface->uvs.items[2 * i + 1] = (float)(atan2(rr_length((rr_vec3){normal.x, 0, normal.z}), normal.y) / RR_PI);
   }
 }
 

@@ -172,6 +172,15 @@ typedef struct {
   rr_xml_attributes attributes;
 } source;
 
+// An element is read in one step, which nothing can interrupt. This many items of a list take a tenth of a second.
+enum { MOST_ITEMS = 1000000 };
+
+RR_NODISCARD static bool check_item_count(const source *from, const char *name, size_t count) {
+  if (count <= MOST_ITEMS) return true;
+  return rr_fail(from->builder->error, RR_ERROR_LIMIT_EXCEEDED, "the %s at position %d has more than %d %s",
+                 raw3d_name_of(from->element), from->position, MOST_ITEMS, name);
+}
+
 static void warn_invalid(const source *from, const char *name, rr_text value) {
   rr_warn(from->builder, RR_WARNING_RAW3D_ATTRIBUTE_INVALID, "the %s at position %d has the invalid %s \"%.*s\"",
           raw3d_name_of(from->element), from->position, name, RR_SHOW(value));
@@ -200,7 +209,9 @@ RR_NODISCARD static bool read_field(const source *from, const field *row, rr_tex
       is_valid = rr_read_bool(text, &is_on);
       if (is_valid) *(float *)out = is_on;
       break;
-    case REFERENCES: RR_TRY(rr_read_references(arena, text, out, &is_valid));
+    case REFERENCES:
+      RR_TRY(text.size <= MOST_ITEMS || check_item_count(from, row->name, rr_count_words(text)));
+      RR_TRY(rr_read_references(arena, text, out, &is_valid));
   }
   if (!is_valid) warn_invalid(from, row->name, text);
   return true;
@@ -265,7 +276,9 @@ RR_NODISCARD static bool read_scene(const source *from) {
 // They are written "key|value|key|value|".
 RR_NODISCARD static bool read_custom_attributes(const source *from) {
   rr_builder *builder = from->builder;
+  size_t count = 0;
   for (rr_text rest = rr_xml_value(from->attributes, "CustomAttributes"); rest.size > 0;) {
+    RR_TRY(check_item_count(from, "CustomAttributes", ++count));
     rr_attribute *attribute = RR_PUSH(&builder->arena, &builder->attributes);
     RR_TRY(attribute);
     *attribute =

@@ -1,6 +1,5 @@
 // Tells the host what the scene holds. js/core/imported.ts has the matching types.
-#include "scene/describe.h"
-
+#include "scene/describe/describe.h"
 #include "scene/media_type.h"
 #include "scene/names.h"
 #include "scene/space.h"

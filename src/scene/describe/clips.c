@@ -1,6 +1,6 @@
 // Tells the host of the clips: their spans, whether those can be believed, and which to play first.
 #include "base/format.h"
-#include "scene/describe.h"
+#include "scene/describe/describe.h"
 
 // Animators leave a few keys outside a take, so those count only when they are most of the motion, and over a second.
 static bool cuts_off_keys(double played, double keyed) { return keyed > played * 2 && keyed > played + 1; }

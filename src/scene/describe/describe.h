@@ -1,6 +1,6 @@
 // The parts of rr_describe_scene(). Each writes members of the open object "scene".
-#ifndef RR_SCENE_DESCRIBE_H
-#define RR_SCENE_DESCRIBE_H
+#ifndef RR_SCENE_DESCRIBE_DESCRIBE_H
+#define RR_SCENE_DESCRIBE_DESCRIBE_H
 
 #include "scene/compile.h"
 
