@@ -134,7 +134,7 @@ export class Importer {
     if (isBlob(source)) return this.#readBlob(source, signal);
     const bytes = toBytes(SOURCE_KINDS, source);
     // A copy, because a Blob cannot be made of shared memory.
-    if (isGzip(bytes)) return this.#readGzip(new Blob([bytes.slice()]), signal);
+    if (isGzip(bytes)) return this.#readBlob(new Blob([bytes.slice()]), signal);
     const address = this.#reserve(bytes.length);
     this.memory.set(bytes, address);
     return undefined;
@@ -145,6 +145,10 @@ export class Importer {
     this.wasm.importDescribe(this.address, description.write(this.memory.buffer, address));
   }
 
+  #checkLimit(limit: number, amount: number): void {
+    this.call((wasm, self) => wasm.importCheckLimit(self, limit, amount));
+  }
+
   #reserve(size: number): number {
     const address = this.call((wasm, self) => wasm.importReserve(self, size));
     // Readers commonly take about five times the file's size.
@@ -153,6 +157,7 @@ export class Importer {
   }
 
   async #readBlob(blob: Blob, signal?: AbortSignal): Promise<void> {
+    this.#checkLimit(RR_LIMIT_INPUT_BYTES, blob.size);
     if (isGzip(new Uint8Array(await blob.slice(0, 3).arrayBuffer()))) return this.#readGzip(blob, signal);
     const address = this.#reserve(blob.size);
     for (let start = 0; start < blob.size; start += BLOB_SLICE_BYTES) {
@@ -165,12 +170,11 @@ export class Importer {
   async #readGzip(blob: Blob, signal?: AbortSignal): Promise<void> {
     const pieces: Uint8Array[] = [];
     let size = 0;
-    this.call((wasm, self) => wasm.importCheckLimit(self, RR_LIMIT_INPUT_BYTES, blob.size));
     for await (const piece of gunzip(blob)) {
       signal?.throwIfAborted();
       size += piece.length;
-      for (const limit of [RR_LIMIT_INFLATED_BYTES, RR_LIMIT_INPUT_BYTES])
-        this.call((wasm, self) => wasm.importCheckLimit(self, limit, size));
+      this.#checkLimit(RR_LIMIT_INFLATED_BYTES, size);
+      this.#checkLimit(RR_LIMIT_INPUT_BYTES, size);
       this.spendMemory(piece.length);
       pieces.push(piece);
     }

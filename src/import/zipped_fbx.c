@@ -76,7 +76,7 @@ rr_zipped_fbx *rr_zipped_fbx_open(rr_builder *builder, rr_zip *zip, int32_t entr
   if (!index_entries(reader) || !rr_zip_read(zip, entry, &builder->arena, &file)) return NULL;
   if (!rr_fbx_detect(file)) {
     rr_error_set(builder->error, RR_ERROR_UNKNOWN_FORMAT,
-                 "\"%.*s\" in this ZIP archive is not FBX; unzip it and open that file",
+                 "this ZIP archive holds something other than FBX as \"%.*s\"; unzip it and open that file",
                  RR_SHOW(zip->entries[entry].name));
     return NULL;
   }

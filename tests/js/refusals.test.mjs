@@ -36,7 +36,7 @@ const CASES = {
     "UNKNOWN_FORMAT",
     /rig\/Fox\.FBX.*b\.fbx.*unzip/,
   ],
-  "a ZIP whose FBX file is something else": [zip({ "a.fbx": "<html>" }), "UNKNOWN_FORMAT", /"a\.fbx".*not FBX/],
+  "a ZIP whose FBX file is something else": [zip({ "a.fbx": "<html>" }), "UNKNOWN_FORMAT", /other than FBX.*"a\.fbx"/],
   "a ZIP that holds a glTF file": [zip({ "scene.gltf": "{}" }), "UNKNOWN_FORMAT", /scene\.gltf.*unzip/],
   "a ZIP that holds no model": [zip({ "notes.txt": "hello" }), "UNKNOWN_FORMAT", /no Model\.xml/],
   "an encrypted ZIP": [model({ flags: 1 }), "ZIP_ENCRYPTED", /Model\.xml.*encrypted/],
