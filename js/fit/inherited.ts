@@ -1,0 +1,123 @@
+// Links for nodes whose world matrix is not their parent's times their own, as under FBX's special inherit modes.
+import type { Scene } from "rigreel";
+import { bakeTransforms, type Solver, transformAt } from "./links.js";
+import type { Survey } from "./time.js";
+import type { Timeline } from "./timeline.js";
+import {
+  compose,
+  decompose,
+  IDENTITY,
+  IDENTITY_MATRIX,
+  largestScale,
+  length3,
+  relativeTo,
+  SCALE,
+  TRANSFORM_SIZE,
+} from "./transform.js";
+
+/** A cosine between axes. At a metre it is a twentieth of the default tolerance, and well above rounding. */
+const LEAST_SHEAR = 5e-5;
+
+function matrixAt(matrices: Float32Array, index: number): ArrayLike<number> {
+  return index < 0 ? IDENTITY_MATRIX : matrices.subarray(index * 16, index * 16 + 16);
+}
+
+/** Which of the nodes inherit scale in a special way. That shows in a pose with an uneven scale and a turn on each. */
+export function findSpecialHeirs(scene: Scene, nodes: readonly number[]): number[] {
+  if (nodes.length === 0) return [];
+  const trial = [0, 0, 0, 0.1, 0.5, 0.5, 0.7, 1.02, 0.98, 1];
+  const expected = compose(trial);
+  const pose = scene.createPose();
+  const { translations, rotations, scales } = pose;
+  translations.fill(0);
+  for (let i = 0; i < rotations.length; i++) rotations[i] = trial[3 + (i % 4)];
+  for (let i = 0; i < scales.length; i++) scales[i] = trial[SCALE + (i % 3)];
+  const { worldMatrices, parents } = pose.update();
+  const special = nodes.filter((node) => {
+    const local = relativeTo(matrixAt(worldMatrices, parents[node]), matrixAt(worldMatrices, node));
+    return local?.some((value, i) => Math.abs(value - expected[i]) > 1e-3);
+  });
+  pose.dispose();
+  return special;
+}
+
+/**
+ * Divides each node's world matrix by its parent's. Under an uneven scale the quotient is sheared, and then a helper
+ * link between the two can take the position and undo the scale, which leaves the node a plain rotation and scale.
+ */
+export class WorldSolver implements Solver {
+  readonly links: readonly number[];
+  /** The nodes that it has not been able to place exactly. */
+  readonly sheared = new Set<number>();
+  /** The largest scale that each link has had in the world, and the furthest that it has been from the origin. */
+  readonly worldScales = new Map<number, number>();
+  readonly distances = new Map<number, number>();
+  readonly #scene: Scene;
+  readonly #nodes: number[];
+  readonly #helpers: ReadonlyMap<number, number>;
+
+  /** `helpers` gives the helper link of each node that has one. */
+  constructor(scene: Scene, nodes: number[], helpers: ReadonlyMap<number, number> = new Map()) {
+    this.#scene = scene;
+    this.#nodes = nodes;
+    this.#helpers = helpers;
+    this.links = nodes.flatMap((node) => (helpers.has(node) ? [helpers.get(node) as number, node] : node));
+  }
+
+  survey(timeline: Timeline): Survey {
+    return timeline.surveyOf(...timeline.movers.map((node): ["node", number] => ["node", node]));
+  }
+
+  solve(timeline: Timeline | undefined, times: Float64Array): Float32Array {
+    const scene = this.#scene;
+    const nodes = this.#nodes;
+    const clip = timeline?.clip ?? null;
+    const parents = nodes.map((node) => scene.nodes.parents[node]);
+    const asked = [...nodes, ...parents.map((parent) => Math.max(parent, 0))];
+    const { worldMatrices } = scene.bake(clip, { times, nodes: asked, channels: ["worldMatrices"] });
+    const own = bakeTransforms(scene, clip, times, nodes);
+    const transforms = new Float32Array(times.length * this.links.length * TRANSFORM_SIZE);
+    for (let frame = 0, at = 0; frame < times.length; frame++) {
+      for (const [i, node] of nodes.entries()) {
+        const place = frame * asked.length + i;
+        const above = matrixAt(worldMatrices, parents[i] < 0 ? -1 : place + nodes.length);
+        const local = transformAt(own, frame * nodes.length + i);
+        for (const transform of this.#place(node, above, matrixAt(worldMatrices, place), local)) {
+          transforms.set(transform, TRANSFORM_SIZE * at++);
+        }
+      }
+    }
+    return transforms;
+  }
+
+  #place(node: number, above: ArrayLike<number>, world: ArrayLike<number>, own: Float32Array): ArrayLike<number>[] {
+    const helper = this.#helpers.get(node);
+    raise(this.worldScales, node, largestScale(world, 0));
+    raise(this.distances, helper ?? node, length3(world, 12));
+    if (helper !== undefined) this.worldScales.set(helper, 1);
+    const local = relativeTo(above, world);
+    if (!local) {
+      if (largestScale(world, 0) > 0) this.sheared.add(node);
+      return helper === undefined
+        ? [own]
+        : [
+            [...own.subarray(0, 3), ...IDENTITY.slice(3)],
+            [0, 0, 0, ...own.subarray(3)],
+          ];
+    }
+    const links: number[][] = [];
+    if (helper !== undefined) {
+      const scale = [0, 4, 8].map((axis) => length3(above, axis));
+      links.push([...local.slice(12, 15), 0, 0, 0, 1, ...scale.map((factor) => 1 / factor)]);
+      for (let i = 0; i < 12; i++) local[i] *= scale[i % 4] ?? 0;
+      local.fill(0, 12, 15);
+    }
+    const { transform, shear } = decompose(local, own);
+    if (shear > LEAST_SHEAR) this.sheared.add(node);
+    return [...links, transform];
+  }
+}
+
+function raise(most: Map<number, number>, key: number, value: number): void {
+  if (value > (most.get(key) ?? 0)) most.set(key, value);
+}
