@@ -1,5 +1,5 @@
 // The curve fitter that every writer of keys shares. It uses the public API only.
-import type { Clip, ClipReference, Scene } from "rigreel";
+import type { ClipReference, Scene } from "rigreel";
 import { type FitOptions, type FittedClip, Fitter } from "./fitter.js";
 import { CHANNELS } from "./links.js";
 import { planRig } from "./rig.js";
@@ -8,13 +8,6 @@ import { TRANSFORM_SIZE } from "./transform.js";
 export type { FitOptions, FittedClip, NodeCurves } from "./fitter.js";
 export type { MorphCurve } from "./morphs.js";
 export type { Curve } from "./simplify.js";
-
-/** Throws as pose.sample() does for what is no clip of this scene. */
-export function resolveClip(scene: Scene, clip: ClipReference): Clip {
-  scene.bake(clip ?? Number.NaN, { times: [], nodes: [] });
-  if (typeof clip === "string") return scene.clips.find(({ name }) => name === clip) as Clip;
-  return typeof clip === "number" ? scene.clips[clip] : clip;
-}
 
 export function checkFitOptions(options: FitOptions): void {
   if (typeof options !== "object" || options === null) throw new TypeError(`options must be an object, got ${options}`);
@@ -40,7 +33,7 @@ export function fitClip(
   options: FitOptions = {},
 ): FittedClip & { sheared: number[] } {
   checkFitOptions(options);
-  const fitter = new Fitter(scene, [resolveClip(scene, clip)], options);
+  const fitter = new Fitter(scene, [scene.findClip(clip)], options);
   const steps = fitter.fit(0);
   for (;;) {
     const step = steps.next();
