@@ -105,7 +105,7 @@ export class Budget {
     const claims = this.#signals.map((signal) => {
       const lever = this.leverOf(signal) / tolerance;
       const apart = signal.distanceTo(rest, signal.link * TRANSFORM_SIZE + signal.channel.offset);
-      const claim = Math.cbrt(swingOf(signal) * lever + Math.min(apart * lever, 0.01)) || 0;
+      const claim = Math.cbrt(swingOf(signal) * lever + Math.min(1000 * apart * lever, 0.1)) || 0;
       ownClaims[signal.link] += claim;
       return claim;
     });
