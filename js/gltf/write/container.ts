@@ -1,0 +1,73 @@
+// The GLB container and the buffers within it, at the level of JSON, where nothing that is not understood gets lost.
+import type { GLTF } from "@gltf-transform/core";
+import { RigreelError } from "rigreel";
+
+const [MAGIC, JSON_CHUNK, BINARY_CHUNK] = [0x46546c67, 0x4e4f534a, 0x004e4942];
+const [HEADER_BYTES, CHUNK_HEADER_BYTES] = [12, 8];
+const MESHOPT_NAMES = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
+const SPACE = 0x20;
+
+/** A buffer view, or the compressed bytes that stand for one. */
+export interface Extent {
+  buffer: number;
+  byteOffset?: number;
+  byteLength: number;
+}
+
+export function padded(byteLength: number): number {
+  return Math.ceil(byteLength / 4) * 4;
+}
+
+export function extentsOf(json: GLTF.IGLTF): Extent[] {
+  return (json.bufferViews ?? []).flatMap((view) => [
+    view,
+    ...MESHOPT_NAMES.flatMap((name) => (view.extensions?.[name] as Extent | undefined) ?? []),
+  ]);
+}
+
+/** Each of `parts` starts at a multiple of four bytes. */
+export function joinParts(parts: readonly Uint8Array[], lead = 0): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(parts.reduce((sum, part) => sum + padded(part.length), lead));
+  let at = lead;
+  for (const part of parts) {
+    bytes.set(part, at);
+    at += padded(part.length);
+  }
+  return bytes;
+}
+
+export function packGLB(json: GLTF.IGLTF, parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const text = new TextEncoder().encode(JSON.stringify(json));
+  const textStart = HEADER_BYTES + CHUNK_HEADER_BYTES;
+  const textEnd = textStart + padded(text.length);
+  const bytes = joinParts(parts, textEnd + (parts.length > 0 ? CHUNK_HEADER_BYTES : 0));
+  const view = new DataView(bytes.buffer);
+  const writeWords = (at: number, words: number[]) => {
+    for (const [i, word] of words.entries()) view.setUint32(at + 4 * i, word, true);
+  };
+  writeWords(0, [MAGIC, 2, bytes.length, textEnd - textStart, JSON_CHUNK]);
+  bytes.fill(SPACE, textStart, textEnd).set(text, textStart);
+  if (parts.length > 0) writeWords(textEnd, [bytes.length - textEnd - CHUNK_HEADER_BYTES, BINARY_CHUNK]);
+  return bytes;
+}
+
+/** Of a .glb or a .gltf file. */
+export function openContainer(bytes: Uint8Array): { json: GLTF.IGLTF; binary: Uint8Array | undefined } {
+  if (!(bytes instanceof Uint8Array)) throw new TypeError(`file must be a Uint8Array, got ${String(bytes)}`);
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const chunks = new Map<number, Uint8Array>();
+  const isBinary = bytes.length >= HEADER_BYTES && view.getUint32(0, true) === MAGIC;
+  for (let at = HEADER_BYTES; isBinary && at + CHUNK_HEADER_BYTES <= Math.min(bytes.length, view.getUint32(8, true)); ) {
+    const end = at + CHUNK_HEADER_BYTES + view.getUint32(at, true);
+    if (end > bytes.length) throw new RigreelError("TRUNCATED", `the GLB file ends inside the chunk at byte ${at}`);
+    chunks.set(view.getUint32(at + 4, true), bytes.subarray(at + CHUNK_HEADER_BYTES, end));
+    at = end;
+  }
+  try {
+    const json = JSON.parse(new TextDecoder().decode(isBinary ? chunks.get(JSON_CHUNK) : bytes));
+    if (json.asset.version) return { json, binary: chunks.get(BINARY_CHUNK) };
+  } catch {
+    // Whatever went wrong, it is not glTF.
+  }
+  throw new RigreelError("UNKNOWN_FORMAT", "the file is neither GLB nor glTF");
+}

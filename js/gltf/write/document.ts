@@ -1,0 +1,101 @@
+// A scene as a glTF-Transform document, and as a GLB.
+import { type Document, Format, type GLTF, Logger, VertexLayout, WebIO } from "@gltf-transform/core";
+import { ALL_EXTENSIONS, EXTMeshoptCompression } from "@gltf-transform/extensions";
+import type { Scene } from "rigreel";
+import { Fitter } from "../../fit/fitter.js";
+import { AnimationWriter } from "./animation.js";
+import { KHRAnimationPointer } from "./animation-pointer.js";
+import { packGLB } from "./container.js";
+import { Drawings } from "./drawings.js";
+import { Hierarchy } from "./hierarchy.js";
+import { fitClips } from "./motion.js";
+import { Optics } from "./optics.js";
+import { chooseClips, type GltfOptions } from "./options.js";
+import { Output } from "./output.js";
+import { Progress } from "./progress.js";
+import { KEY_SHARE, VERTEX_SHARE } from "./quantize.js";
+import type { GltfWarning } from "./warnings.js";
+
+/** How far along each stage ends, roughly as in a large recording. */
+const [FITTED, DRAWN] = [0.5, 0.8];
+
+async function loadEncoder() {
+  const { MeshoptEncoder } = await import("meshoptimizer/encoder");
+  await MeshoptEncoder.ready;
+  return MeshoptEncoder;
+}
+
+async function build(scene: Scene, options: GltfOptions): Promise<{ document: Document; warnings: GltfWarning[] }> {
+  const chosen = chooseClips(scene, options, "all");
+  const { motionOnly = false, compress = false, extensions = true, from, to, tolerance } = options;
+  const progress = new Progress(options);
+  await progress.report(0);
+  const encoder = compress ? await loadEncoder() : undefined;
+  const output = new Output();
+  const reserve = compress ? KEY_SHARE + VERTEX_SHARE : 0;
+  const clips = chosen.map(({ clip }) => clip);
+  const fitter = new Fitter(scene, clips, { from, to, tolerance, helpers: true, reserve });
+  const fitted = await fitClips(output, scene, fitter, chosen, progress, [0, FITTED]);
+
+  const [rest, pose] = [scene.createPose(), scene.createPose()];
+  try {
+    const hierarchy = new Hierarchy(output, rest, fitter.rig);
+    const drawings = motionOnly ? undefined : new Drawings(output, { rest, pose }, fitter, hierarchy, options, encoder);
+    const drawers = [...new Set(fitter.drawings.map(([node]) => node))];
+    for (const [done, node] of drawers.entries()) {
+      await drawings?.add(node);
+      if (progress.isDue) await progress.report(FITTED + ((DRAWN - FITTED) * done) / drawers.length);
+    }
+    const optics = motionOnly ? undefined : new Optics(output, rest, hierarchy, extensions);
+    for (const [index, { name }] of chosen.entries()) {
+      const writer = new AnimationWriter(output, fitter.timelines[index], name, compress);
+      writer.addMotion(fitted[index], {
+        nodesOf: (link) => hierarchy.nodesOf(link),
+        drawersOf: (mesh) => drawings?.drawersOf(mesh) ?? [],
+      });
+      drawings?.animate(writer, index);
+      optics?.animate(writer, pose);
+      writer.finish(() => (scene.nodes.count > 0 ? hierarchy.node(0) : hierarchy.addChild(-1, "")));
+      await progress.report(DRAWN);
+    }
+    hierarchy.finish();
+  } finally {
+    rest.dispose();
+    pose.dispose();
+  }
+  if (compress && output.document.getRoot().listAccessors().length > 0) output.use(EXTMeshoptCompression).setRequired(true);
+  return { document: output.document, warnings: output.warnings.list() };
+}
+
+/** The scene as a glTF-Transform document, which needs nothing of the scene afterwards. */
+export async function toDocument(scene: Scene, options: GltfOptions = {}): Promise<{ document: Document; warnings: GltfWarning[] }> {
+  const result = await build(scene, options);
+  options.onProgress?.(1);
+  return result;
+}
+
+/** The document's JSON, and its one buffer. */
+export async function serialize(document: Document): Promise<{ json: GLTF.IGLTF; binary: Uint8Array | undefined }> {
+  const root = document.getRoot();
+  const io = new WebIO().setLogger(new Logger(Logger.Verbosity.ERROR)).setVertexLayout(VertexLayout.INTERLEAVED);
+  io.registerExtensions([...ALL_EXTENSIONS, KHRAnimationPointer]);
+  if (root.listExtensionsUsed().some((used) => used instanceof EXTMeshoptCompression)) {
+    io.registerDependencies({ "meshopt.encoder": await loadEncoder() });
+  }
+  const { json, resources } = await io.writeJSON(document, { format: Format.GLB });
+  // glTF-Transform leaves out a translation of under 1e-5, which below a scale of 100 is a millimetre.
+  for (const [index, node] of root.listNodes().entries()) {
+    if (json.nodes && node.getTranslation().some(Boolean)) json.nodes[index].translation = node.getTranslation();
+  }
+  for (const scene of json.scenes ?? []) if (scene.nodes.length === 0) Reflect.deleteProperty(scene, "nodes");
+  return { json, binary: Object.values(resources)[0] };
+}
+
+/** The scene as the bytes of a .glb file. */
+export async function toGLB(scene: Scene, options: GltfOptions = {}): Promise<{ bytes: Uint8Array<ArrayBuffer>; warnings: GltfWarning[] }> {
+  const { document, warnings } = await build(scene, options);
+  const { json, binary } = await serialize(document);
+  const bytes = packGLB(json, binary ? [binary] : []);
+  options.onProgress?.(1);
+  return { bytes, warnings };
+}

@@ -1,0 +1,72 @@
+// The curves of one row of scene.animatedMaterials.
+import type { Pose, Scene } from "rigreel";
+import type { Curve } from "../../../fit/index.js";
+import { simplify } from "../../../fit/simplify.js";
+import type { Timeline } from "../../../fit/timeline.js";
+import { rowByRow, surveyValues } from "../../../fit/values.js";
+import { FACTORS, FACTORS_SIZE, type Factor, LUMINOUS, toFactors } from "./factors.js";
+
+/** Linear light is this far from black at the first step of 8-bit sRGB. It is also a third of a texel in 1,024. */
+const TOLERANCE = 3e-4;
+const NAMES = Object.keys(FACTORS) as Factor[];
+
+export type MaterialCurves = Record<Factor, Curve>;
+
+export class AnimatedMaterial {
+  /** For each timeline. */
+  readonly curves: MaterialCurves[];
+  readonly rest: Float32Array;
+  readonly #row: number;
+  readonly #pose: Pose;
+  readonly #isEverLuminous: boolean;
+
+  constructor(pose: Pose, row: number, rest: Float32Array, timelines: readonly Timeline[]) {
+    this.#pose = pose;
+    this.#row = row;
+    const { materialLayout } = pose.scene;
+    this.rest = toFactors(materialLayout, rest.subarray(row * materialLayout.stride, (row + 1) * materialLayout.stride));
+    // A lamp that blinks stays one material, whose emission falls to black.
+    let isEverLuminous = this.rest[FACTORS.structure.offset + LUMINOUS] > 0;
+    this.curves = timelines.map((timeline) =>
+      this.#fit(pose.scene, timeline, () => {
+        isEverLuminous = true;
+      }),
+    );
+    this.#isEverLuminous = isEverLuminous;
+    this.rest[FACTORS.structure.offset + LUMINOUS] = +isEverLuminous;
+  }
+
+  #read(timeline: Timeline, clipTimes: Float64Array): Float32Array {
+    const { materialLayout } = this.#pose.scene;
+    const { stride } = materialLayout;
+    const row = this.#pose.materialValues.subarray(this.#row * stride, (this.#row + 1) * stride);
+    const read = rowByRow(stride, (time) => {
+      this.#pose.sample(timeline.clip, time);
+      return row;
+    });
+    return toFactors(materialLayout, read(clipTimes));
+  }
+
+  #fit(scene: Scene, timeline: Timeline, onLuminous: () => void): MaterialCurves {
+    const { node, material } = scene.animatedMaterials[this.#row];
+    const times = timeline.surveyOf(node < 0 ? ["material", material] : ["node", node]);
+    const source = surveyValues(timeline, times, Object.values(FACTORS), FACTORS_SIZE, (clipTimes) => {
+      const factors = this.#read(timeline, clipTimes);
+      for (let at = FACTORS.structure.offset + LUMINOUS; at < factors.length; at += FACTORS_SIZE) {
+        if (factors[at]) onLuminous();
+        factors[at] = 0;
+      }
+      return factors;
+    });
+    for (const signal of source.signals) signal.tolerance = TOLERANCE;
+    source.refine();
+    return Object.fromEntries(NAMES.map((name, i) => [name, simplify(source.signals[i])])) as MaterialCurves;
+  }
+
+  /** At one of a timeline's own times. */
+  factorsAt(timeline: Timeline, time: number): Float32Array {
+    const factors = this.#read(timeline, timeline.clipTimes(Float64Array.of(time)));
+    factors[FACTORS.structure.offset + LUMINOUS] = +this.#isEverLuminous;
+    return factors;
+  }
+}
