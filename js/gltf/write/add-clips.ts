@@ -1,6 +1,15 @@
 // Appends clips to an existing file. It changes the file's JSON and never rebuilds it, so whatever else is there stays,
 // VRM's extensions and Draco's buffers included.
-import { BufferUtils, type GLTF, ImageUtils, MathUtils, type mat4, type Node, type vec3, type vec4 } from "@gltf-transform/core";
+import {
+  BufferUtils,
+  type GLTF,
+  ImageUtils,
+  MathUtils,
+  type mat4,
+  type Node,
+  type vec3,
+  type vec4,
+} from "@gltf-transform/core";
 import { RigreelError, type Scene } from "rigreel";
 import { Fitter } from "../../fit/fitter.js";
 import { transformAt } from "../../fit/links.js";
@@ -40,7 +49,10 @@ async function embedBuffers(json: GLTF.IGLTF, binary: Uint8Array | undefined, pa
   for (const [index, buffer] of (json.buffers ?? []).entries()) {
     const data = buffer.uri === undefined ? (index === 0 ? binary : undefined) : await resolve(buffer.uri, options);
     if (!data && buffer.uri !== undefined) {
-      throw new RigreelError("TRUNCATED", `the buffer ${JSON.stringify(buffer.uri)} was not supplied by resolveResource`);
+      throw new RigreelError(
+        "TRUNCATED",
+        `the buffer ${JSON.stringify(buffer.uri)} was not supplied by resolveResource`,
+      );
     }
     places.push(data ? { buffer: 0, start: parts.add(data) } : { buffer: buffers.push(buffer) - 1, start: 0 });
   }
@@ -51,7 +63,12 @@ async function embedBuffers(json: GLTF.IGLTF, binary: Uint8Array | undefined, pa
   return buffers;
 }
 
-async function embedImages(json: GLTF.IGLTF, parts: Parts, { warnings }: Output, options: AddClipsOptions): Promise<void> {
+async function embedImages(
+  json: GLTF.IGLTF,
+  parts: Parts,
+  { warnings }: Output,
+  options: AddClipsOptions,
+): Promise<void> {
   for (const image of json.images ?? []) {
     if (image.uri === undefined) continue;
     const data = await resolve(image.uri, options);
@@ -59,7 +76,8 @@ async function embedImages(json: GLTF.IGLTF, parts: Parts, { warnings }: Output,
       warnings.add("GLTF_IMAGE_DROPPED", image.uri, "not found, so the file still refers to it");
       continue;
     }
-    image.mimeType = mediaTypeOf(data) ?? image.mimeType ?? ImageUtils.extensionToMimeType(image.uri.replace(/^.*\./s, ""));
+    image.mimeType =
+      mediaTypeOf(data) ?? image.mimeType ?? ImageUtils.extensionToMimeType(image.uri.replace(/^.*\./s, ""));
     image.uri = undefined;
     json.bufferViews ??= [];
     image.bufferView = json.bufferViews.push({ buffer: 0, byteOffset: parts.add(data), byteLength: data.length }) - 1;
@@ -69,7 +87,11 @@ async function embedImages(json: GLTF.IGLTF, parts: Parts, { warnings }: Output,
 /** An animated node may not have a matrix. */
 function takeApart(node: GLTF.INode): void {
   if (!node.matrix) return;
-  const [translation, rotation, scale]: [vec3, vec4, vec3] = [[0, 0, 0], [0, 0, 0, 1], [1, 1, 1]];
+  const [translation, rotation, scale]: [vec3, vec4, vec3] = [
+    [0, 0, 0],
+    [0, 0, 0, 1],
+    [1, 1, 1],
+  ];
   MathUtils.decompose(node.matrix as mat4, translation, rotation, scale);
   Object.assign(node, { matrix: undefined, translation, rotation, scale });
 }
@@ -107,7 +129,8 @@ export async function addClips(
   const { json, binary } = openContainer(file);
   const { ids, meshes, names, count } = scene.nodes;
   const inFile = [...ids.keys()].filter((node) => ids[node] >= 0);
-  if (inFile.some((node) => !json.nodes?.[Number(ids[node])])) throw new RangeError("scene must have been loaded from file");
+  if (inFile.some((node) => !json.nodes?.[Number(ids[node])]))
+    throw new RangeError("scene must have been loaded from file");
   if (inFile.length === 0 && chosen.length > 0) throw new RangeError("clips need a node, and the file has none");
   const progress = new Progress(options);
   const output = new Output();
@@ -123,14 +146,21 @@ export async function addClips(
     return [standIns.get(node) as Node];
   };
   const { from, to, tolerance } = options;
-  const fitter = new Fitter(scene, chosen.map(({ clip }) => clip), { from, to, tolerance });
+  const fitter = new Fitter(
+    scene,
+    chosen.map(({ clip }) => clip),
+    { from, to, tolerance },
+  );
   for (const [index, fitted] of (await fitClips(output, scene, fitter, chosen, progress, [0, 0.9])).entries()) {
     const writer = new AnimationWriter(output, fitter.timelines[index], chosen[index].name, false);
     const drawersOf = (mesh: number) => inFile.filter((node) => meshes[node] === mesh).flatMap(standInsFor);
     writer.addMotion(fitted, { nodesOf: standInsFor, drawersOf });
-    writer.finish(() => standInsFor(inFile[0])[0].setTranslation([...transformAt(fitter.rig.rest, inFile[0]).subarray(0, 3)] as vec3));
+    writer.finish(() =>
+      standInsFor(inFile[0])[0].setTranslation([...transformAt(fitter.rig.rest, inFile[0]).subarray(0, 3)] as vec3),
+    );
     for (const { type, node } of writer.timeline.events) {
-      if (type === "shown" || type === "hidden") output.warnings.add("GLTF_ANIMATION_DROPPED", names[node], "visibility");
+      if (type === "shown" || type === "hidden")
+        output.warnings.add("GLTF_ANIMATION_DROPPED", names[node], "visibility");
     }
   }
   const added = await serialize(output.document);

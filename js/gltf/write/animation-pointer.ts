@@ -33,7 +33,7 @@ function makeWay(json: object, pointer: string): void {
  */
 export class KHRAnimationPointer extends Extension {
   static override readonly EXTENSION_NAME = NAME;
-  readonly extensionName = NAME;
+  override readonly extensionName = NAME;
   // They are no AnimationChannels, which a writer without this extension would turn into invalid ones.
   readonly #channels: PointerChannel[] = [];
 

@@ -41,7 +41,8 @@ export class AnimationWriter {
 
   #setKeys(sampler: AnimationSampler, { times, values, interpolation }: Keys, type: GLTF.AccessorType): void {
     const output = this.#output;
-    if (values instanceof Float32Array) output.repair(values, this.#animation.getName(), type === "VEC4" ? NO_ROTATION : [0]);
+    if (values instanceof Float32Array)
+      output.repair(values, this.#animation.getName(), type === "VEC4" ? NO_ROTATION : [0]);
     const accessor = output.sharedAccessor("values", type, values);
     if (values instanceof Int16Array) accessor.setNormalized(true);
     // Meshopt would pad single bytes, which only vertices may be, but it leaves sparse accessors alone.

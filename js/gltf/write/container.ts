@@ -57,7 +57,10 @@ export function openContainer(bytes: Uint8Array): { json: GLTF.IGLTF; binary: Ui
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   const chunks = new Map<number, Uint8Array>();
   const isBinary = bytes.length >= HEADER_BYTES && view.getUint32(0, true) === MAGIC;
-  for (let at = HEADER_BYTES; isBinary && at + CHUNK_HEADER_BYTES <= Math.min(bytes.length, view.getUint32(8, true)); ) {
+  for (
+    let at = HEADER_BYTES;
+    isBinary && at + CHUNK_HEADER_BYTES <= Math.min(bytes.length, view.getUint32(8, true));
+  ) {
     const end = at + CHUNK_HEADER_BYTES + view.getUint32(at, true);
     if (end > bytes.length) throw new RigreelError("TRUNCATED", `the GLB file ends inside the chunk at byte ${at}`);
     chunks.set(view.getUint32(at + 4, true), bytes.subarray(at + CHUNK_HEADER_BYTES, end));

@@ -63,12 +63,16 @@ async function build(scene: Scene, options: GltfOptions): Promise<{ document: Do
     rest.dispose();
     pose.dispose();
   }
-  if (compress && output.document.getRoot().listAccessors().length > 0) output.use(EXTMeshoptCompression).setRequired(true);
+  if (compress && output.document.getRoot().listAccessors().length > 0)
+    output.use(EXTMeshoptCompression).setRequired(true);
   return { document: output.document, warnings: output.warnings.list() };
 }
 
 /** The scene as a glTF-Transform document, which needs nothing of the scene afterwards. */
-export async function toDocument(scene: Scene, options: GltfOptions = {}): Promise<{ document: Document; warnings: GltfWarning[] }> {
+export async function toDocument(
+  scene: Scene,
+  options: GltfOptions = {},
+): Promise<{ document: Document; warnings: GltfWarning[] }> {
   const result = await build(scene, options);
   options.onProgress?.(1);
   return result;
@@ -92,7 +96,10 @@ export async function serialize(document: Document): Promise<{ json: GLTF.IGLTF;
 }
 
 /** The scene as the bytes of a .glb file. */
-export async function toGLB(scene: Scene, options: GltfOptions = {}): Promise<{ bytes: Uint8Array<ArrayBuffer>; warnings: GltfWarning[] }> {
+export async function toGLB(
+  scene: Scene,
+  options: GltfOptions = {},
+): Promise<{ bytes: Uint8Array<ArrayBuffer>; warnings: GltfWarning[] }> {
   const { document, warnings } = await build(scene, options);
   const { json, binary } = await serialize(document);
   const bytes = packGLB(json, binary ? [binary] : []);

@@ -117,7 +117,12 @@ export class Drawings {
       return { drawer: drawer.setSkin(this.#createSkin(mesh, hierarchy.copyUnder(gate, links))), gate };
     }
     const key = `${links} ${skin.inverseBindMatrices}`;
-    const written = this.#skins.get(key) ?? this.#createSkin(mesh, links.map((link) => hierarchy.node(link)));
+    const written =
+      this.#skins.get(key) ??
+      this.#createSkin(
+        mesh,
+        links.map((link) => hierarchy.node(link)),
+      );
     this.#skins.set(key, written);
     hierarchy.joinRootsOf(links);
     return { drawer: drawer.setSkin(written) };
@@ -128,7 +133,9 @@ export class Drawings {
     const { name, skin } = this.#scene.meshes[mesh];
     const matrices = output.repair(new Float32Array(skin?.inverseBindMatrices ?? []), name);
     for (let at = 3; at < matrices.length; at += 4) matrices[at] = +(at % 16 === 15);
-    const written = output.document.createSkin(name).setInverseBindMatrices(output.sharedAccessor("binds", "MAT4", matrices));
+    const written = output.document
+      .createSkin(name)
+      .setInverseBindMatrices(output.sharedAccessor("binds", "MAT4", matrices));
     const used = new Set<Node>();
     for (const joint of joints) {
       // glTF allows a node once among the joints, so a child stands in for it again.

@@ -44,7 +44,8 @@ function normalize(values: Float32Array, width: number): Float32Array {
 
 /** Nothing is drawn at a corner that is not finite, so whatever has one is folded onto its other corners. */
 function foldBrokenCorners(indices: Uint32Array, { positions, topology }: Mesh): Uint32Array {
-  const isSound = (vertex: number) => Number.isFinite(positions[vertex * 3] + positions[vertex * 3 + 1] + positions[vertex * 3 + 2]);
+  const isSound = (vertex: number) =>
+    Number.isFinite(positions[vertex * 3] + positions[vertex * 3 + 1] + positions[vertex * 3 + 2]);
   const folded: number[] = [];
   for (let at = 0; at < indices.length; at += CORNERS[topology]) {
     const corners = [...indices.subarray(at, at + CORNERS[topology])];
@@ -101,7 +102,12 @@ export class Geometry {
       })
       .filter(({ indices }) => indices.length > 0);
     this.#vertices = new Uint32Array(mesh.positions.length / 3);
-    if (compression) this.#vertices = reorder(parts.map(({ indices }) => indices), mesh, compression.encoder);
+    if (compression)
+      this.#vertices = reorder(
+        parts.map(({ indices }) => indices),
+        mesh,
+        compression.encoder,
+      );
     else for (let i = 0; i < this.#vertices.length; i++) this.#vertices[i] = i;
     // The largest index of a type would restart a strip.
     const isSmall = this.#vertices.length <= 0xffff;
@@ -152,7 +158,11 @@ export class Geometry {
     return morphCount === 0 ? distance : distance / (what === "shapes" ? 2 * morphCount : 2);
   }
 
-  #offsets(shape: MorphShape, offsets: Float32Array | undefined, round: (values: Float32Array) => Float32Array): Accessor {
+  #offsets(
+    shape: MorphShape,
+    offsets: Float32Array | undefined,
+    round: (values: Float32Array) => Float32Array,
+  ): Accessor {
     const count = this.mesh.positions.length / 3;
     const dense = new Float32Array(count * 3);
     for (let i = 0; offsets && i < offsets.length; i++) dense[shape.vertices[(i / 3) | 0] * 3 + (i % 3)] += offsets[i];
@@ -172,9 +182,15 @@ export class Geometry {
         const target = this.#output.document.createPrimitiveTarget(
           isInBetween ? `${name} ${Math.round(shape.fullWeight * 100)}%` : name,
         );
-        target.setAttribute("POSITION", this.#offsets(shape, shape.positionOffsets, (v) => roundPoints(v, distance)));
+        target.setAttribute(
+          "POSITION",
+          this.#offsets(shape, shape.positionOffsets, (v) => roundPoints(v, distance)),
+        );
         if (turnsNormals) {
-          target.setAttribute("NORMAL", this.#offsets(shape, shape.normalOffsets, (v) => roundToStep(v, NORMAL_STEP)));
+          target.setAttribute(
+            "NORMAL",
+            this.#offsets(shape, shape.normalOffsets, (v) => roundToStep(v, NORMAL_STEP)),
+          );
         }
         this.#targets.push(target);
       }

@@ -78,7 +78,11 @@ export class Looks {
 
   of(node: number): NodeLooks {
     const looks = new Map<string, Look>();
-    const find = (mesh: number, paints: Map<number, Paint>, factorsOf: (of: AnimatedMaterial) => Float32Array): Look => {
+    const find = (
+      mesh: number,
+      paints: Map<number, Paint>,
+      factorsOf: (of: AnimatedMaterial) => Float32Array,
+    ): Look => {
       let key = `${mesh}`;
       for (const [slot, paint] of paints) {
         const factors = paint.animated && factorsOf(paint.animated);
@@ -113,7 +117,10 @@ export class Looks {
         for (const time of times.sort((a, b) => a - b)) {
           // A key's time is rounded down, so it may lie just before its switch.
           const settled = time === from ? time : justAfter(time);
-          show(time, find(mesh, new Map(paints), (animated) => animated.factorsAt(timeline, settled)));
+          show(
+            time,
+            find(mesh, new Map(paints), (animated) => animated.factorsAt(timeline, settled)),
+          );
         }
       }
       return schedule;

@@ -21,7 +21,8 @@ export async function fitClips(
   const share = (to - from) / chosen.length;
   for (const [index, { name }] of chosen.entries()) {
     const fitted = await progress.run(fitter.fit(index), from + index * share, from + (index + 1) * share);
-    if (fitted.duration > LONGEST_EXACT_DURATION) warnings.add("GLTF_TOLERANCE_EXCEEDED", name, "a clip; write it in parts");
+    if (fitted.duration > LONGEST_EXACT_DURATION)
+      warnings.add("GLTF_TOLERANCE_EXCEEDED", name, "a clip; write it in parts");
     for (const node of fitted.inexact) warnings.add("GLTF_TOLERANCE_EXCEEDED", nodes.names[node]);
     clips.push(fitted);
   }

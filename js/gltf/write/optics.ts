@@ -34,7 +34,10 @@ function positive(value: number, least = LEAST): number {
 
 function cameraValues(camera: CameraState, projection: CameraState["projection"]): Values {
   const [near, aspect] = [positive(camera.near), positive(camera.aspectRatio)];
-  const depths = { [`${projection}/znear`]: [near], [`${projection}/zfar`]: [positive(Math.min(camera.far, 1e30), near * 1.001)] };
+  const depths = {
+    [`${projection}/znear`]: [near],
+    [`${projection}/zfar`]: [positive(Math.min(camera.far, 1e30), near * 1.001)],
+  };
   if (projection === "perspective") {
     const angle = Math.min(positive(camera.fieldOfView), Math.PI - 1e-3);
     return { "perspective/yfov": [angle], "perspective/aspectRatio": [aspect], ...depths };
@@ -77,11 +80,17 @@ export class Optics {
     const back = direction.map((value) => -value) as Vec3;
     const right = cross(up ?? (Math.abs(back[1]) < 0.9 ? [0, 1, 0] : [1, 0, 0]), back);
     const local = relativeTo(world, [...right, 0, ...cross(back, right), 0, ...back, 0, ...position, 1]);
-    const isAlong = (axis: number) => !local || local[axis * 5] > (1 - 1e-6) * Math.hypot(...local.slice(axis * 4, axis * 4 + 3));
+    const isAlong = (axis: number) =>
+      !local || local[axis * 5] > (1 - 1e-6) * Math.hypot(...local.slice(axis * 4, axis * 4 + 3));
     const isInPlace = !local || Math.hypot(...local.slice(12, 15)) < 1e-5;
     // A scale on its node would change what a camera sees in many players.
-    const isUnscaled = !up || decompose(world).transform.slice(7).every((scale) => Math.abs(scale - 1) < 1e-4);
-    if (mayBeNode && node >= 0 && isInPlace && isAlong(2) && (!up || isAlong(1)) && isUnscaled) return this.#hierarchy.node(node);
+    const isUnscaled =
+      !up ||
+      decompose(world)
+        .transform.slice(7)
+        .every((scale) => Math.abs(scale - 1) < 1e-4);
+    if (mayBeNode && node >= 0 && isInPlace && isAlong(2) && (!up || isAlong(1)) && isUnscaled)
+      return this.#hierarchy.node(node);
     return this.#hierarchy.addChild(node, `${this.#nameOf(node)} (${kind})`.trim(), local);
   }
 
@@ -99,7 +108,8 @@ export class Optics {
 
   /** From each light to the middle of what is drawn, or to a typical part of it if the light stands there. */
   #typicalDistances(lights: readonly LightState[]): number[] {
-    const box = lights.length > 0 && this.#rest.scene.conventions.lightUnit !== "photometric" ? this.#rest.bounds() : undefined;
+    const box =
+      lights.length > 0 && this.#rest.scene.conventions.lightUnit !== "photometric" ? this.#rest.bounds() : undefined;
     if (!box) return lights.map(() => 1);
     const { min, max } = box;
     const size = Math.hypot(...max.map((value, axis) => value - min[axis]));
@@ -133,7 +143,8 @@ export class Optics {
       const color = now.color.map(toLinear);
       const brightest = Math.max(1, ...color);
       // It is as bright as the original at the typical distance.
-      const share = type === "directional" ? 1 : distance ** 2 * lightAttenuation({ ...now, type: "point", range: 0 }, distance);
+      const share =
+        type === "directional" ? 1 : distance ** 2 * lightAttenuation({ ...now, type: "point", range: 0 }, distance);
       const shines = now.enabled && !pose.removed[node];
       const outer = Math.min(positive(Math.abs(now.outerAngle) / 2), Math.PI / 2 - LEAST);
       const inner = Math.min(positive(Math.abs(now.innerAngle) / 2, 0), outer * 0.999);
@@ -148,7 +159,10 @@ export class Optics {
     };
     const values = read(this.#rest);
     const light = output.use(KHRLightsPunctual).createLight(name).setType(type);
-    light.setColor(values.color as vec3).setIntensity(values.intensity[0]).setRange(values.range?.[0] ?? null);
+    light
+      .setColor(values.color as vec3)
+      .setIntensity(values.intensity[0])
+      .setRange(values.range?.[0] ?? null);
     if (type === "spot") {
       light.setInnerConeAngle(values["spot/innerConeAngle"][0]).setOuterConeAngle(values["spot/outerConeAngle"][0]);
     }
@@ -185,7 +199,9 @@ export class Optics {
         if (!this.#animates) this.#output.warnings.add("GLTF_ANIMATION_DROPPED", this.#nameOf(node), `a ${kind}`);
         else if (path !== VISIBLE) writer.addPointers(property, [path], curve);
         else {
-          const visibility = holder.getExtension(KHRNodeVisibility.EXTENSION_NAME) ?? this.#output.use(KHRNodeVisibility).createVisibility();
+          const visibility =
+            holder.getExtension(KHRNodeVisibility.EXTENSION_NAME) ??
+            this.#output.use(KHRNodeVisibility).createVisibility();
           holder.setExtension(KHRNodeVisibility.EXTENSION_NAME, visibility);
           writer.addPointers(holder, [path], { ...curve, values: new Uint8Array(curve.values), interpolation: "step" });
         }

@@ -37,15 +37,18 @@ export interface AddClipsOptions extends ClipOptions {
 }
 
 function checkType(name: string, value: unknown, type: string): void {
-  if (value !== undefined && typeof value !== type) throw new TypeError(`${name} must be a ${type}, got ${String(value)}`);
+  if (value !== undefined && typeof value !== type)
+    throw new TypeError(`${name} must be a ${type}, got ${String(value)}`);
 }
 
 /** Checks the arguments, and gives the chosen clips with their names. */
 export function chooseClips(scene: Scene, options: GltfOptions & AddClipsOptions, usual: "all" | "none") {
   if (typeof scene?.createPose !== "function") throw new TypeError(`scene must be a scene, got ${String(scene)}`);
-  if (scene.space !== "gltf") throw new RangeError('scene must be loaded in the default space, not with space: "source"');
+  if (scene.space !== "gltf")
+    throw new RangeError('scene must be loaded in the default space, not with space: "source"');
   checkFitOptions(options);
-  for (const name of ["motionOnly", "images", "compress", "extensions"] as const) checkType(name, options[name], "boolean");
+  for (const name of ["motionOnly", "images", "compress", "extensions"] as const)
+    checkType(name, options[name], "boolean");
   for (const name of ["onProgress", "resolveResource"] as const) checkType(name, options[name], "function");
   const { clips = usual === "all" ? scene.clips : [] } = options;
   if (!Array.isArray(clips)) throw new TypeError(`clips must be an array, got ${String(clips)}`);

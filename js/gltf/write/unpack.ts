@@ -21,10 +21,16 @@ export function unpackGLB(bytes: Uint8Array, name: string): Map<string, Uint8Arr
     for (const [index, image] of (json.images ?? []).entries()) {
       const view = json.bufferViews?.[image.bufferView ?? -1];
       if (view?.buffer !== 0) continue;
-      const stem = (image.name ?? "").replace(/[^\p{L}\p{N}_-]+/gu, "_").slice(0, LONGEST_IMAGE_NAME).replace(/\p{Cs}/gu, "");
+      const stem = (image.name ?? "")
+        .replace(/[^\p{L}\p{N}_-]+/gu, "_")
+        .slice(0, LONGEST_IMAGE_NAME)
+        .replace(/\p{Cs}/gu, "");
       const extension = ImageUtils.mimeTypeToExtension(image.mimeType ?? "image/png").replace(/\W/g, "");
       const start = view.byteOffset ?? 0;
-      image.uri = addFile(`${name}-${index}${stem && `-${stem}`}.${extension}`, binary.slice(start, start + view.byteLength));
+      image.uri = addFile(
+        `${name}-${index}${stem && `-${stem}`}.${extension}`,
+        binary.slice(start, start + view.byteLength),
+      );
       image.bufferView = undefined;
       imageViews.add(view);
     }

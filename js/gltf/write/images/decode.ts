@@ -1,4 +1,5 @@
 // Turns an encoded image into pixels, in Node and in a browser. Each library is loaded when first needed.
+import { alphaKind } from "../../../images/alpha.js";
 import { decodeTga, looksLikeTga, type Pixels } from "../../../images/tga.js";
 
 /** 8,192 squared. More is refused before memory is taken for it. */
@@ -80,9 +81,9 @@ async function decodeJpeg(bytes: Uint8Array): Promise<Pixels> {
 
 async function decodeBmp(bytes: Uint8Array): Promise<Pixels> {
   const { decode } = await import("bmp-ts");
-  const { width, height, data, bitPP, maskAlpha } = decode(Buffer.from(bytes), { toRGBA: true });
-  // The decoder leaves zeros where the file has no alpha, and so do many writers.
-  const hasAlpha = bitPP === 32 && maskAlpha !== 0 && data.some((value, i) => i % 4 === 3 && value > 0);
+  const { width, height, data, bitPP } = decode(Buffer.from(bytes), { toRGBA: true });
+  // Many writers leave zeros in a fourth byte that they do not use.
+  const hasAlpha = bitPP === 32 && alphaKind(data) !== "opaque" && data.some((value, i) => i % 4 === 3 && value > 0);
   for (let at = 3; !hasAlpha && at < data.length; at += 4) data[at] = 255;
   return { width, height, data, hasAlpha };
 }
@@ -100,7 +101,9 @@ async function decodeTiff(bytes: Uint8Array): Promise<Pixels> {
 
 async function decodeInBrowser(bytes: Uint8Array): Promise<Pixels> {
   if (typeof createImageBitmap !== "function") throw new Error("only PNG, JPEG, TGA, BMP and TIFF are read here");
-  const bitmap = await createImageBitmap(new Blob([bytes as Uint8Array<ArrayBuffer>]), { colorSpaceConversion: "none" });
+  const bitmap = await createImageBitmap(new Blob([bytes as Uint8Array<ArrayBuffer>]), {
+    colorSpaceConversion: "none",
+  });
   const { width, height } = bitmap;
   const context = new OffscreenCanvas(width, height).getContext("2d") as OffscreenCanvasRenderingContext2D;
   context.drawImage(bitmap, 0, 0);

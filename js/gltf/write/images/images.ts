@@ -32,7 +32,13 @@ function stemOf(picture: Picture): string {
 }
 
 /** Copies one channel into `target`, which has `channels` of them. A smaller source is stretched over it. */
-function copyChannel(source: Pixels, from: number, target: Omit<Pixels, "hasAlpha">, to: number, channels: number): void {
+function copyChannel(
+  source: Pixels,
+  from: number,
+  target: Omit<Pixels, "hasAlpha">,
+  to: number,
+  channels: number,
+): void {
   const { width, height, data } = target;
   if (source.width === width && source.height === height) {
     for (let i = 0; i < width * height; i++) data[i * channels + to] = source.data[i * 4 + from];
@@ -102,7 +108,8 @@ export class Images {
       this.#output.warnings.add("GLTF_IMAGE_DROPPED", labelOf(picture), "not found");
       return false;
     }
-    if (!this.#usable.has(bytes)) this.#usable.set(bytes, Boolean(this.#ownType(bytes) ?? (await this.#pixels(picture))));
+    if (!this.#usable.has(bytes))
+      this.#usable.set(bytes, Boolean(this.#ownType(bytes) ?? (await this.#pixels(picture))));
     return this.#usable.get(bytes) === true;
   }
 
@@ -144,7 +151,9 @@ export class Images {
 
   /** An image of three or four channels, as large as the largest of its sources. */
   async packed(sources: readonly (ChannelSource | undefined)[]): Promise<Texture | null> {
-    const key = sources.map((source) => source && `${this.#idOf(source.picture)} ${source.channel} ${source.inverted}`).join();
+    const key = sources
+      .map((source) => source && `${this.#idOf(source.picture)} ${source.channel} ${source.inverted}`)
+      .join();
     if (!this.#textures.has(key)) this.#textures.set(key, await this.#pack(sources));
     return this.#textures.get(key) ?? null;
   }

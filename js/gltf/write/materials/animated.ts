@@ -24,7 +24,10 @@ export class AnimatedMaterial {
     this.#pose = pose;
     this.#row = row;
     const { materialLayout } = pose.scene;
-    this.rest = toFactors(materialLayout, rest.subarray(row * materialLayout.stride, (row + 1) * materialLayout.stride));
+    this.rest = toFactors(
+      materialLayout,
+      rest.subarray(row * materialLayout.stride, (row + 1) * materialLayout.stride),
+    );
     // A lamp that blinks stays one material, whose emission falls to black.
     let isEverLuminous = this.rest[FACTORS.structure.offset + LUMINOUS] > 0;
     this.curves = timelines.map((timeline) =>

@@ -65,8 +65,12 @@ export function toFactors({ stride, offsets }: Scene["materialLayout"], rows: Fl
 export function staticFactors({ materials, materialLayout }: Scene, material: number, grey: number): Float32Array {
   const plain = { color: [grey, grey, grey], opacity: 1, roughness: 0.8, normalScale: 1, uvScale: [1, 1] };
   const noMaps = Object.fromEntries(MAP_FIELDS.map((field) => [field, -1]));
-  const source: Partial<Record<MaterialField, number | readonly number[]>> = materials[material] ?? { ...plain, ...noMaps };
+  const source: Partial<Record<MaterialField, number | readonly number[]>> = materials[material] ?? {
+    ...plain,
+    ...noMaps,
+  };
   const row = new Float32Array(materialLayout.stride);
-  for (const [field, at] of Object.entries(materialLayout.offsets)) row.set([source[field as MaterialField] ?? 0].flat(), at);
+  for (const [field, at] of Object.entries(materialLayout.offsets))
+    row.set([source[field as MaterialField] ?? 0].flat(), at);
   return toFactors(materialLayout, row);
 }

@@ -41,7 +41,8 @@ async function findSources(scene: Scene, images: Images | undefined, { mesh, str
   const lacking = new Set<MapField>();
   for (const [i, field] of MAP_FIELDS.slice(0, isLit ? undefined : 3).entries()) {
     const stream = field === "streamTexture" ? scene.streamTextures[structure[i]] : undefined;
-    const source = field === "streamTexture" ? stream?.bytes && { ...stream, ...STREAM_PLACEMENT } : scene.textures[structure[i]];
+    const source =
+      field === "streamTexture" ? stream?.bytes && { ...stream, ...STREAM_PLACEMENT } : scene.textures[structure[i]];
     if (!source) continue;
     if (mesh.uvs.length > 0 && (await images?.isUsable(source))) sources[field] = source;
     else lacking.add(field);
@@ -53,7 +54,11 @@ async function findSources(scene: Scene, images: Images | undefined, { mesh, str
 }
 
 /** The rules of the core's AlphaMode. glTF always multiplies every alpha in, so one that is not meant is left out. */
-async function packBaseColor(images: Images | undefined, { texture: color, opacityTexture }: Sources, surface: Surface) {
+async function packBaseColor(
+  images: Images | undefined,
+  { texture: color, opacityTexture }: Sources,
+  surface: Surface,
+) {
   const { alphaMode, fades, hasVertexAlpha } = surface;
   const isAuto = alphaMode === "auto";
   const imageAlpha = async () => (color && images ? (await images.alphaOf(color)).kind : "opaque");
@@ -79,10 +84,18 @@ async function packBaseColor(images: Images | undefined, { texture: color, opaci
 }
 
 /** Roughness goes in green and metalness in blue, which is where a scene's maps have them too. */
-async function packFinish(images: Images, { roughnessTexture: rough, metalnessTexture: metal }: Sources, isMetal: boolean) {
+async function packFinish(
+  images: Images,
+  { roughnessTexture: rough, metalnessTexture: metal }: Sources,
+  isMetal: boolean,
+) {
   const sources = [rough, metal].filter((source) => source !== undefined);
   if (rough && (metal ? metal.bytes === rough.bytes : !isMetal)) return { texture: await images.whole(rough), sources };
-  const channels = [undefined, rough && ({ picture: rough, channel: 1 } as const), metal && ({ picture: metal, channel: 2 } as const)];
+  const channels = [
+    undefined,
+    rough && ({ picture: rough, channel: 1 } as const),
+    metal && ({ picture: metal, channel: 2 } as const),
+  ];
   return sources.length > 0 ? { texture: await images.packed(channels), sources } : undefined;
 }
 
@@ -92,7 +105,8 @@ export async function packMaps(scene: Scene, images: Images | undefined, surface
   const { map, alphaMode, usesVertexAlpha } = await packBaseColor(images, sources, surface);
   const slots: Maps["slots"] = { baseColor: map };
   const { normalTexture: normal, emissiveTexture: emissive } = sources;
-  if (images) slots.metallicRoughness = await packFinish(images, sources, surface.isMetal && !lacking.has("metalnessTexture"));
+  if (images)
+    slots.metallicRoughness = await packFinish(images, sources, surface.isMetal && !lacking.has("metalnessTexture"));
   if (images && emissive) slots.emissive = { texture: await images.whole(emissive), sources: [emissive] };
   if (images && normal) {
     // In glTF green points up the image, unless tangents say otherwise.

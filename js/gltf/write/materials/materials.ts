@@ -13,7 +13,11 @@ import { type PackedMap, packMaps, type Slot } from "./maps.js";
 
 const SLOTS = {
   baseColor: ["setBaseColorTexture", "getBaseColorTextureInfo", "pbrMetallicRoughness/baseColorTexture"],
-  metallicRoughness: ["setMetallicRoughnessTexture", "getMetallicRoughnessTextureInfo", "pbrMetallicRoughness/metallicRoughnessTexture"],
+  metallicRoughness: [
+    "setMetallicRoughnessTexture",
+    "getMetallicRoughnessTextureInfo",
+    "pbrMetallicRoughness/metallicRoughnessTexture",
+  ],
   normal: ["setNormalTexture", "getNormalTextureInfo", "normalTexture"],
   emissive: ["setEmissiveTexture", "getEmissiveTextureInfo", "emissiveTexture"],
 } as const;
@@ -75,7 +79,8 @@ export class Materials {
     let traits = this.#traits.get(mesh);
     if (!traits) {
       const { colors, topology, uvSetNames, tangents } = mesh;
-      const someAlpha = (test: (alpha: number) => boolean) => colors?.some((value, i) => i % 4 === 3 && test(value)) ?? false;
+      const someAlpha = (test: (alpha: number) => boolean) =>
+        colors?.some((value, i) => i % 4 === 3 && test(value)) ?? false;
       const isBlank = this.#scene.conventions.alphaMode === "auto" && !someAlpha((alpha) => alpha > 0);
       const hasVertexAlpha = !isBlank && someAlpha((alpha) => alpha < 1);
       traits = { key: JSON.stringify([topology === "triangles", hasVertexAlpha]), hasVertexAlpha };
@@ -169,16 +174,25 @@ export class Materials {
     paths.emissiveStrength = [`extensions/${name}/emissiveStrength`];
   }
 
-  #setMap(material: Material, slot: Slot, map: PackedMap, paint: Paint & { factors: Float32Array }, mesh: Mesh, paths: Paths): void {
+  #setMap(
+    material: Material,
+    slot: Slot,
+    map: PackedMap,
+    paint: Paint & { factors: Float32Array },
+    mesh: Mesh,
+    paths: Paths,
+  ): void {
     const output = this.#output;
     const [setTexture, getInfo, path] = SLOTS[slot];
     const [{ wrapU, wrapV, uvTransform }] = map.sources;
     const info = material[setTexture](map.texture)[getInfo]() as TextureInfo;
     info.setTexCoord(uvSetOf(mesh, map.sources[0])).setWrapS(WRAPS[wrapU]).setWrapT(WRAPS[wrapV]);
     const placements = new Set(map.sources.map((source) => `${uvSetOf(mesh, source)} ${source.uvTransform}`));
-    if (placements.size > 1) output.warnings.add("GLTF_MATERIAL_APPROXIMATED", material.getName(), "two maps share one image");
+    if (placements.size > 1)
+      output.warnings.add("GLTF_MATERIAL_APPROXIMATED", material.getName(), "two maps share one image");
 
-    const moves = everyValue(paint, "uvOffset").some(Boolean) || everyValue(paint, "uvScale").some((value) => value !== 1);
+    const moves =
+      everyValue(paint, "uvOffset").some(Boolean) || everyValue(paint, "uvScale").some((value) => value !== 1);
     if (!uvTransform && !moves) return;
     const transform = output.use(KHRTextureTransform).createTransform();
     info.setExtension(KHRTextureTransform.EXTENSION_NAME, transform);
@@ -186,12 +200,17 @@ export class Materials {
       const [a, b, c, d, e, f] = output.repair([...uvTransform], material.getName());
       const angle = Math.atan2(-b, a) || 0;
       const [sine, cosine] = [Math.sin(angle), Math.cos(angle)];
-      transform.setOffset([e, f]).setRotation(angle).setScale([Math.hypot(a, b), c * sine + d * cosine]);
+      transform
+        .setOffset([e, f])
+        .setRotation(angle)
+        .setScale([Math.hypot(a, b), c * sine + d * cosine]);
       const isSkewed = Math.abs(c * cosine - d * sine) > 1e-4 * Math.hypot(c, d);
       if (isSkewed) output.warnings.add("GLTF_MATERIAL_APPROXIMATED", material.getName(), "a map is skewed");
       return;
     }
-    transform.setOffset(factorOf(paint.factors, "uvOffset") as vec2).setScale(factorOf(paint.factors, "uvScale") as vec2);
+    transform
+      .setOffset(factorOf(paint.factors, "uvOffset") as vec2)
+      .setScale(factorOf(paint.factors, "uvScale") as vec2);
     paths.uvOffset?.push(`${path}/extensions/${KHRTextureTransform.EXTENSION_NAME}/offset`);
     paths.uvScale?.push(`${path}/extensions/${KHRTextureTransform.EXTENSION_NAME}/scale`);
   }
