@@ -1,7 +1,7 @@
 import { checkIndex, checkType, show } from "./checks.js";
 import { allStrings, stringAt } from "./decode.js";
 import type { ImportedScene } from "./imported.js";
-import { NodePaths, type NodeReference, type NodeSearch } from "./paths.js";
+import { NodePaths, type NodeReference } from "./paths.js";
 import type { AttributeValue, NodeKind, Nodes } from "./types.js";
 
 const KINDS: readonly NodeKind[] = ["empty", "joint", "mesh", "camera", "light"];
@@ -44,7 +44,7 @@ export function attributeReader({ attributes, strings, nodes }: ImportedScene): 
   };
 }
 
-export function createNodes({ nodes }: ImportedScene, readAttributes: AttributeReader): Nodes & NodeSearch {
+export function createNodes({ nodes }: ImportedScene, readAttributes: AttributeReader): Nodes {
   const names = allStrings(nodes.names);
   const count = names.length;
   const paths = new NodePaths(names, nodes.parents);
@@ -92,8 +92,7 @@ export function createNodes({ nodes }: ImportedScene, readAttributes: AttributeR
 export function findNode(nodes: Nodes, node: NodeReference): number {
   const index = typeof node === "string" ? nodes.indexOf(node) : node;
   if (typeof node === "string" && index < 0) {
-    const { find, path } = nodes as Nodes & NodeSearch;
-    const several = find(node).slice(0, 2).map(path).map(show);
+    const several = nodes.find(node).slice(0, 2).map(nodes.path).map(show);
     const advice = several.length > 0 ? `; give one node's path, such as ${several.join(" or ")}` : "";
     throw new RangeError(`no node is named ${show(node)}${advice}`);
   }

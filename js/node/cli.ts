@@ -10,6 +10,7 @@ interface Command {
 const COMMANDS = new Map<string, () => Promise<Command>>([
   ["info", () => import("./info.js")],
   ["sample", () => import("./sample/command.js")],
+  ["events", () => import("./events/command.js")],
   ["view", () => import("./view.js")],
 ]);
 

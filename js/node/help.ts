@@ -1,8 +1,23 @@
+const READING = `How to read:
+  --span declared|keys  Whether a clip lasts as the file declares, or from its first key to its last (default: declared)
+  --unit UNIT         The unit of a BVH file: m, cm, mm, in, ft or a number of metres (default: guessed)`;
+
+const batch = (formats: string, noOut: string): string => `Where it goes:
+  --format ${formats}  (default: the extension of --out, else ${formats.split("|")[0]})
+  -o, --out PATH      A file for one input, or a folder that gets a file for each${noOut}
+  --skip-existing     Leaves out the inputs whose output exists, to resume a run
+  -j, --jobs N        Inputs worked on at once (default: the number of cores, at most 8)
+  --shard K/N         Only part K of the inputs, from 1 to N`;
+
+const STATUS = "The exit status is 0 on success, 1 if an input failed and 2 for a wrong command line.";
+
 const INFO = `rigreel info FILE... [--json]
 
 Prints the format, units, nodes, meshes, skins, clips and warnings of each file.
 
   --json              One JSON object a line, with every list in full
+
+${READING}
 
 Examples:
   rigreel info character.fbx
@@ -11,34 +26,66 @@ Examples:
 
 const SAMPLE = `rigreel sample FILE|FOLDER... [flags]
 
-Writes each node's transform at each frame. Folders are searched for .fbx, .raw3d and .demo3d files and .demo3dx
-folders.
+Writes each node's transform at each frame. Folders are searched for scenes at every depth.
 
-What to sample:
-  --clip NAME         A clip's name or position from 0 (default: the first)
+Which frames:
+  --clip NAME         A clip's name or position from 0 (default: the first that moves something)
   --all-clips         Every clip
   --fps N             Frames a second (default: the file's frame rate, else 30)
   --from S, --to S    The first and last time in seconds (default: the whole clip)
+  --uniform           Leaves out the last frame if its step is short
   --times A,B,...     These times, in place of --fps, --from and --to
-  --nodes GLOB        The nodes whose names match; may be repeated (default: all)
-  --local             Transforms relative to the parent (default: world)
-  --space gltf|source Y up and metres, or the file's own axes and units (default: gltf)
-  --vertices          Deformed mesh positions, in world space
 
-Where it goes:
-  --format csv|jsonl|npz  (default: the extension of --out, else csv)
-  -o, --out PATH      A file for one input, or a folder that gets a file for each (default: standard output)
-  --skip-existing     Leaves out the inputs whose output exists, to resume a run
-  -j, --jobs N        Inputs worked on at once (default: the number of cores, at most 8)
-  --shard K/N         Only part K of the inputs, from 1 to N
+Which nodes:
+  --nodes GLOB        The nodes whose names or paths match; may be repeated (default: all)
+  --joints            The skeleton alone
+  --humanoid          The same 55 joints under the same names for every human rig
+  --drawn             Leaves out the rows in which a node is not drawn
+  --onto CHARACTER    Puts each input's motion on this character, and samples that
+
+Which numbers:
+  --local             Transforms relative to the parent (default: world)
+  --in-place          Takes the root's travel out
+  --velocities        Linear and angular velocity
+  --vertices          Deformed mesh positions, in world space
+  --rig               NPZ: local and world transforms, the rest pose, and with --vertices the faces and skin
+  --space gltf|source Y up and metres, or the file's own axes and units (default: gltf)
+
+${READING}
+
+${batch("csv|jsonl|npz", " (default: standard output)")}
 
 Examples:
   rigreel sample walk.fbx --fps 60 --nodes '*Hand' > hands.csv
   rigreel sample walk.fbx --clip Run --times=0,0.5,1 --local --format jsonl
-  rigreel sample character.fbx --all-clips --vertices --out character.npz
-  rigreel sample takes/ --format npz --out arrays/ --skip-existing
+  rigreel sample character.fbx --all-clips --rig --vertices --out character.npz
+  rigreel sample takes/ --humanoid --fps 30 --uniform --format npz --out arrays/ --skip-existing
 
-The exit status is 0 on success, 1 if an input failed and 2 for a wrong command line.
+${STATUS}
+`;
+
+const EVENTS = `rigreel events FILE|FOLDER... [flags]
+
+Lists every appearance, disappearance, hand-over, and change of mesh, layer or user data, at its exact time.
+
+What to list:
+  --clip NAME         A clip's name or position from 0 (default: the first that moves something)
+  --all-clips         Every clip
+  --from S, --to S    The first and last time in seconds (default: the whole clip)
+  --nodes GLOB        The nodes whose names or paths match; may be repeated (default: all)
+  --lifetimes         A row for each stay of each load: from, to and distance travelled
+  --fps N             How often --lifetimes reads positions (default: the file's frame rate, else 30)
+  --space gltf|source Y up and metres, or the file's own axes and units (default: gltf)
+
+${READING}
+
+${batch("csv|jsonl", " (default: standard output)")}
+
+Examples:
+  rigreel events line.raw3d --nodes 'Aisle2/Box*' > events.csv
+  rigreel events line.raw3d --lifetimes --out stays.csv
+
+${STATUS}
 `;
 
 const VIEW = `rigreel view [FILE] [--port N]
@@ -52,11 +99,12 @@ Examples:
   rigreel view line.raw3d --port 8080
 `;
 
-const OVERVIEW = `rigreel reads FBX files, RAW3D recordings and Demo3D projects.
+const OVERVIEW = `rigreel reads FBX, glTF, VRM and BVH files, RAW3D recordings and Demo3D projects.
 
 Usage:
   rigreel info FILE... [--json]           Say what a file holds
   rigreel sample FILE|FOLDER... [flags]   Write transforms or vertices as CSV, JSON Lines or NPZ
+  rigreel events FILE|FOLDER... [flags]   List what happened in a recording, and when
   rigreel view [FILE] [--port N]          Serve the viewer on this machine
   rigreel COMMAND --help
   rigreel --version
@@ -65,9 +113,10 @@ Examples:
   rigreel info character.fbx
   rigreel sample walk.fbx --fps 60 --nodes '*Hand' > hands.csv
   rigreel sample takes/ --format npz --out arrays/ --skip-existing
+  rigreel events line.raw3d --lifetimes
   rigreel view line.raw3d
 `;
 
-const PAGES: Record<string, string> = { info: INFO, sample: SAMPLE, view: VIEW };
+const PAGES: Record<string, string> = { info: INFO, sample: SAMPLE, events: EVENTS, view: VIEW };
 
 export const help = (command: string | undefined): string => (command ? `Usage: ${PAGES[command]}` : OVERVIEW);

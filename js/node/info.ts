@@ -1,13 +1,14 @@
 // `rigreel info`: what a file holds.
-import type { Scene } from "rigreel";
+import type { Format, Scene } from "rigreel";
 import { parseArguments } from "./arguments.js";
 import { findInputs } from "./inputs.js";
 import { describeWarning, openScene } from "./open.js";
+import { LOAD_FLAGS, parseLoadFlags } from "./scene-flags.js";
 import { counted, describeError, printable, report, toJson, writeOutput } from "./terminal.js";
 
 const MOST_LISTED = 40;
 const MOST_INDENTED = 12;
-const FORMAT_NAMES = { fbx: "FBX", raw3d: "RAW3D", demo3d: "Demo3D" };
+const MIXED_CASE_NAMES: Partial<Record<Format, string>> = { demo3d: "Demo3D", gltf: "glTF" };
 const UNITS = new Map([
   [1000, "kilometres"],
   [1, "metres"],
@@ -45,6 +46,7 @@ function gatherFacts(path: string, scene: Scene) {
     materials: scene.materials.map(({ name }) => ({ name })),
     textures: scene.textures.map(({ name, path, bytes }) => ({ name, path, found: bytes !== undefined })),
     clips: scene.clips.map(({ name, start, duration, keyRange }) => ({ name, start, duration, keyRange })),
+    defaultClip: scene.defaultClip ? scene.clips.indexOf(scene.defaultClip) : -1,
     warnings: scene.warnings.map(({ code, message }) => ({ code, message })),
   };
 }
@@ -72,6 +74,14 @@ function treeLines(nodes: Facts["nodes"]): string[] {
   return lines;
 }
 
+/** With the span of its keys where that is not the clip's own. */
+function describeClip({ name, duration, keyRange }: Facts["clips"][number]): string {
+  const [first, last] = keyRange.map((time) => Number(time.toFixed(3)));
+  const agrees = first === 0 && last === Number(duration.toFixed(3));
+  const keys = first === last ? "no motion" : `keys from ${first} to ${last} s`;
+  return `${name || "(no name)"}: ${rounded(duration)} s${agrees ? "" : `, ${keys}`}`;
+}
+
 function describe(facts: Facts): string {
   const { meshes, axes, metersPerUnit } = facts;
   const lines = [facts.file];
@@ -83,7 +93,7 @@ function describe(facts: Facts): string {
   };
   const meshName = (mesh: number): string => meshes[mesh].name || `mesh ${mesh}`;
 
-  fact("Format", `${FORMAT_NAMES[facts.format]} ${facts.version}`.trim());
+  fact("Format", `${MIXED_CASE_NAMES[facts.format] ?? facts.format.toUpperCase()} ${facts.version}`.trim());
   if (facts.exporter) fact("Exporter", facts.exporter);
   fact("Units", `${rounded(metersPerUnit)} m (${UNITS.get(rounded(metersPerUnit)) ?? "custom"})`);
   fact("Axes", `right ${axes.right}, up ${axes.up}, front ${axes.front}`);
@@ -105,19 +115,22 @@ function describe(facts: Facts): string {
   );
   fact("Materials", facts.materials.length);
   fact("Textures", facts.textures.length);
-  const clips = facts.clips.map(({ name, duration }) => `${name || "(no name)"}: ${rounded(duration)} s`);
+  const clips = facts.clips.map(
+    (clip, i) => describeClip(clip) + (i === facts.defaultClip && facts.clips.length > 1 ? " (default)" : ""),
+  );
   list("Clips", clips, clips.length, Infinity);
   list("Warnings", facts.warnings.map(describeWarning));
   return `${lines.map(printable).join("\n")}\n`;
 }
 
 export async function run(args: string[]): Promise<void> {
-  const { values, paths } = parseArguments(args, { json: { type: "boolean" } });
+  const { values, paths } = parseArguments(args, { ...LOAD_FLAGS, json: { type: "boolean" } });
+  const options = parseLoadFlags(values);
   let gap = "";
   for (const { path } of findInputs(paths).inputs) {
     let scene: Scene | undefined;
     try {
-      scene = await openScene(path, {}, true);
+      scene = await openScene(path, { ...options, imageFolders: [] });
       const facts = gatherFacts(path, scene);
       await writeOutput(values.json ? `${toJson(facts)}\n` : gap + describe(facts));
       gap = "\n";

@@ -1,6 +1,6 @@
 // Turns the paths of a command line into a list of scenes.
-import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { basename, dirname, extname, join, resolve } from "node:path";
 import { isProjectFolderName, isProjectModel } from "./resources.js";
 import { describeError, report, UsageError } from "./terminal.js";
 
@@ -11,7 +11,19 @@ export interface Input {
   name: string;
 }
 
-export const hasSceneExtension = (path: string): boolean => /\.(fbx|raw3d|demo3dx?)$/i.test(path);
+const SEARCHED = ".fbx, .glb, .gltf, .vrm, .bvh, .raw3d or .demo3d file and no .demo3dx folder";
+
+/** Of the formats that other scenes are converted to. */
+export const isInterchangeFile = (path: string): boolean => /\.(glb|gltf|vrm|bvh)$/i.test(path);
+
+/** Not ".zip", which opens when it is named but in a folder is as likely to be anything else. */
+export const hasSceneExtension = (path: string): boolean =>
+  /\.(fbx(\.gz)?|raw3d|demo3dx?)$/i.test(path) || isInterchangeFile(path);
+
+export function stemOf(name: string): string {
+  const unzipped = name.replace(/(?<=\.\w+)\.gz$/i, "");
+  return unzipped.slice(0, unzipped.length - extname(unzipped).length);
+}
 
 /** Follows links; undefined for whatever cannot be reached. */
 export function statusOf(path: string): Stats | undefined {
@@ -24,6 +36,18 @@ export function statusOf(path: string): Stats | undefined {
 
 const isSearched = (path: string): boolean => !isProjectFolderName(resolve(path)) && !!statusOf(path)?.isDirectory();
 
+/** Why an entry of a folder cannot be read, if it might be a scene or hold one. */
+function faultOf(entry: Dirent, path: string): string | undefined {
+  const isScene = hasSceneExtension(entry.name);
+  if (entry.isFile() && !isScene) return undefined;
+  const status = statusOf(path);
+  // Node reads a name as UTF-8, and cannot find it again by what is left of one that is not.
+  if (!status && entry.name.includes("\ufffd")) return "its name is not UTF-8. Rename it, for instance with convmv.";
+  return isScene && status && !status.isFile() && !status.isDirectory()
+    ? "is a pipe or a device, not a file"
+    : undefined;
+}
+
 /** In the order of the names' code units, which no locale or file system changes. */
 function* search(folder: string, prefix: string, ancestors: string[]): Generator<Input> {
   try {
@@ -34,7 +58,9 @@ function* search(folder: string, prefix: string, ancestors: string[]): Generator
       // Among them are the "._NAME.fbx" companions that macOS leaves, which are no scenes.
       if (entry.name.startsWith(".")) continue;
       const input = { path: join(folder, entry.name), name: join(prefix, entry.name) };
-      if (!entry.isFile() && isSearched(input.path)) yield* search(input.path, input.name, [...ancestors, real]);
+      const fault = faultOf(entry, input.path);
+      if (fault) report("error", `${input.path}: ${fault}`);
+      else if (!entry.isFile() && isSearched(input.path)) yield* search(input.path, input.name, [...ancestors, real]);
       else if (hasSceneExtension(entry.name)) yield input;
     }
   } catch (error) {
@@ -56,8 +82,14 @@ export function findInputs(paths: string[]): { inputs: Input[]; searched: boolea
       continue;
     }
     const found = [...search(path, folders.size > 1 ? basename(resolve(path)) : "", [])];
-    if (found.length === 0) report("error", `${path}: holds no .fbx, .raw3d or .demo3d file and no .demo3dx folder`);
+    if (found.length === 0) report("error", `${path}: holds no ${SEARCHED}`);
     found.forEach(add);
   }
   return { inputs: [...byPath.values()], searched: folders.size > 0 };
+}
+
+/** For a path that every input needs, so that it fails once and not for each of them. */
+export function checkExists(flag: string, path: string): string {
+  if (!statusOf(path)) throw new Error(`${flag} ${path}: no such file or directory`);
+  return path;
 }

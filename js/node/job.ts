@@ -1,7 +1,7 @@
-// A worker thread of `rigreel sample`. It works on one task at a time; sample/pool.ts is the other end.
+// A worker thread of a batch. It works on one task at a time; batch/pool.ts is the other end.
 import { once } from "node:events";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
-import { runTask } from "./sample/task.js";
+import { runTask } from "./batch/task.js";
 
 const port = parentPort as MessagePort;
 

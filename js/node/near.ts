@@ -1,6 +1,5 @@
-import { quote } from "./terminal.js";
+import { quoteList } from "./terminal.js";
 
-const SHOWN = 6;
 const COMPARED_LENGTH = 64;
 
 /** The fewest insertions, deletions, changes and swaps of neighbours that turn one into the other. */
@@ -43,7 +42,5 @@ export function nearMatches(wanted: string, names: Iterable<string>): string {
     .filter(({ distance }) => distance < reach + 1)
     .sort((a, b) => a.distance - b.distance)
     .map(({ name }) => name);
-  const list = (some: string[]): string =>
-    some.slice(0, SHOWN).map(quote).join(", ") + (some.length > SHOWN ? ` and ${some.length - SHOWN} more` : "");
-  return near.length > 0 ? `Near matches: ${list(near)}.` : `Choose from ${list(all)}.`;
+  return near.length > 0 ? `Near matches: ${quoteList(near)}.` : `Choose from ${quoteList(all)}.`;
 }

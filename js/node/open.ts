@@ -1,18 +1,50 @@
-import { readFileSync } from "node:fs";
+// Loads a scene from the disk.
 import { type LoadOptions, load, type Scene, type Warning } from "rigreel";
+import { readWhole } from "./read.js";
 import { isProjectModel, Resources, sceneFile } from "./resources.js";
 
-/** Loads a file or a Demo3D folder. Images beside a file are looked for only if `findImages` is set. */
-export function openScene(path: string, options: LoadOptions, findImages = false): Promise<Scene> {
+export interface OpenOptions extends LoadOptions {
+  /** Images are looked for only if this is given: beside the file, and then in these folders. */
+  imageFolders?: readonly string[];
+}
+
+/** A file or a Demo3D folder, read and not yet parsed. */
+export interface SceneFile {
+  bytes: Uint8Array;
+  resolveResource: LoadOptions["resolveResource"];
+  /** The real paths of what `resolveResource` has given. */
+  resourcePaths: Set<string>;
+}
+
+export async function readScene(path: string, imageFolders?: readonly string[]): Promise<SceneFile> {
   const file = sceneFile(path);
-  const bytes = readFileSync(file);
-  if (!findImages && !isProjectModel(file)) return load(bytes, options);
-  const resources = new Resources(file);
-  const resolveResource = (written: string): Uint8Array | undefined => {
-    const found = resources.find(written);
-    return found === undefined ? undefined : readFileSync(found);
+  const bytes = await readWhole(file);
+  const resourcePaths = new Set<string>();
+  if (!imageFolders && !isProjectModel(file)) return { bytes, resolveResource: undefined, resourcePaths };
+  const places = [Resources.beside(file), ...(imageFolders ?? []).map(Resources.imagesIn)];
+  const resolveResource = async (written: string): Promise<Uint8Array | undefined> => {
+    const found = places.map((place) => place.find(written)).find(Boolean);
+    if (found === undefined) return undefined;
+    resourcePaths.add(found);
+    return readWhole(found);
   };
+  return { bytes, resolveResource, resourcePaths };
+}
+
+export function parseScene({ bytes, resolveResource }: SceneFile, options: LoadOptions): Promise<Scene> {
   return load(bytes, { ...options, resolveResource });
 }
 
-export const describeWarning = ({ code, message }: Warning): string => `${message} [${code}]`;
+export async function openScene(path: string, { imageFolders, ...options }: OpenOptions): Promise<Scene> {
+  return parseScene(await readScene(path, imageFolders), options);
+}
+
+/** The flags that do what the library's messages ask of its options. */
+const FLAGS: Record<string, string> = { CLIP_SPAN_MISMATCH: "--span keys", BVH_UNIT_GUESSED: "--unit" };
+
+export const describeWarning = ({ code, message }: { code: string; message: string }): string =>
+  `${message}${code in FLAGS ? ` (on the command line: ${FLAGS[code]})` : ""} [${code}]`;
+
+/** Without those about images, for a scene whose images were not looked for. */
+export const motionWarnings = ({ warnings }: Scene): Warning[] =>
+  warnings.filter(({ code }) => code !== "FBX_RESOURCE_MISSING");

@@ -1,8 +1,8 @@
 // Finds the files that a scene refers to, without leaving the scene's own folder.
 import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { isImageName, otherImageNames } from "../images/names.js";
 
-const IMAGE = /\.(png|jpe?g|gif|webp|avif|bmp|tiff?|dds|psd|exr|ktx2|hdr|tga)$/i;
 const PROJECT_MODEL = "model.demo3dx";
 /** A scene may lie at the top of a huge tree, such as a home folder. */
 const MOST_SEARCHED_ENTRIES = 50_000;
@@ -28,17 +28,36 @@ const fold = (name: string): string => name.normalize().toLowerCase();
 
 export class Resources {
   readonly #folder: string;
-  readonly #imagesOnly: boolean;
+  readonly #allows: (path: string) => boolean;
   readonly #listings = new Map<string, Dirent[]>();
   #byName: Map<string, string[]> | undefined;
 
-  constructor(file: string) {
-    this.#folder = realpathSync(dirname(file));
-    this.#imagesOnly = !isProjectModel(file);
+  private constructor(folder: string, allows: (path: string) => boolean) {
+    this.#folder = realpathSync(folder);
+    this.#allows = allows;
   }
 
-  /** The real path of what the scene calls `written`: by its relative path, then by its name, both in any case. */
+  static imagesIn(folder: string): Resources {
+    return new Resources(folder, isImageName);
+  }
+
+  /** Images, a .gltf file's buffers, and all of a Demo3D folder. It sees each folder as it is when first searched. */
+  static beside(file: string): Resources {
+    const isBuffer = (path: string): boolean => /\.(gltf|glb|vrm)$/i.test(file) && /\.(bin|glbin|glbuf)$/i.test(path);
+    return new Resources(dirname(file), (path) => isProjectModel(file) || isImageName(path) || isBuffer(path));
+  }
+
+  /** The real path of what the scene calls `written`, or else of an image that differs from it in its extension. */
   find(written: string): string | undefined {
+    for (const name of [written, ...otherImageNames(written)]) {
+      const found = this.#findExactly(name);
+      if (found !== undefined) return found;
+    }
+    return undefined;
+  }
+
+  /** By its relative path, then by its name, both in any case. */
+  #findExactly(written: string): string | undefined {
     const parts = written.split(/[\\/]/).filter((part) => part !== "" && part !== ".");
     if (parts.length === 0) return undefined;
     return this.#admit(this.#follow(parts)) ?? this.#namesakes(parts).map(this.#admit).find(Boolean);
@@ -49,7 +68,7 @@ export class Resources {
     try {
       // Judged by where it really is, since a link can lead anywhere.
       const real = realpathSync(path);
-      const allowed = isInside(this.#folder, real) && (!this.#imagesOnly || IMAGE.test(real));
+      const allowed = isInside(this.#folder, real) && this.#allows(real);
       return allowed && statSync(real).isFile() ? real : undefined;
     } catch {
       return undefined;

@@ -14,6 +14,13 @@ export const printable = (text: string): string => text.replace(UNSAFE, escapeCh
 
 export const quote = (text: string): string => `"${text}"`;
 
+const MOST_QUOTED = 6;
+
+/** The first few, and how many more there are. */
+export const quoteList = (texts: readonly string[]): string =>
+  texts.slice(0, MOST_QUOTED).map(quote).join(", ") +
+  (texts.length > MOST_QUOTED ? ` and ${texts.length - MOST_QUOTED} more` : "");
+
 /** JSON that is safe on a terminal too; the extra escapes read back as the same text. */
 export const toJson = (value: unknown, indent?: number): string =>
   JSON.stringify(value, undefined, indent).replace(UNSAFE, (found) =>

@@ -1,12 +1,12 @@
 // `rigreel view`: serves the viewer, and one scene with its resources, to this machine alone.
 import { once } from "node:events";
-import { accessSync, constants } from "node:fs";
+import { accessSync, constants, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename, dirname, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { parseArguments, parseNumber } from "./arguments.js";
+import { optionalNumber, parseArguments } from "./arguments.js";
 import { isProjectModel, Resources, sceneFile } from "./resources.js";
 import { describeError, printable, UsageError, writeOutput } from "./terminal.js";
 
@@ -28,9 +28,10 @@ function prepare(path: string): Served {
   try {
     const file = resolve(sceneFile(path));
     accessSync(file, constants.R_OK);
+    if (!statSync(file).isFile()) throw new Error("is a pipe or a device, not a file");
     // Every Demo3D folder's model has the same name, so the folder's goes with it.
     const name = isProjectModel(file) ? `${basename(dirname(file))}/${basename(file)}` : basename(file);
-    return { file, name, resources: new Resources(file) };
+    return { file, name, resources: Resources.beside(file) };
   } catch (error) {
     throw new Error(`${path}: ${describeError(error)}`);
   }
@@ -40,7 +41,10 @@ function locate(url: URL, served: Served | undefined): string | URL | undefined 
   if (url.pathname === "/") return VIEWER;
   if (!served || !url.pathname.startsWith("/files/")) return undefined;
   const path = decodeURIComponent(url.pathname.slice("/files/".length));
-  return path === served.name ? served.file : served.resources.find(path || (url.searchParams.get("find") ?? ""));
+  if (path !== served.name) return served.resources.find(path || (url.searchParams.get("find") ?? ""));
+  // Each load of the scene sees the folder afresh, with the images that have been copied there since.
+  served.resources = Resources.beside(served.file);
+  return served.file;
 }
 
 async function respond(request: IncomingMessage, response: ServerResponse, served: Served | undefined): Promise<void> {
@@ -88,7 +92,7 @@ export async function run(args: string[]): Promise<void> {
   const { values, paths } = parseArguments(args, { port: { type: "string", short: "p" } });
   if (paths.length > 1) throw new UsageError(`view opens one file, and got ${paths.length}`);
   const isPort = (port: number): boolean => Number.isInteger(port) && port >= 0 && port <= 65535;
-  const port = values.port === undefined ? undefined : parseNumber("--port", values.port, "0 to 65535", isPort);
+  const port = optionalNumber("--port", values.port, "0 to 65535", isPort);
   const served = paths.length > 0 ? prepare(paths[0]) : undefined;
 
   const server = createServer((request, response) =>

@@ -244,7 +244,7 @@ test("numbers are as short as NumPy prints them, and read back as the same float
   ]);
   const fbx = new Fbx();
   for (let i = 0; i < values.length; i += 3) fbx.node("n", { translation: [...values.subarray(i, i + 3)] });
-  const csv = workspace(t, { "n.fbx": fbx.binary() }).output("sample", "n.fbx", "--local", "--space", "source");
+  const csv = workspace(t, { "n.fbx": fbx.binary() }).run("sample", "n.fbx", "--local", "--space", "source").stdout;
   const printed = readCsv(csv).flatMap((row) => columns(row, ["x", "y", "z"]));
   const shortest = python("import numpy\nreply([str(x) for x in numpy.frombuffer(data, '<f4')])", values);
   assert.deepEqual(

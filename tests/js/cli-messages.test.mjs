@@ -137,10 +137,18 @@ test("--version and --help, whose flags are those of the manual", (t) => {
   const { output } = workspace(t);
   const project = (name) => readFileSync(new URL(`../../${name}`, import.meta.url), "utf8");
   assert.equal(String(output("--version")), `${JSON.parse(project("package.json")).version}\n`);
-  for (const args of [[], ["-h"], ["help", "view"], ["info", "--help"], ["sample", "a.fbx", "--help"]]) {
+  const manual = ["command-line", "sampling", "events"].map((page) => project(`docs/${page}.md`)).join();
+  for (const args of [
+    [],
+    ["-h"],
+    ["help", "view"],
+    ["info", "--help"],
+    ["sample", "a.fbx", "--help"],
+    ["events", "-h"],
+  ]) {
     const help = String(output(...args));
     assert.match(help, /Examples:\n {2}rigreel /);
-    for (const flag of help.match(/--[a-z-]+/g)) assert.ok(project("docs/command-line.md").includes(flag), flag);
+    for (const flag of help.match(/--[a-z-]+/g)) assert.ok(manual.includes(flag), flag);
   }
 });
 
@@ -150,9 +158,14 @@ test("sample says when its defaults miss the motion, and the flags that it gives
   fbx.clip("Late", { stop: 1 }).animate(fbx.node("n"), "Lcl Translation", { x: { times: [2, 3], values: [0, 5] } });
   fbx.mesh("m", { points: [0, 0, 0], polygons: [[0]] });
   const { run, output } = workspace(t, { "a.fbx": fbx.binary() });
-  assert.match(run("sample", "a.fbx").stderr, /first clip has no motion, but "Late" has/);
-  assert.match(run("sample", "a.fbx", "--clip=Late").stderr, /outside its declared span\. Use --from=2 --to=3\./);
-  assert.match(String(output("sample", "a.fbx", "--clip=Late", "--from=2", "--to=3")), /^3,n,5,/m);
+  assert.match(run("sample", "a.fbx").stderr, /took the clip "Late" and passed over "Take 001"/);
+  assert.match(run("sample", "a.fbx", "--clip=Late").stderr, /outside its declared span\. Use --span keys\./);
+  assert.match(String(output("sample", "a.fbx", "--span=keys")), /^1,n,5,/m);
+  assert.match(
+    String(output("info", "a.fbx")),
+    /Take 001: 1 s, no motion\n +Late: 1 s, keys from 2 to 3 s \(default\)/,
+  );
+  assert.equal(JSON.parse(output("info", "a.fbx", "--json")).defaultClip, 1);
   assert.match(run("sample", "a.fbx", "--vertices", "--nodes=n").stderr, /no mesh on the chosen nodes/);
   assert.match(run("sample", "a.fbx", "--out=a.json").stderr, /would hold CSV/);
 });

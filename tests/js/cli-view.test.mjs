@@ -77,3 +77,19 @@ test("what cannot be opened is refused before the server starts", (t) => {
   assert.match(run("view", "absent.fbx").stderr, /absent\.fbx: no such file/);
   assert.match(run("view", ".").stderr, /no Model\.demo3dx/);
 });
+
+test("an image that was copied beside the model is found after a reload", async (t) => {
+  const space = workspace(t, { "a.fbx": "scene" });
+  const { get, find } = await serve(space, "a.fbx", "--port", "0");
+  assert.equal(await find("wall.tga"), 404);
+  space.write("maps/wall.png", "image");
+  await get("/files/a.fbx");
+  assert.equal(await find("wall.tga"), "image");
+});
+
+test("a .gltf is served with its buffers", async (t) => {
+  const space = workspace(t, { "a.gltf": "{}", "a.fbx": "scene", "a data.bin": "buffer", "notes.txt": "private" });
+  const [gltf, fbx] = [await serve(space, "a.gltf", "--port=0"), await serve(space, "a.fbx", "--port=0")];
+  assert.deepEqual([await gltf.find("a data.bin"), await gltf.find("notes.txt")], ["buffer", 404]);
+  assert.equal(await fbx.find("a data.bin"), 404);
+});

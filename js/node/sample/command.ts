@@ -1,92 +1,101 @@
-// `rigreel sample`: plans the batch, runs it and reports on it.
-import { statusOf } from "../inputs.js";
-import { counted, report, showProgress, writeOutput } from "../terminal.js";
-import { destinationFor, removeLeftovers, removePartial } from "./files.js";
-import { plan } from "./plan.js";
-import type { Channel } from "./pool.js";
-import { parseSampleArguments } from "./settings.js";
-import type { Task } from "./task.js";
+// `rigreel sample`: its flags.
+import type { LoadOptions } from "rigreel";
+import { parseArguments, parseNumber, refuseTogether } from "../arguments.js";
+import { BATCH_FLAGS, parseBatch } from "../batch/flags.js";
+import { runBatch } from "../batch/run.js";
+import { checkExists } from "../inputs.js";
+import { LOAD_FLAGS, parseFps, parseLoadFlags, parseRange, RANGE_FLAGS, type TimeRange } from "../scene-flags.js";
+import type { ClipChoice } from "../selection.js";
+import { UsageError } from "../terminal.js";
 
-const PROGRESS_MILLISECONDS = 200;
+const FORMATS = ["csv", "jsonl", "npz"] as const;
 
-/** Returns the function that stops it. */
-function startProgress(tasks: Task[], progress: Float32Array): () => void {
-  const show = (): void => {
-    const percent = Math.floor((100 * progress.reduce((sum, part) => sum + part, 0)) / tasks.length);
-    const done = progress.filter((part) => part === 1).length;
-    const current = tasks[progress.findIndex((part) => part < 1)]?.input ?? "";
-    showProgress(`${percent}%  ${tasks.length > 1 ? `${done} of ${tasks.length} done  ` : ""}${current}`);
-  };
-  // At once too, since loading holds the thread when there is one job.
-  if (tasks.length > 0) show();
-  const timer = setInterval(show, PROGRESS_MILLISECONDS);
-  return () => {
-    clearInterval(timer);
-    showProgress("");
-  };
+export interface SampleSettings extends ClipChoice, TimeRange {
+  command: "sample";
+  load: LoadOptions;
+  fps: number | undefined;
+  times: number[] | undefined;
+  uniform: boolean;
+  nodes: string[];
+  skeleton: "joints" | "humanoid" | undefined;
+  drawn: boolean;
+  onto: string | undefined;
+  inPlace: boolean;
+  local: boolean;
+  vertices: boolean;
+  velocities: boolean;
+  rig: boolean;
+  format: (typeof FORMATS)[number];
+  toTerminal: boolean;
 }
 
-function cleanUpOnSignal(running: Set<Task>): void {
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
-    process.once(signal, () => {
-      showProgress("");
-      for (const { destination } of running) removePartial(destination?.partial);
-      // With the handler gone this ends the process, and the shell learns why.
-      process.kill(process.pid, signal);
-    });
+const FLAGS = {
+  ...LOAD_FLAGS,
+  ...RANGE_FLAGS,
+  ...BATCH_FLAGS,
+  clip: { type: "string" },
+  "all-clips": { type: "boolean" },
+  fps: { type: "string" },
+  times: { type: "string" },
+  uniform: { type: "boolean" },
+  nodes: { type: "string", multiple: true },
+  joints: { type: "boolean" },
+  humanoid: { type: "boolean" },
+  drawn: { type: "boolean" },
+  onto: { type: "string" },
+  "in-place": { type: "boolean" },
+  local: { type: "boolean" },
+  space: { type: "string" },
+  vertices: { type: "boolean" },
+  velocities: { type: "boolean" },
+  rig: { type: "boolean" },
+} as const;
+
+function checkFormat({ format, toTerminal, vertices, local, velocities, rig, drawn }: SampleSettings): void {
+  if (format === "npz" && toTerminal) throw new UsageError("NPZ is binary: give --out or redirect the output");
+  if (format === "npz" && drawn)
+    throw new UsageError('--drawn leaves out rows of a table. An NPZ has "drawn" as a mask.');
+  if (format !== "npz" && rig) throw new UsageError("--rig adds arrays to an NPZ. Use --format npz.");
+  if (format === "csv" && vertices && (local || velocities)) {
+    const flag = local ? "--local" : "--velocities";
+    throw new UsageError(`${flag} has no effect on a CSV of vertices, which holds their world positions alone`);
   }
 }
 
 export async function run(args: string[]): Promise<void> {
-  const { settings, batch } = parseSampleArguments(args);
-  const assignments = plan(batch, settings.format).filter(
-    ({ output }) => !(batch.skipExisting && output !== undefined && statusOf(output)?.isFile()),
-  );
-  const progress = new Float32Array(new SharedArrayBuffer(4 * assignments.length));
-  const tasks = assignments.map(({ input, output }, i): Task => {
-    const destination = output === undefined ? undefined : destinationFor(output);
-    return { input, destination, progress: progress.subarray(i, i + 1) };
-  });
-  const destinations = tasks.flatMap(({ destination }) => destination ?? []);
-  removeLeftovers(destinations);
-
-  const running = new Set<Task>();
-  let failures = 0;
-  let headerPrinted = false;
-  const open = (task: Task): Channel => {
-    running.add(task);
-    let atHeader = settings.format === "csv";
-    return {
-      async send(bytes) {
-        const repeatsHeader = atHeader && headerPrinted;
-        [atHeader, headerPrinted] = [false, true];
-        if (!repeatsHeader) await writeOutput(bytes);
-      },
-      finish({ warnings, error }) {
-        running.delete(task);
-        task.progress[0] = 1;
-        for (const warning of warnings) report("warning", `${task.input}: ${warning}`);
-        if (error === undefined) return;
-        failures++;
-        report("error", `${task.input}: ${error}`);
-      },
-    };
+  const { values, paths } = parseArguments(args, FLAGS);
+  refuseTogether(values, [
+    ["clip", "all-clips"],
+    ["times", "fps"],
+    ["times", "from"],
+    ["times", "to"],
+    ["times", "uniform"],
+    ["humanoid", "joints"],
+    ["humanoid", "nodes"],
+  ]);
+  const batch = parseBatch(values, paths, FORMATS);
+  const settings: SampleSettings = {
+    command: "sample",
+    load: parseLoadFlags(values),
+    ...parseRange(values),
+    clip: values.clip,
+    allClips: !!values["all-clips"],
+    fps: parseFps(values.fps),
+    times: values.times?.split(",").map((time) => parseNumber("--times", time, "seconds between commas")),
+    uniform: !!values.uniform,
+    nodes: values.nodes ?? [],
+    skeleton: (["joints", "humanoid"] as const).find((flag) => values[flag]),
+    drawn: !!values.drawn,
+    onto: values.onto,
+    inPlace: !!values["in-place"],
+    local: !!values.local,
+    vertices: !!values.vertices,
+    velocities: !!values.velocities,
+    rig: !!values.rig,
+    format: batch.format,
+    toTerminal: batch.toTerminal,
   };
-
-  if (destinations.some(({ partial }) => partial)) cleanUpOnSignal(running);
-  const stopProgress = process.stderr.isTTY && !settings.toTerminal ? startProgress(tasks, progress) : undefined;
-  try {
-    const jobs = Math.min(batch.jobs, tasks.length);
-    if (jobs > 1) await (await import("./pool.js")).runOnThreads(tasks, settings, jobs, open);
-    else {
-      const { runTask } = await import("./task.js");
-      for (const task of tasks) {
-        const { send, finish } = open(task);
-        finish(await runTask(task, settings, send));
-      }
-    }
-  } finally {
-    stopProgress?.();
-  }
-  if (failures > 0 && tasks.length > 1) report("error", `${failures} of ${counted(tasks.length, "input")} failed`);
+  checkFormat(settings);
+  const helpers = values.onto === undefined ? [] : [checkExists("--onto", values.onto)];
+  await runBatch({ ...batch, helpers }, settings);
 }

@@ -1,15 +1,13 @@
-import { printable } from "../terminal.js";
-import type { Sampler } from "./sampler.js";
-import type { Take } from "./selection.js";
+import { csvCell } from "../csv-cell.js";
+import { type Sampler, VELOCITY_CHANNELS } from "./sampler.js";
+import type { Take } from "./takes.js";
 import { TextBuffer } from "./text.js";
 
-const TRANSFORM_HEADER = "time,node,x,y,z,qx,qy,qz,qw,sx,sy,sz,visible,drawn,index,clip,file\n";
-const VERTEX_HEADER = "time,node,x,y,z,vertex,index,clip,file\n";
-const [COMMA, ZERO] = Buffer.from(",0");
-/** What a spreadsheet would run. Apostrophes before it count too, so that the guard can be taken off again. */
-const FORMULA = /^'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
-/** Semicolons and tabs too, since spreadsheets in some locales split at them. */
-const NEEDS_QUOTES = /[",;\t\r\n]|^\s|\s$/;
+const TRANSFORM_HEADER = "time,node,x,y,z,qx,qy,qz,qw,sx,sy,sz,visible,drawn,index,clip,file";
+const VELOCITY_HEADER = ",vx,vy,vz,wx,wy,wz";
+const VERTEX_HEADER = "time,node,x,y,z,vertex,index,clip,file";
+const [COMMA, ZERO, LINE_END] = Buffer.from(",0\n");
+const CHANNELS = ["translations", "rotations", "scales", "visible", "drawn"] as const;
 
 /** The text that a row shares with others, encoded once. */
 class Cells {
@@ -17,15 +15,12 @@ class Cells {
   readonly indices: Uint8Array[];
   readonly #endings: Map<Take, Uint8Array>;
 
-  constructor({ scene, nodes, takes, file, settings }: Sampler) {
-    const cell = (raw: string): string => {
-      const shown = settings.toTerminal ? printable(raw) : raw;
-      const text = FORMULA.test(shown) ? `'${shown}` : shown;
-      return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-    };
-    this.names = Array.from(nodes, (node) => Buffer.from(`,${cell(scene.nodes.names[node])}`));
-    this.indices = Array.from(nodes, (node) => Buffer.from(`,${node}`));
-    this.#endings = new Map(takes.map((take) => [take, Buffer.from(`,${cell(take.label)},${cell(file)}\n`)]));
+  constructor({ rows, takes, job, settings }: Sampler) {
+    const cell = (text: string): string => csvCell(text, settings.toTerminal);
+    this.names = rows.names.map((name) => Buffer.from(`,${cell(name)}`));
+    this.indices = Array.from(rows.nodes, (node) => Buffer.from(`,${node}`));
+    const end = settings.velocities ? "" : "\n";
+    this.#endings = new Map(takes.map((take) => [take, Buffer.from(`,${cell(take.label)},${cell(job.input)}${end}`)]));
   }
 
   ending(take: Take): Uint8Array {
@@ -34,12 +29,14 @@ class Cells {
 }
 
 function* transformRows(sampler: Sampler, cells: Cells, text: TextBuffer): Generator<Uint8Array> {
-  for (const chunk of sampler.chunks(["translations", "rotations", "scales", "visible", "drawn"])) {
+  const { velocities, drawn: onlyDrawn } = sampler.settings;
+  for (const chunk of sampler.chunks([...CHANNELS, ...(velocities ? VELOCITY_CHANNELS : [])])) {
     const ending = cells.ending(chunk.take);
     let row = 0;
     for (const seconds of chunk.times) {
       const time = Buffer.from(String(seconds));
       for (let i = 0; i < cells.names.length; i++, row++) {
+        if (onlyDrawn && !chunk.drawn[row]) continue;
         text.bytes(time);
         text.bytes(cells.names[i]);
         text.floats(COMMA, chunk.translations, 3 * row, 3);
@@ -51,9 +48,14 @@ function* transformRows(sampler: Sampler, cells: Cells, text: TextBuffer): Gener
         text.byte(ZERO + chunk.drawn[row]);
         text.bytes(cells.indices[i]);
         text.bytes(ending);
+        if (velocities) {
+          text.floats(COMMA, chunk.linearVelocities, 3 * row, 3);
+          text.floats(COMMA, chunk.angularVelocities, 3 * row, 3);
+          text.byte(LINE_END);
+        }
         if (text.isFull) yield text.take();
       }
-      sampler.advance(1 / sampler.frameCount);
+      sampler.finishFrame();
     }
   }
 }
@@ -64,9 +66,10 @@ function* vertexRows(sampler: Sampler, cells: Cells, text: TextBuffer): Generato
     for (const seconds of times) {
       const time = Buffer.from(String(seconds));
       const pose = sampler.poseAt(take, seconds);
-      for (const [i, node] of sampler.nodes.entries()) {
-        if (pose.meshes[node] < 0) continue;
-        const { positions } = pose.deform(node);
+      for (const [i, node] of sampler.rows.nodes.entries()) {
+        if (sampler.settings.drawn && !pose.drawn[node]) continue;
+        const positions = sampler.verticesOf(pose, i);
+        if (!positions) continue;
         for (let vertex = 0; 3 * vertex < positions.length; vertex++) {
           text.bytes(time);
           text.bytes(cells.names[i]);
@@ -78,15 +81,15 @@ function* vertexRows(sampler: Sampler, cells: Cells, text: TextBuffer): Generato
           if (text.isFull) yield text.take();
         }
       }
-      sampler.advance(1 / sampler.frameCount);
+      sampler.finishFrame();
     }
   }
 }
 
 export function* encodeCsv(sampler: Sampler): Generator<Uint8Array> {
-  const { vertices } = sampler.settings;
+  const { vertices, velocities } = sampler.settings;
   const text = new TextBuffer();
-  yield Buffer.from(vertices ? VERTEX_HEADER : TRANSFORM_HEADER);
+  yield Buffer.from(`${vertices ? VERTEX_HEADER : TRANSFORM_HEADER}${velocities ? VELOCITY_HEADER : ""}\n`);
   yield* (vertices ? vertexRows : transformRows)(sampler, new Cells(sampler), text);
   yield text.take();
 }

@@ -1,127 +1,125 @@
 // NumPy's archive of arrays. An array must lie in one piece, so each large one takes its own pass over the frames.
-import type { Channel, Sampler } from "./sampler.js";
+import type { InPlaceClip } from "rigreel";
+import type { Piece } from "../batch/files.js";
+import { type ItemType, mapped, type NpyArray, npyHeader, numbers, strings, transposed } from "./arrays.js";
+import { meshArrays } from "./mesh-arrays.js";
+import type { Channel, Chunk, Sampler } from "./sampler.js";
+import { REST_TAKE } from "./takes.js";
 import { encodeZip } from "./zip.js";
 
 const PIECE_BYTES = 1 << 18;
-/** Up to this many frames times nodes, about 8 MB, one pass is kept and serves every array. */
+/** Up to this many frames times nodes, 8 MB or with every flag 35 MB, one pass is kept and serves every array. */
 const MOST_KEPT_ROWS = 200_000;
-const ITEM_BYTES = { "<f8": 8, "<f4": 4, "<i4": 4, "<i8": 8, "|b1": 1 };
 
-type ItemType = keyof typeof ITEM_BYTES;
+/** `axes` are those after frames and nodes. */
+type FrameArray = [name: string, channel: Channel, type: ItemType, axes: number[]];
 
-interface NpyArray {
-  name: string;
-  type: string;
-  shape: number[];
-  byteCount: number;
-  data: Iterable<ArrayBufferView>;
-}
-
-/** Channel, type, and the axes after frames and nodes. */
-const FRAME_ARRAYS: [Channel, ItemType, number[]][] = [
-  ["translations", "<f4", [3]],
-  ["rotations", "<f4", [4]],
-  ["scales", "<f4", [3]],
-  ["visible", "|b1", []],
-  ["drawn", "|b1", []],
+const TRANSFORMS: FrameArray[] = [
+  ["translations", "translations", "<f4", [3]],
+  ["rotations", "rotations", "<f4", [4]],
+  ["scales", "scales", "<f4", [3]],
+  ["visible", "visible", "|b1", []],
+  ["drawn", "drawn", "|b1", []],
+];
+const VELOCITIES: FrameArray[] = [
+  ["linear_velocities", "linearVelocities", "<f4", [3]],
+  ["angular_velocities", "angularVelocities", "<f4", [3]],
+];
+const RIG: FrameArray[] = [
+  ["local_translations", "localTranslations", "<f4", [3]],
+  ["local_rotations", "localRotations", "<f4", [4]],
+  ["local_scales", "localScales", "<f4", [3]],
+  ["world_matrices", "worldMatrices", "<f4", [4, 4]],
+  ["frame_parents", "parentRows", "<i4", []],
+];
+const REST: FrameArray[] = [
+  ["rest_translations", "localTranslations", "<f4", [3]],
+  ["rest_rotations", "localRotations", "<f4", [4]],
+  ["rest_scales", "localScales", "<f4", [3]],
+  ["rest_world_matrices", "worldMatrices", "<f4", [4, 4]],
 ];
 
-function* mapped<T, U>(items: Iterable<T>, change: (item: T) => U): Generator<U> {
-  for (const item of items) yield change(item);
+const channelsOf = (arrays: FrameArray[]): Channel[] => arrays.map(([, channel]) => channel);
+const itemsOf = (chunk: Chunk<Channel>, channel: Channel): ArrayBufferView =>
+  channel === "worldMatrices" ? transposed(chunk[channel]) : chunk[channel];
+
+function frameArrays(sampler: Sampler): NpyArray[] {
+  const { velocities, rig } = sampler.settings;
+  const wanted = [...TRANSFORMS, ...(velocities ? VELOCITIES : []), ...(rig ? RIG : [])];
+  const shape = [sampler.frameCount, sampler.rows.nodes.length];
+  const kept = shape[0] * shape[1] <= MOST_KEPT_ROWS ? [...sampler.chunks(channelsOf(wanted))] : undefined;
+  return wanted.map(([name, channel, type, axes]) =>
+    numbers(name, type, [...shape, ...axes], () =>
+      mapped(kept ?? sampler.chunks([channel]), (chunk) => itemsOf(chunk, channel)),
+    ),
+  );
 }
 
-function numbers(name: string, type: ItemType, shape: number[], data: Iterable<ArrayBufferView>): NpyArray {
-  return { name, type, shape, byteCount: shape.reduce((count, size) => count * size, ITEM_BYTES[type]), data };
+function restPose(sampler: Sampler): NpyArray[] {
+  const [chunk] = sampler.chunks(channelsOf(REST), [REST_TAKE]);
+  const { length } = sampler.rows.nodes;
+  return REST.map(([name, channel, type, axes]) => numbers(name, type, [length, ...axes], itemsOf(chunk, channel)));
 }
 
-/** Fixed-width UTF-32, which loads without pickle. */
-function strings(name: string, texts: string[]): NpyArray {
-  const width = texts.reduce((most, text) => Math.max(most, [...text].length), 1);
-  const item = new Uint32Array(width);
-  const data = mapped(texts, (text) => {
-    item.fill(0).set(Array.from(text, (character) => character.codePointAt(0) as number));
-    return item;
-  });
-  return { name, type: `<U${width}`, shape: [texts.length], byteCount: 4 * width * texts.length, data };
-}
-
-/** Each node gets room for the largest mesh that it has in any frame, and NaN where it uses less. */
-function vertexArrays(sampler: Sampler): NpyArray[] {
-  const { scene, nodes } = sampler;
-  const room = new Float64Array(nodes.length);
-  for (const { meshes } of sampler.chunks(["meshes"])) {
-    meshes.forEach((mesh, row) => {
-      const i = row % nodes.length;
-      if (mesh >= 0) room[i] = Math.max(room[i], scene.meshes[mesh].positions.length / 3);
-    });
-  }
-  const offsets = [0];
-  for (const [i, count] of room.entries()) offsets.push(offsets[i] + count);
-
-  function* positions(): Generator<Float32Array> {
-    for (const { take, times } of sampler.chunks([])) {
-      for (const seconds of times) {
-        const pose = sampler.poseAt(take, seconds);
-        for (const [i, node] of nodes.entries()) {
-          const used = pose.meshes[node] < 0 ? undefined : pose.deform(node).positions;
-          if (used) yield used;
-          const unused = 3 * room[i] - (used?.length ?? 0);
-          if (unused > 0) yield new Float32Array(unused).fill(Number.NaN);
-        }
-      }
-    }
-  }
+/** What the numbers mean, so that the file can be understood without the command that made it. */
+function facts({ scene, settings, job, fps }: Sampler): NpyArray[] {
+  const isSource = scene.space === "source";
   return [
-    numbers("vertex_offsets", "<i8", [offsets.length], [BigInt64Array.from(offsets, BigInt)]),
-    numbers("vertices", "<f4", [sampler.frameCount, offsets[nodes.length], 3], positions()),
+    strings("space", [scene.space], []),
+    strings("up_axis", [isSource ? scene.file.axes.up : "+y"], []),
+    numbers("meters_per_unit", "<f8", [], Float64Array.of(isSource ? scene.file.metersPerUnit : 1)),
+    numbers("frame_rate", "<f8", [], Float64Array.of(settings.times ? Number.NaN : fps)),
+    strings("source_file", [job.input], []),
+    numbers("local", "|b1", [], Uint8Array.of(+settings.local)),
   ];
 }
 
-function frameArrays(sampler: Sampler): NpyArray[] {
-  const shape = [sampler.frameCount, sampler.nodes.length];
-  const channels = FRAME_ARRAYS.map(([channel]) => channel);
-  const kept = shape[0] * shape[1] <= MOST_KEPT_ROWS ? [...sampler.chunks(channels)] : undefined;
-  return FRAME_ARRAYS.map(([channel, type, axes]) => {
-    const data = mapped(kept ?? sampler.chunks([channel]), (chunk) => chunk[channel]);
-    return numbers(channel, type, [...shape, ...axes], data);
-  });
+function bodyArrays({ scene, rows: { nodes } }: Sampler): NpyArray[] {
+  const present = Uint8Array.from(nodes, (node) => +(node >= 0));
+  const names = Array.from(nodes, (node) => scene.nodes.names[node] ?? "");
+  return [numbers("present", "|b1", [nodes.length], present), strings("source_names", names)];
+}
+
+function travel(sampler: Sampler): NpyArray {
+  return numbers("travel", "<f4", [sampler.frameCount, 3], () =>
+    mapped(sampler.chunks([]), ({ take, times }) => {
+      const clip = take.clip as InPlaceClip | undefined;
+      return Float32Array.from([...times].flatMap((time) => clip?.travel(time) ?? [0, 0, 0]));
+    }),
+  );
 }
 
 function listArrays(sampler: Sampler): NpyArray[] {
-  const { scene, nodes, takes, frameCount } = sampler;
-  const positionOf = new Map(Array.from(nodes, (node, i) => [node, i]));
-  const names = Array.from(nodes, (node) => scene.nodes.names[node]);
-  const parents = nodes.map((node) => positionOf.get(scene.nodes.parents[node]) ?? -1);
+  const { rows, takes, frameCount, settings } = sampler;
   const labels = takes.map(({ label }) => label);
-  const times = mapped(sampler.chunks([]), (chunk) => chunk.times);
-  const clips = mapped(sampler.chunks([]), (chunk) =>
-    new Int32Array(chunk.times.length).fill(takes.indexOf(chunk.take)),
-  );
   return [
-    numbers("times", "<f8", [frameCount], times),
-    strings("names", names),
-    numbers("parents", "<i4", [nodes.length], [parents]),
-    numbers("indices", "<i4", [nodes.length], [nodes]),
+    numbers("times", "<f8", [frameCount], () => mapped(sampler.chunks([]), ({ times }) => times)),
+    strings("names", rows.names),
+    numbers("parents", "<i4", [rows.nodes.length], rows.parents),
+    numbers("indices", "<i4", [rows.nodes.length], rows.nodes),
     strings("clip_names", labels),
-    numbers("clips", "<i4", [frameCount], clips),
+    numbers("clips", "<i4", [frameCount], () =>
+      mapped(sampler.chunks([]), ({ take, times }) => new Int32Array(times.length).fill(takes.indexOf(take))),
+    ),
     ...frameArrays(sampler),
-    ...(sampler.settings.vertices ? vertexArrays(sampler) : []),
+    ...(settings.vertices ? meshArrays(sampler) : []),
+    ...(settings.rig ? restPose(sampler) : []),
+    ...(settings.skeleton === "humanoid" ? bodyArrays(sampler) : []),
+    ...(settings.inPlace ? [travel(sampler)] : []),
+    ...facts(sampler),
   ];
 }
 
-/** Version 1.0 of the format, padded so that the data starts at a multiple of 64 bytes. */
-function npyHeader({ type, shape }: NpyArray): Uint8Array {
-  const start = `\x93NUMPY\x01\x00\0\0{'descr': '${type}', 'fortran_order': False, 'shape': (${shape.join(", ")},), }`;
-  const header = Buffer.from(`${start.padEnd(start.length | 63)}\n`, "latin1");
-  header.writeUInt16LE(header.length - 10, 8);
-  return header;
-}
-
 /** Joins small pieces, since each piece costs a write. */
-function* gathered(pieces: Iterable<Uint8Array>): Generator<Uint8Array> {
+function* gathered(pieces: Iterable<Piece>): Generator<Piece> {
   const buffer = new Uint8Array(PIECE_BYTES);
   let size = 0;
+  const patches: Piece[] = [];
   for (const piece of pieces) {
+    if (!(piece instanceof Uint8Array)) {
+      patches.push(piece);
+      continue;
+    }
     if (size > 0 && size + piece.length > buffer.length) {
       yield buffer.subarray(0, size);
       size = 0;
@@ -133,17 +131,23 @@ function* gathered(pieces: Iterable<Uint8Array>): Generator<Uint8Array> {
     }
   }
   yield buffer.subarray(0, size);
+  yield* patches;
 }
 
-export function encodeNpz(sampler: Sampler): Iterable<Uint8Array> {
+export function encodeNpz(sampler: Sampler): Iterable<Piece> {
   const arrays = listArrays(sampler);
-  const total = arrays.reduce((sum, { byteCount }) => sum + byteCount, 0);
-  function* pieces(array: NpyArray): Generator<Uint8Array> {
-    yield npyHeader(array);
-    for (const { buffer, byteOffset, byteLength } of array.data) {
-      sampler.advance(byteLength / total);
-      yield new Uint8Array(buffer, byteOffset, byteLength);
+  const canSeek = sampler.job.destination?.partial !== undefined;
+  const work = (canSeek ? 1 : 2) * arrays.reduce((sum, { byteCount }) => sum + byteCount, 0);
+  const entries = arrays.map((array) => {
+    const header = npyHeader(array);
+    function* pieces(): Generator<Uint8Array> {
+      yield header;
+      for (const { buffer, byteOffset, byteLength } of array.pieces()) {
+        sampler.job.advance(byteLength / work);
+        yield new Uint8Array(buffer, byteOffset, byteLength);
+      }
     }
-  }
-  return gathered(encodeZip(arrays.map((array) => ({ name: `${array.name}.npy`, pieces: pieces(array) }))));
+    return { name: `${array.name}.npy`, size: header.length + array.byteCount, pieces };
+  });
+  return gathered(encodeZip(entries, canSeek));
 }

@@ -30,6 +30,10 @@ function shortestBySearch(value: number): string {
   }
 }
 
+/** A float32 as the number that prints as briefly as TextBuffer would write it. For a few numbers, since it is slow. */
+export const shortestDecimal = (value: number): number =>
+  Number.isFinite(value) ? Number(shortestBySearch(value)) : value;
+
 export class TextBuffer {
   #bytes = new Uint8Array(2 * PIECE_BYTES);
   #size = 0;

@@ -1,15 +1,17 @@
-// Writes a ZIP archive as a stream: entries are stored, and each one's checksum follows its data.
-// It is always ZIP64, as numpy.savez's entries are, so that large archives take no path of their own.
+// Writes a ZIP archive as a stream: entries are stored, with their sizes and checksums in their headers, where
+// readers that stream, such as Java's ZipInputStream, need them.
+// Its directory is always ZIP64, so that large archives take no path of their own.
 import zlib from "node:zlib";
+import type { Piece } from "../batch/files.js";
 
 export interface ZipEntry {
   /** ASCII. */
   name: string;
-  pieces: Iterable<Uint8Array>;
+  size: number;
+  pieces(): Iterable<Uint8Array>;
 }
 
 const VERSION = 45;
-const FLAG_DESCRIPTOR = 8;
 /** 1 January 1980, so that equal data gives equal bytes. */
 const DATE = 0x21;
 const SEE_ZIP64 = 0xffffffff;
@@ -27,7 +29,9 @@ function portableCrc32(bytes: Uint8Array, previous: number): number {
   return ~crc >>> 0;
 }
 
-const crc32 = zlib.crc32 ?? portableCrc32;
+// zlib takes an empty piece, whose address is null, as a call to start again.
+const crc32 = (piece: Uint8Array, previous: number): number =>
+  piece.length === 0 ? previous : (zlib.crc32 ?? portableCrc32)(piece, previous);
 
 /** Little-endian numbers, each of the width in bytes that its digit in `widths` gives. */
 function pack(widths: string, ...values: number[]): Buffer {
@@ -37,32 +41,31 @@ function pack(widths: string, ...values: number[]): Buffer {
   return Buffer.from(bytes);
 }
 
-export function* encodeZip(entries: Iterable<ZipEntry>): Generator<Uint8Array> {
+/** With `canSeek` each header is mended afterwards. Without, each entry is made twice: first for its checksum alone. */
+export function* encodeZip(entries: Iterable<ZipEntry>, canSeek: boolean): Generator<Piece> {
   const directory: Buffer[] = [];
   let offset = 0;
-  for (const entry of entries) {
+  for (const { size, pieces, ...entry } of entries) {
     const name = Buffer.from(entry.name);
-    /** The part that the local and the central header share. */
-    const fields = (crc: number, extra: Buffer): Buffer =>
-      pack("2222244422", VERSION, FLAG_DESCRIPTOR, 0, 0, DATE, crc, SEE_ZIP64, SEE_ZIP64, name.length, extra.length);
-    const noSizes = pack("2288", 1, 16, 0, 0);
-    const header = Buffer.concat([pack("4", 0x04034b50), fields(0, noSizes), name, noSizes]);
-    yield header;
     let crc = 0;
-    let size = 0;
-    for (const piece of entry.pieces) {
-      // zlib takes an empty piece, whose address is null, as a call to start again.
-      if (piece.length === 0) continue;
-      crc = crc32(piece, crc);
-      size += piece.length;
+    /** The part that the local and the central header share. */
+    const fields = (shortSize: number, extra: Buffer): Buffer =>
+      pack("2222244422", VERSION, 0, 0, 0, DATE, crc, shortSize, shortSize, name.length, extra.length);
+    const header = (): Buffer => {
+      const sizes = size < SEE_ZIP64 ? Buffer.alloc(0) : pack("2288", 1, 16, size, size);
+      return Buffer.concat([pack("4", 0x04034b50), fields(Math.min(size, SEE_ZIP64), sizes), name, sizes]);
+    };
+    if (!canSeek) for (const piece of pieces()) crc = crc32(piece, crc);
+    yield header();
+    for (const piece of pieces()) {
+      if (canSeek) crc = crc32(piece, crc);
       yield piece;
     }
-    const descriptor = pack("4488", 0x08074b50, crc, size, size);
-    yield descriptor;
+    if (canSeek) yield { offset, bytes: header() };
     const sizes = pack("22888", 1, 24, size, size, offset);
     const place = pack("22244", 0, 0, 0, 0, SEE_ZIP64);
-    directory.push(Buffer.concat([pack("42", 0x02014b50, VERSION), fields(crc, sizes), place, name, sizes]));
-    offset += header.length + size + descriptor.length;
+    directory.push(Buffer.concat([pack("42", 0x02014b50, VERSION), fields(SEE_ZIP64, sizes), place, name, sizes]));
+    offset += header().length + size;
   }
   const count = directory.length;
   const listing = Buffer.concat(directory);

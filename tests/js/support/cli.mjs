@@ -61,10 +61,10 @@ export function workspace(t, files = {}) {
       readdirSync(path(name), { recursive: true })
         .filter((entry) => !statSync(join(path(name), entry), { throwIfNoEntry: false })?.isDirectory())
         .sort(),
-    /** The standard output of a run that must succeed without a word. */
+    /** The standard output of a run that must succeed without a word, except on which clips it passed over. */
     output(...args) {
       const { status, stdout, stderr } = run(...args);
-      assert.deepEqual({ status, stderr }, { status: 0, stderr: "" });
+      assert.deepEqual([status, stderr.replaceAll(/^.* and passed over .*\n/gm, "")], [0, ""]);
       return stdout;
     },
     start(...args) {

@@ -2,8 +2,7 @@
 import { Worker } from "node:worker_threads";
 import { describeError } from "../terminal.js";
 import { removePartial } from "./files.js";
-import type { Settings } from "./settings.js";
-import type { Outcome, Send, Task } from "./task.js";
+import type { Outcome, Send, Settings, Task } from "./task.js";
 
 /** How much later inputs may print ahead of their turn before their threads wait. */
 const MOST_HELD_BYTES = 16 << 20;

@@ -1,5 +1,17 @@
 // An output is written under a hidden name and then renamed, so that it is never seen in part.
-import { closeSync, mkdirSync, openSync, readdirSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  closeSync,
+  constants,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { statusOf } from "../inputs.js";
@@ -10,6 +22,14 @@ export interface Destination {
   /** Undefined for a device or a pipe, which is written in place. */
   partial: string | undefined;
 }
+
+/** Bytes that replace some that were already written. Only a destination with a `partial` can take one. */
+export interface Patch {
+  offset: number;
+  bytes: Uint8Array;
+}
+
+export type Piece = Uint8Array | Patch;
 
 const PARTIAL_NAME = /^\.(.+)\.[0-9a-z]{8}\.partial$/s;
 
@@ -60,13 +80,23 @@ export function removeLeftovers(destinations: Destination[]): void {
   }
 }
 
-export async function writeWhole({ path, partial }: Destination, pieces: Iterable<Uint8Array>): Promise<void> {
+/** Node says "no such file" whatever keeps a folder from being made, so the nearest one that exists is asked first. */
+function makeFolder(folder: string): void {
+  let existing = folder;
+  while (!statusOf(existing) && existing !== dirname(existing)) existing = dirname(existing);
+  if (existing === folder) return;
+  accessSync(existing, constants.W_OK);
+  mkdirSync(folder, { recursive: true });
+}
+
+export async function writeWhole({ path, partial }: Destination, pieces: Iterable<Piece>): Promise<void> {
   try {
-    mkdirSync(dirname(path), { recursive: true });
+    makeFolder(dirname(path));
     const file = openSync(partial ?? path, partial ? "wx" : "w");
     try {
       for (const piece of pieces) {
-        writeFileSync(file, piece);
+        if (piece instanceof Uint8Array) writeFileSync(file, piece);
+        else writeSync(file, piece.bytes, 0, piece.bytes.length, piece.offset);
         // Lets signals and the progress line through.
         await setImmediate();
       }

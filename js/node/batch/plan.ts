@@ -1,10 +1,13 @@
 // Decides where each input goes. Every shard makes the same plan for all the inputs, then keeps its own part.
 import { realpathSync } from "node:fs";
-import { dirname, extname, join, relative, resolve, sep } from "node:path";
-import { findInputs, hasSceneExtension, type Input, statusOf } from "../inputs.js";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { findInputs, type Input, isInterchangeFile, statusOf, stemOf } from "../inputs.js";
 import { isInside, isProjectModel } from "../resources.js";
 import { quote, UsageError } from "../terminal.js";
-import { type Batch, formatOfPath, type OutputFormat, type Shard } from "./settings.js";
+import { type Batch, extensionOf, type Shard } from "./flags.js";
+
+/** The formats in which several inputs make one table. */
+const TABLES = ["csv", "jsonl"];
 
 export interface Assignment {
   input: string;
@@ -32,7 +35,7 @@ function commonFolder(paths: string[]): string {
 /** A name for each input, without an extension; no two are equal even where the file system ignores case. */
 function outputNames(inputs: Input[]): string[] {
   const key = (name: string): string => name.normalize().toLowerCase();
-  const names = inputs.map(({ name }) => name.slice(0, name.length - extname(name).length));
+  const names = inputs.map(({ name }) => stemOf(name));
   const groups = new Map<string, number[]>();
   names.forEach((name, i) => {
     if (!groups.get(key(name))?.push(i)) groups.set(key(name), [i]);
@@ -44,7 +47,10 @@ function outputNames(inputs: Input[]): string[] {
   const clashes = [...groups.values()].filter((group) => group.length > 1).map((group) => group.sort(byPath));
   for (const group of clashes.sort((a, b) => byPath(a[0], b[0]))) {
     const folder = commonFolder(group.map((i) => absolute[i]));
+    // A glTF or BVH copy beside its original does not rename the original's output.
+    const originals = group.filter((i) => !isInterchangeFile(inputs[i].name));
     for (const i of group) {
+      if (originals.length === 1 && originals[0] === i) continue;
       const longer = join(dirname(names[i]), relative(folder, absolute[i]).replaceAll(":", "_"));
       names[i] = longer;
       for (let copy = 2; taken.has(key(names[i])); copy++) names[i] = `${longer}~${copy}`;
@@ -54,25 +60,35 @@ function outputNames(inputs: Input[]): string[] {
   return names;
 }
 
-function chooseOutputs(inputs: Input[], several: boolean, out: string, format: OutputFormat): string[] {
+function isFolder(out: string, several: boolean, format: string): boolean {
   const status = statusOf(out);
-  if (status ? status.isDirectory() : out.endsWith("/") || out.endsWith(sep) || (several && !formatOfPath(out))) {
-    return outputNames(inputs).map((name) => join(out, `${name}.${format}`));
-  }
-  if (inputs.length > 1) {
-    const advice = format === "npz" ? "" : ", or leave --out out and redirect standard output for one table";
-    throw new UsageError(`${inputs.length} inputs cannot share the file ${quote(out)}. Name a folder${advice}.`);
-  }
-  return inputs.map(() => out);
+  if (status) return status.isDirectory();
+  return out.endsWith("/") || out.endsWith(sep) || (several && extensionOf(out) !== format);
+}
+
+/** A search also finds what an earlier conversion wrote: in the output folder, or beside the inputs. */
+function withoutOutputs(inputs: Input[], { paths, format }: Batch, out: string): Input[] {
+  const outputs = new Set(
+    inputs
+      .flatMap(({ name }) => (extensionOf(name) === format ? [] : [stemOf(name), name]))
+      .map((name) => resolve(out, `${name}.${format}`)),
+  );
+  const searchesOutput = paths.some((path) => isInside(out, path));
+  return inputs.filter(
+    ({ path }) =>
+      extensionOf(path) !== format ||
+      paths.includes(path) ||
+      !(searchesOutput ? outputs.has(resolve(path)) : isInside(out, path)),
+  );
 }
 
 /** Compares files and not names, since links and case give a file many. */
-function protectInputs(inputs: Input[], outputs: string[]): void {
+function protectInputs(inputs: string[], outputs: string[]): void {
   const identity = (path: string): string | undefined => {
     const status = statusOf(path);
     return status && `${status.dev}:${status.ino}`;
   };
-  const guarded = new Set(inputs.map(({ path }) => identity(isProjectModel(path) ? dirname(path) : path)));
+  const guarded = new Set(inputs.map((path) => identity(isProjectModel(path) ? dirname(path) : path)));
   guarded.delete(undefined);
   const isGuarded = (path: string): boolean =>
     guarded.has(identity(path)) || (path !== dirname(path) && isGuarded(dirname(path)));
@@ -80,16 +96,20 @@ function protectInputs(inputs: Input[], outputs: string[]): void {
   if (overwriting) throw new UsageError(`${quote(overwriting)} is an input, and is never overwritten`);
 }
 
-export function plan({ paths, out, shard }: Batch, format: OutputFormat): Assignment[] {
-  // As in "--out *.fbx", where the shell makes the first input the flag's value.
-  if (out !== undefined && hasSceneExtension(out)) {
-    throw new UsageError(`--out ${quote(out)} is named like an input, and an input is never overwritten`);
+export function plan(batch: Batch): Assignment[] {
+  const { paths, helpers, out, format, shard } = batch;
+  const found = findInputs(paths);
+  const toFolder = out !== undefined && isFolder(out, found.searched || paths.length > 1, format);
+  const inputs = toFolder ? withoutOutputs(found.inputs, batch, out) : found.inputs;
+  if (!toFolder && inputs.length > 1 && (out !== undefined || !TABLES.includes(format))) {
+    const file = out === undefined ? `one ${format.toUpperCase()} file` : `the file ${quote(out)}`;
+    const advice = TABLES.includes(format) ? ", or leave it out and redirect standard output for one table" : "";
+    throw new UsageError(`${inputs.length} inputs cannot share ${file}. Name a folder with --out${advice}.`);
   }
-  const { inputs, searched } = findInputs(paths);
-  if (out === undefined && format === "npz" && inputs.length > 1) {
-    throw new UsageError(`${inputs.length} inputs cannot share one NPZ file. Name a folder with --out.`);
-  }
-  const outputs = out === undefined ? [] : chooseOutputs(inputs, searched || paths.length > 1, out, format);
-  protectInputs(inputs, outputs);
+  const outputs = toFolder ? outputNames(inputs).map((name) => join(out, `${name}.${format}`)) : inputs.map(() => out);
+  protectInputs(
+    [...inputs.map(({ path }) => path), ...helpers],
+    outputs.filter((output) => output !== undefined),
+  );
   return inputs.flatMap((input, i) => (isInShard(input, shard) ? [{ input: input.path, output: outputs[i] }] : []));
 }
