@@ -1,0 +1,1 @@
+export { type BvhOptions, type BvhWarning, toBVH } from "./write.js";
