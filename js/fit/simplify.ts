@@ -12,6 +12,9 @@ export interface Curve {
   readonly tolerance: number;
 }
 
+/** Seconds. Captured motion repeats a value for a frame or two by chance. */
+const SHORTEST_PAUSE = 0.1;
+
 let offsets = new Float64Array(1024);
 
 function makeRoom(length: number): void {
@@ -52,14 +55,16 @@ function passesNear(times: Float64Array, first: number, length: number, n: numbe
   return true;
 }
 
-/** Makes each line about as long as it can be. Its length is found by galloping from that of the last. */
-function chooseCorners(signal: Signal, limit: number): number[] {
+/**
+ * Adds the keys after sample `first` up to `last`. Each line is about as long as it can be, and its length is found by
+ * galloping from that of the one before.
+ */
+function addCorners(keys: number[], signal: Signal, first: number, last: number, limit: number): void {
   const { times, dimensions: n } = signal;
   const widest = signal.isRotation ? WIDEST_TURN ** 2 : Infinity;
-  const keys = [0];
-  for (let first = 0, guess = 2; first < times.length - 1; ) {
+  for (let start = first, guess = 2; start < last; ) {
     let good = 1;
-    let bad = times.length - first;
+    let bad = last + 1 - start;
     let known = 0;
     let length = Math.max(2, guess);
     for (let stride = 1; bad - good > 1; stride *= 2) {
@@ -67,10 +72,10 @@ function chooseCorners(signal: Signal, limit: number): number[] {
       makeRoom((length + 1) * n);
       while (known < length && known < bad) {
         known++;
-        if (signal.offset(first, first + known, offsets, known * n) > widest) bad = Math.max(known, 2);
+        if (signal.offset(start, start + known, offsets, known * n) > widest) bad = Math.max(known, 2);
       }
       if (length >= bad) continue;
-      if (passesNear(times, first, length, n, limit)) {
+      if (passesNear(times, start, length, n, limit)) {
         good = length;
         length += stride;
       } else {
@@ -78,10 +83,35 @@ function chooseCorners(signal: Signal, limit: number): number[] {
         length -= stride;
       }
     }
-    first += good;
+    start += good;
     guess = good;
-    keys.push(first);
+    keys.push(start);
   }
+}
+
+/** The last sample that is still where sample `first` is. */
+function endOfPause({ values, width, noise, times }: Signal, first: number): number {
+  for (let last = first + 1; last < times.length; last++) {
+    for (let k = 0; k < width; k++) {
+      if (Math.abs(values[last * width + k] - values[first * width + k]) > noise / 2) return last - 1;
+    }
+  }
+  return times.length - 1;
+}
+
+/** A pause gets a key at each end. A line across it might be near enough, but what is at rest would creep. */
+function chooseCorners(signal: Signal, limit: number): number[] {
+  const { times } = signal;
+  const keys = [0];
+  for (let first = 0; first < times.length - 1; ) {
+    const last = endOfPause(signal, first);
+    if (times[last] - times[first] >= SHORTEST_PAUSE) {
+      addCorners(keys, signal, keys[keys.length - 1], first, limit);
+      addCorners(keys, signal, first, last, limit);
+    }
+    first = last + 1;
+  }
+  addCorners(keys, signal, keys[keys.length - 1], times.length - 1, limit);
   return keys;
 }
 
