@@ -1,6 +1,7 @@
 // What all the playbacks of one scene share.
 import type { Scene } from "rigreel";
 import type { BufferGeometry } from "three";
+import type { Deformable } from "./deform/deformable.js";
 import { Images } from "./materials/images.js";
 import { type Cluster, findClusters } from "./nodes/clusters.js";
 import { type Traits, traitsOf } from "./nodes/geometry.js";
@@ -11,11 +12,14 @@ import { Pool } from "./support/pool.js";
 const SMALL_SCENE_NODES = 256;
 const FEWEST_INSTANCES = 4;
 
+/** Held weakly, so that a playback that is dropped without dispose() does not keep its scene. */
+const shared = new WeakMap<Scene, Assets>();
+
 export class Assets {
   readonly scene: Scene;
-  readonly images: Images;
-  /** By mesh index, or by cluster. */
-  readonly geometries = new Pool<number | Cluster, BufferGeometry>();
+  /** By mesh index. */
+  readonly meshes = new Pool<number, Deformable>();
+  readonly clusterGeometries = new Pool<Cluster, BufferGeometry>();
   /** By text index. */
   readonly labels = new Pool<number, Label>();
   /** The nodes that have a material of their own, because a clip animates it. */
@@ -23,15 +27,35 @@ export class Assets {
   readonly #isLarge: boolean;
   readonly #uses: Uint32Array;
   readonly #traits: Traits[] = [];
+  readonly #images = new Map<number, Images>();
+  #users = 0;
   #clusters: Cluster[] | undefined;
 
-  constructor(scene: Scene) {
+  /** Each call must be followed by one of release(). */
+  static acquire(scene: Scene): Assets {
+    const assets = shared.get(scene) ?? new Assets(scene);
+    shared.set(scene, assets);
+    assets.#users++;
+    return assets;
+  }
+
+  private constructor(scene: Scene) {
     this.scene = scene;
-    this.images = new Images(scene);
     this.#painted = new Set(scene.animatedMaterials.map(({ node }) => node));
     this.#uses = new Uint32Array(scene.meshes.length);
     for (const mesh of scene.nodes.meshes) if (mesh >= 0) this.#uses[mesh]++;
     this.#isLarge = this.#uses.reduce((sum, uses) => sum + uses, 0) > SMALL_SCENE_NODES;
+  }
+
+  /** Decoded for a renderer that takes textures of up to that size. */
+  images(longestSide: number): Images {
+    const images = this.#images.get(longestSide) ?? new Images(this.scene, longestSide);
+    this.#images.set(longestSide, images);
+    return images;
+  }
+
+  isPainted(node: number): boolean {
+    return this.#painted.has(node);
   }
 
   traits(mesh: number): Traits {
@@ -67,7 +91,9 @@ export class Assets {
     }
   }
 
-  dispose(): void {
-    this.images.dispose();
+  release(): void {
+    if (--this.#users > 0) return;
+    shared.delete(this.scene);
+    for (const images of this.#images.values()) images.dispose();
   }
 }

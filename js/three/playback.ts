@@ -1,112 +1,81 @@
-import type { Clip, ClipReference, Environment, Pose, Scene } from "rigreel";
-import { Group, type Intersection, type Mesh, type Object3D } from "three";
-import { Assets } from "./assets.js";
-import { Lights } from "./lights/lights.js";
-import { Stage } from "./lights/stage.js";
-import { DefaultLight, Floor } from "./lights/surroundings.js";
+import type { Clip, ClipReference, Pose, Scene } from "rigreel";
+import { type ColorRepresentation, Group, type Intersection, type Material, type Mesh, type Object3D } from "three";
+import type { Assets } from "./assets.js";
+import { Lighting } from "./lights/lighting.js";
 import { Materials } from "./materials/materials.js";
 import { Streams } from "./materials/streams.js";
-import { adopt, pickNode } from "./nodes/drawing.js";
+import { adopt } from "./nodes/drawing.js";
 import { Factory } from "./nodes/factory.js";
+import { PlaybackGroup } from "./nodes/group.js";
+import { assign, Overrides } from "./nodes/overrides.js";
+import { checkHit, cornersOf, heaviestJoint, pickNode, sharesAt } from "./nodes/picking.js";
 import { Picture } from "./nodes/picture.js";
 import { Visibility } from "./nodes/visibility.js";
-import { shadingFor } from "./renderer.js";
-import type { Shading } from "./shaders/shading.js";
+import { prepare, type Setup, Warnings } from "./setup.js";
+import { checkMaterial, indexIn, nodeIndex, nodeIndices, type Reference, toColor } from "./support/arguments.js";
+import { DISPOSE, rethrowAfter, runAll } from "./support/disposal.js";
 import { pace } from "./support/pace.js";
-import { Pool } from "./support/pool.js";
 import type { Playback, PlaybackOptions, PlaybackWarning } from "./types.js";
-
-const sharedAssets = new Pool<Scene, Assets>();
-
-/** A position in `names`, from a position or a name. */
-function indexIn(names: readonly string[], reference: number | string, what: string): number {
-  if (typeof reference !== "number" && typeof reference !== "string") {
-    throw new TypeError(`${what} must be an index or a name, got ${typeof reference}`);
-  }
-  const index = typeof reference === "string" ? names.indexOf(reference) : reference;
-  if (names[index] === undefined) throw new RangeError(`the scene has no ${what} ${JSON.stringify(reference)}`);
-  return index;
-}
-
-class PlaybackGroup extends Group {
-  /** A copy would never move, and the binding's own objects cannot make one. */
-  override clone(): never {
-    throw new Error("a playback's group cannot be cloned: call createPlayback(playback.scene) for each copy");
-  }
-}
 
 class ScenePlayback implements Playback {
   readonly scene: Scene;
   readonly group: Group = new PlaybackGroup();
-  readonly warnings: PlaybackWarning[] = [];
-  readonly #options: PlaybackOptions;
-  readonly #ownsScene: boolean;
+  readonly warnings: readonly PlaybackWarning[];
+  readonly #assets: Assets;
   readonly #ownPose: Pose;
   readonly #visibility: Visibility;
-  readonly #stage: Stage;
+  readonly #overrides = new Overrides();
   readonly #streams: Streams;
   readonly #materials: Materials;
   readonly #picture: Picture;
-  readonly #lights: Lights | undefined;
-  readonly #defaultLight: DefaultLight | undefined;
-  /** Undefined for a format in which a clip can change it. */
-  readonly #fixedEnvironment: Environment | undefined;
+  readonly #lighting: Lighting;
   readonly #attachments: { node: number; holder: Object3D; object: Object3D }[] = [];
-  #floor: Floor | undefined;
+  #ownsScene = false;
   #pose: Pose;
   #clip: Clip | undefined;
   #time = 0;
   #disposed = false;
 
-  constructor(assets: Assets, shading: Shading, options: PlaybackOptions, ownsScene: boolean) {
-    const { scene, images } = assets;
-    const warn = (warning: PlaybackWarning) => this.#warn(warning);
+  constructor({ assets, images, shading }: Setup, options: PlaybackOptions) {
+    const { scene } = assets;
+    const { list, warn } = new Warnings(images, options);
     const rest = scene.createPose();
     this.scene = scene;
-    this.#options = options;
-    this.#ownsScene = ownsScene;
+    this.warnings = list;
+    this.#assets = assets;
     this.#pose = this.#ownPose = rest;
     this.#visibility = new Visibility(scene.nodes.count);
-    this.#stage = new Stage(scene);
     this.#streams = new Streams(scene, options, warn);
-    const heightChannel = options.parallaxHeightChannel ?? "a";
-    this.#materials = new Materials({ scene, images, shading, heightChannel, streams: this.#streams.answers });
-    const factory = new Factory(this.group, assets, this.#materials, shading);
-    this.#picture = new Picture(this.group, assets, factory, this.#visibility);
-    this.#fixedEnvironment = scene.format === "raw3d" ? undefined : rest.environment();
-    if (options.lights !== false) this.#lights = new Lights(rest, this.#stage, warn);
-    if (options.defaultLight !== false) this.#defaultLight = new DefaultLight(scene);
-    for (const lights of [this.#lights, this.#defaultLight]) if (lights) this.group.add(lights);
+    const { parallaxHeightChannel: heightChannel = "a", alpha = "auto" } = options;
+    this.#materials = new Materials({ scene, images, shading, heightChannel, alpha, streams: this.#streams.answers });
+    const factory = new Factory({
+      group: this.group,
+      assets,
+      materials: this.#materials,
+      shading,
+      overrides: this.#overrides,
+      warn,
+    });
+    this.#picture = new Picture(this.group, assets, factory, this.#visibility, this.#overrides);
+    this.#lighting = new Lighting(this.group, rest, this.#materials, options, warn);
   }
 
   static async create(scene: Scene, options: PlaybackOptions, ownsScene: boolean): Promise<Playback> {
-    if (typeof scene?.createPose !== "function") throw new TypeError("scene must be a Scene from load()");
-    if (!["r", "g", "b", "a"].includes(options.parallaxHeightChannel ?? "a")) {
-      throw new RangeError(`parallaxHeightChannel must be "r", "g", "b" or "a", got ${options.parallaxHeightChannel}`);
-    }
-    for (const name of ["resolveStreamTexture", "onWarning"] as const) {
-      if (options[name] !== undefined && typeof options[name] !== "function")
-        throw new TypeError(`${name} must be a function`);
-    }
-    const shading = await shadingFor(options.three);
-    const assets = sharedAssets.acquire(scene, () => new Assets(scene));
+    const setup = await prepare(scene, options);
     let playback: ScenePlayback | undefined;
     try {
-      await assets.images.ready;
-      await pace(assets.findClusters());
-      playback = new ScenePlayback(assets, shading, options, ownsScene);
-      for (const warning of assets.images.warnings) playback.#warn(warning);
-      await pace(playback.#build(options.clip === undefined ? (scene.clips[0] ?? null) : options.clip));
+      await pace(setup.assets.findClusters());
+      playback = new ScenePlayback(setup, options);
+      await pace(playback.#build(options.clip === undefined ? (scene.defaultClip ?? null) : options.clip));
+      playback.#ownsScene = ownsScene;
       return playback;
     } catch (error) {
-      if (playback) playback.dispose();
-      else sharedAssets.release(scene);
-      throw error;
+      rethrowAfter(error, () => (playback ? playback.dispose() : setup.assets.release()));
     }
   }
 
   *#build(clip: ClipReference | null): Generator<void> {
-    yield this.#useClip(clip, 0);
+    yield this.#chooseClip(clip, 0);
     this.#materials.show(this.#ownPose);
     yield* this.#picture.build(this.#ownPose);
     this.#draw();
@@ -137,17 +106,15 @@ class ScenePlayback implements Playback {
 
   setClip(reference: ClipReference | null, seconds = 0): this {
     this.#check("setClip");
-    this.#useClip(reference, seconds);
+    this.#chooseClip(reference, seconds);
     return this.show(this.#ownPose);
   }
 
-  #useClip(reference: ClipReference | null, seconds: number): void {
-    const { clips } = this.scene;
-    const names = clips.map(({ name }) => name);
-    const clip = typeof reference === "object" ? (reference ?? undefined) : clips[indexIn(names, reference, "clip")];
+  #chooseClip(reference: ClipReference | null, seconds: number): void {
+    const clip = reference === null ? undefined : this.scene.findClip(reference);
     this.#sample(clip, seconds);
     this.#clip = clip;
-    this.#stage.setClip(clip);
+    this.#lighting.stage.setClip(clip);
   }
 
   #sample(clip: Clip | undefined, seconds: number): void {
@@ -172,14 +139,7 @@ class ScenePlayback implements Playback {
     this.#visibility.forget();
     this.#materials.show(pose);
     this.#picture.show(pose);
-    const { ambient, defaultLighting, floorVisible } = this.#fixedEnvironment ?? pose.environment();
-    this.#lights?.show(pose, this.#visibility, ambient);
-    this.#defaultLight?.show(defaultLighting, this.#lights?.brightness ?? 0);
-    if (floorVisible && this.#options.floor !== false) {
-      this.#floor ??= new Floor(this.scene, this.#materials.forFloor());
-      this.#floor.cover(this.#stage);
-      if (!this.#floor.parent) this.group.add(this.#floor);
-    } else this.#floor?.removeFromParent();
+    this.#lighting.show(pose, this.#visibility);
     for (let i = 0; i < this.#attachments.length; i++)
       this.#follow(this.#attachments[i].holder, this.#attachments[i].node);
   }
@@ -191,15 +151,43 @@ class ScenePlayback implements Playback {
     return [...streams].filter((stream) => stream >= 0).sort((a, b) => a - b);
   }
 
-  nodeAt(hit: Intersection): number {
+  nodeAt(hit: Intersection, { joint = false } = {}): number {
     this.#check("nodeAt");
-    if (!hit?.object?.isObject3D) throw new TypeError("hit must be an intersection from a Raycaster");
-    return pickNode(this.group, hit);
+    checkHit(hit);
+    const node = pickNode(this.group, hit);
+    const skin = joint && hit.object.parent === this.group && this.scene.meshes[this.#pose.meshes[node]]?.skin;
+    const driver = skin ? heaviestJoint(skin, cornersOf(hit), sharesAt(hit)) : -1;
+    return driver >= 0 ? driver : node;
+  }
+
+  setMaterial(nodes: Reference | Iterable<Reference>, material: Material | null): this {
+    this.#check("setMaterial");
+    checkMaterial(material);
+    return this.#restyle(assign(this.#overrides.materials, nodeIndices(this.scene, nodes), material));
+  }
+
+  setHighlight(nodes: Reference | Iterable<Reference>, color: ColorRepresentation | null): this {
+    this.#check("setHighlight");
+    const hex = color === null ? null : toColor(color).getHex();
+    return this.#restyle(assign(this.#overrides.highlights, nodeIndices(this.scene, nodes), hex));
+  }
+
+  clearHighlights(): this {
+    this.#check("clearHighlights");
+    return this.setHighlight(this.#overrides.highlights.keys(), null);
+  }
+
+  #restyle(nodes: readonly number[]): this {
+    if (nodes.length === 0) return this;
+    this.#picture.restyle(nodes);
+    this.#draw();
+    this.#materials.keepHighlights(new Set(this.#overrides.highlights.values()));
+    return this;
   }
 
   attach(reference: number | string, object: Object3D): this {
     this.#check("attach");
-    const node = indexIn(this.scene.nodes.names, reference, "node");
+    const node = nodeIndex(this.scene, reference);
     if (!object?.isObject3D) throw new TypeError("object must be a Three.js Object3D");
     this.detach(object);
     const holder = adopt(new Group(), () => node).add(object);
@@ -224,13 +212,12 @@ class ScenePlayback implements Playback {
 
   setNodeVisible(node: number | string, visible: boolean): this {
     this.#check("setNodeVisible");
-    return this.#setVisible("node", indexIn(this.scene.nodes.names, node, "node"), visible);
+    return this.#setVisible("node", nodeIndex(this.scene, node), visible);
   }
 
   setLayerVisible(layer: number | string, visible: boolean): this {
     this.#check("setLayerVisible");
-    const names = this.scene.layers.map(({ name }) => name);
-    return this.#setVisible("layer", indexIn(names, layer, "layer"), visible);
+    return this.#setVisible("layer", indexIn(this.scene.layers, layer, "layer"), visible);
   }
 
   #setVisible(kind: "node" | "layer", index: number, visible: boolean): this {
@@ -243,13 +230,7 @@ class ScenePlayback implements Playback {
 
   isNodeVisible(node: number | string): boolean {
     this.#check("isNodeVisible");
-    return !this.#visibility.hides(this.#pose, indexIn(this.scene.nodes.names, node, "node"));
-  }
-
-  #warn(warning: PlaybackWarning): void {
-    if (this.warnings.some(({ message }) => message === warning.message)) return;
-    this.warnings.push(warning);
-    this.#options.onWarning?.(warning);
+    return !this.#visibility.hides(this.#pose, nodeIndex(this.scene, node));
   }
 
   #check(method: string): void {
@@ -259,25 +240,26 @@ class ScenePlayback implements Playback {
   dispose(): void {
     if (this.#disposed) return;
     this.#disposed = true;
-    this.#streams.abort();
-    for (const { holder } of this.#attachments) holder.clear();
-    this.group.removeFromParent().clear();
-    this.#picture.dispose();
-    this.#lights?.dispose();
-    this.#floor?.dispose();
-    this.#materials.dispose();
-    this.#ownPose.dispose();
-    sharedAssets.release(this.scene);
-    if (this.#ownsScene) this.scene.dispose();
+    runAll(
+      () => this.#streams.abort(),
+      () => this.#attachments.map(({ holder }) => holder.clear()),
+      () => this.group.removeFromParent().clear(),
+      () => this.#picture.dispose(),
+      () => this.#lighting.dispose(),
+      () => this.#materials.dispose(),
+      () => this.#ownPose.dispose(),
+      () => this.#assets.release(),
+      () => this.#ownsScene && this.scene.dispose(),
+    );
   }
 
-  [Symbol.dispose](): void {
+  [DISPOSE](): void {
     this.dispose();
   }
 }
 
 /**
- * Makes the Three.js objects for a scene, with its images decoded and its first clip at time 0.
+ * Makes the Three.js objects for a scene, with its images decoded and its default clip at time 0.
  *
  *     const playback = await createPlayback(scene, { three: THREE });
  *     world.add(playback.group);

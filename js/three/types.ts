@@ -1,10 +1,16 @@
 // The public types of "rigreel/three". A wrong argument throws a TypeError or RangeError that names it.
 import type { Clip, ClipReference, LoadOptions, Pose, Scene, StreamTexture } from "rigreel";
-import type { Group, Intersection, Object3D, Texture, WebGLRenderer } from "three";
+import type { ColorRepresentation, Group, Intersection, Material, Object3D, Texture, WebGLRenderer } from "three";
 import type { WebGPURenderer } from "three/webgpu";
 
 /** `import * as THREE from "three"` for a WebGLRenderer, or from "three/webgpu" for a WebGPURenderer. */
 export type ThreeNamespace = typeof import("three") | typeof import("three/webgpu");
+
+/**
+ * Where a file does not say what the alpha of a colour image or of the vertices means: "auto" judges by their values,
+ * "blend" makes both see-through, and "ignore" neither.
+ */
+export type AlphaOption = "auto" | "blend" | "ignore";
 
 export interface PlaybackOptions {
   /**
@@ -12,7 +18,7 @@ export interface PlaybackOptions {
    * configureRenderer() readied, else "three".
    */
   three?: ThreeNamespace;
-  /** The clip to start with, at its time 0: the first by default, and null for the rest pose. */
+  /** The clip to start with, at its time 0: scene.defaultClip by default, and null for the rest pose. */
   clip?: ClipReference | null;
   /** False leaves out the file's lights and its ambient light. */
   lights?: boolean;
@@ -20,6 +26,8 @@ export interface PlaybackOptions {
   defaultLight?: boolean;
   /** False leaves out the floor that is otherwise drawn while pose.environment().floorVisible is true. */
   floor?: boolean;
+  /** "auto" by default. */
+  alpha?: AlphaOption;
   /** The channel of a normal image that holds the height for relief mapping; "a" by default. */
   parallaxHeightChannel?: "r" | "g" | "b" | "a";
   /**
@@ -42,7 +50,8 @@ export interface StreamTextureRequest {
   signal: AbortSignal;
 }
 
-export type PlaybackWarningCode = "IMAGE_UNDECODABLE" | "STREAM_TEXTURE_UNAVAILABLE" | "LIGHT_LIMIT_EXCEEDED";
+export type PlaybackWarningCode =
+  "IMAGE_UNDECODABLE" | "STREAM_TEXTURE_UNAVAILABLE" | "LIGHT_LIMIT_EXCEEDED" | "DEFORMED_ON_CPU" | "CROWD_INCOMPLETE";
 
 /** Something that the binding cannot draw. What the file lacks is in scene.warnings. */
 export interface PlaybackWarning {
@@ -79,8 +88,20 @@ export interface Playback {
    */
   show(pose?: Pose): this;
 
-  /** The node that a hit from `raycaster.intersectObject(playback.group)` belongs to, or -1 (as for the floor). */
-  nodeAt(hit: Intersection): number;
+  /**
+   * The node that a hit from `raycaster.intersectObject(playback.group)` belongs to, or -1 (as for the floor). With
+   * `joint`, a hit on a skin gives the joint that has the most weight there.
+   */
+  nodeAt(hit: Intersection, options?: { joint?: boolean }): number;
+  /**
+   * Draws the mesh of a node, or of each of several, with the host's material; null gives the file's back. The material
+   * is never disposed.
+   */
+  setMaterial(nodes: number | string | Iterable<number | string>, material: Material | null): this;
+  /** Tints these nodes' own meshes and labels and makes them glow; null ends it. Other highlights stay. */
+  setHighlight(nodes: number | string | Iterable<number | string>, color: ColorRepresentation | null): this;
+  /** Ends every highlight. */
+  clearHighlights(): this;
   /** Makes `object` follow a node (an index or a name), as a child would. It is hidden while the node is removed. */
   attach(node: number | string, object: Object3D): this;
   /** Takes an attached object out again. It stays the host's. */

@@ -48,6 +48,9 @@ export const importMap = {
   imports: {
     rigreel: "/dist/index.js",
     "rigreel/three": "/dist/three/index.js",
+    "rigreel/gltf": "/dist/gltf/index.js",
+    "rigreel/bvh": "/dist/bvh/index.js",
+    "rigreel/element": "/dist/element/index.js",
     "rigreel/worker": "/dist/worker/index.js",
     three: "/node_modules/three/build/three.module.js",
     "three/webgpu": "/node_modules/three/build/three.webgpu.js",
@@ -56,9 +59,9 @@ export const importMap = {
   },
 };
 
-/** A whole page around `body`, with the import map. */
-export function htmlPage(body = "") {
-  return `<!doctype html><meta charset="utf-8"><script type="importmap">${JSON.stringify(importMap)}</script>
+/** A whole page around `body`, with an import map. */
+export function htmlPage(body = "", map = importMap) {
+  return `<!doctype html><meta charset="utf-8"><script type="importmap">${JSON.stringify(map)}</script>
 <body style="margin: 0">${body}</body>`;
 }
 

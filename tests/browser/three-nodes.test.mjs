@@ -1,8 +1,8 @@
 // What a pose says of nodes, as pixels.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Fbx } from "../js/support/fbx-writer.mjs";
 import { cellCenter, GRID_SIDE, grid, painted, Set3d } from "../js/support/three-scenes.mjs";
+import { strip } from "../js/support/three-skins.mjs";
 import { BACKENDS, BLACK, BLUE, GREEN, RED, useBrowser, WHITE } from "./three-support.mjs";
 
 const { open, run, draw, at, thereAndBack } = useBrowser();
@@ -125,79 +125,7 @@ for (const backend of BACKENDS) {
   });
 }
 
-/** A strip whose far end follows `influences` joints, and a morph that widens it. */
-function strip({ influences = 2, type, scale }) {
-  const fbx = new Fbx({ unit: 100 });
-  const rows = [0, 1, 2, 3, 4];
-  const points = rows.flatMap((row) => [-0.3, row * 0.4, 0, 0.3, row * 0.4, 0]);
-  const polygons = rows.slice(1).map((row) => [row * 2 - 2, row * 2 - 1, row * 2 + 1, row * 2]);
-  const normals = polygons.flatMap((corners) => corners.flatMap(() => [0, 0, 1]));
-  const mesh = fbx.mesh("strip", { points, polygons, normals });
-  const clip = fbx.clip("bend");
-  const ramp = (end) => ({ times: [0, 1], values: [0, end] });
-  const root = fbx.joint("root", { translation: [0, -1, 0], scale });
-  const all = rows.flatMap((row) => [row * 2, row * 2 + 1]);
-  const clusters = Array.from({ length: influences }, (_, joint) => {
-    const bone = fbx.joint(`joint ${joint}`, { parent: root });
-    clip.animate(bone, "Lcl Rotation", { z: ramp((100 * joint) / (influences - 1)) });
-    const share = (point) =>
-      (1 + (point >> 1) * joint) / (influences + ((point >> 1) * influences * (influences - 1)) / 2);
-    return { bone, points: all, weights: all.map(share) };
-  });
-  if (influences > 0) fbx.skin(mesh, clusters, { type });
-  const shapes = [
-    { points: [8], offsets: [0, 0.3, 0], fullPercent: 50 },
-    { points: [8, 9], offsets: [-0.5, 0, 0, 0.5, 0, 0] },
-  ];
-  clip.animate(fbx.morph(mesh, "wide", shapes), "DeformPercent", ramp(80));
-  return fbx;
-}
-
-/** Draws what deform() gives in the playback's place, with the same material and a winding that suits its normals. */
-function drawReference(mirrored) {
-  const { THREE, playback, scene, world } = view;
-  const node = scene.nodes.meshes.findIndex((mesh) => mesh >= 0);
-  const { positions, normals } = playback.pose.deform(node);
-  const { indices, parts } = scene.meshes[scene.nodes.meshes[node]];
-  const geometry = new THREE.BufferGeometry().setIndex(mirrored ? [...indices].reverse() : [...indices]);
-  geometry.setAttribute("position", new THREE.BufferAttribute(positions.slice(), 3));
-  geometry.setAttribute("normal", new THREE.BufferAttribute(normals.slice(), 3));
-  for (const [part, { start, count }] of parts.entries()) geometry.addGroup(start, count, part);
-  const drawn = playback.group.children.find((object) => object.isMesh);
-  world.add(new THREE.Mesh(geometry, drawn.material));
-  playback.setNodeVisible(node, false);
-  return drawn.isSkinnedMesh === true;
-}
-
-const DEFORMATIONS = {
-  "a skin and morphs on the GPU": [{ influences: 4 }, true],
-  "a mirrored skin": [{ scale: [-1, 1, 1] }, true],
-  "morphs alone": [{ influences: 0 }, false],
-  "six influences": [{ influences: 6 }, false],
-  "a mirrored dual-quaternion skin": [{ type: "DualQuaternion", scale: [-1, 1, 1] }, false],
-};
-
 for (const backend of BACKENDS) {
-  for (const [name, [options, skinsOnGpu]] of Object.entries(DEFORMATIONS)) {
-    test(`${backend}: ${name} as deform() gives`, async () => {
-      await open(backend, strip(options));
-      const [, second] = await thereAndBack();
-      assert.ok(second.count() > 100);
-      await at(1);
-      assert.equal(await run(drawReference, "scale" in options), skinsOnGpu);
-      assert.ok(second.count(await draw(), 2) <= 2);
-    });
-  }
-
-  test(`${backend}: the bundled character's GPU skin is deform()'s`, async () => {
-    await open(backend, "/examples/assets/character.fbx");
-    await run(() => Object.assign(view.camera, { top: 2, bottom: 0, left: -1, right: 1 }).updateProjectionMatrix());
-    const picture = await at(0.3);
-    assert.ok(picture.count() > 300);
-    assert.equal(await run(drawReference, false), true);
-    assert.ok(picture.count(await draw(), 8) <= 4);
-  });
-
   // WebGPURenderer compiles each round's shaders anew, which takes seconds on a CPU.
   const rounds = backend === "webgl" ? 50 : 2;
   test(`${backend}: ${rounds} rounds of create, seek and dispose give all memory back`, async () => {
@@ -209,7 +137,7 @@ for (const backend of BACKENDS) {
     set.change("Mesh", { Node }, set.square(), set.add("meshes", { positions: [0, 0, 0], MeshType: "PointList" }));
     set.properties.ShowDefaultFloor = true;
     set.add("lights", { Node, CastsShadows: true });
-    for (const file of [set, strip({})]) {
+    for (const file of [set, strip(), strip({ type: "DualQuaternion" })]) {
       await open(backend, file);
       const [start, during, end] = await run(async (rounds) => {
         const { renderer, three, camera } = view;

@@ -1,7 +1,7 @@
 // The Node half of the Three.js tests: one Chromium and one page for a whole test file.
 import assert from "node:assert/strict";
 import { after, afterEach, before } from "node:test";
-import { htmlPage, launchChromium, openPage, serve } from "./support.mjs";
+import { htmlPage, importMap, launchChromium, openPage, serve } from "./support.mjs";
 
 export const BACKENDS = ["webgl", "webgpu", "tsl-webgl"];
 export const [BLACK, WHITE] = [
@@ -47,9 +47,23 @@ export class Picture {
   }
 }
 
+let map = importMap;
+let driver;
+
+/** Call it before any test file is imported. That version has only WebGLRenderer. */
+export function chooseOldestThree() {
+  BACKENDS.splice(1);
+  map = JSON.parse(JSON.stringify(importMap).replaceAll("/node_modules/three/", "/node_modules/three-oldest/"));
+}
+
 /** Registers the hooks, and gives the means to drive the page. A console error fails the test that caused it. */
 export function useBrowser() {
-  const pages = { "/": htmlPage() };
+  driver ??= createDriver();
+  return driver;
+}
+
+function createDriver() {
+  const pages = { "/": htmlPage("", map) };
   let [server, browser, page, errors] = [];
   before(async () => {
     [server, browser] = await Promise.all([serve({ pages }), launchChromium()]);

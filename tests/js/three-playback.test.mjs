@@ -221,7 +221,7 @@ test("wrong arguments are named and change nothing, and a disposed playback refu
     name: "RangeError",
     message: /parallax/,
   });
-  await assert.rejects(createPlayback(scene, { clip: "nope" }), { name: "RangeError", message: /clip "nope"/ });
+  await assert.rejects(createPlayback(scene, { clip: "nope" }), { name: "RangeError", message: /clip .*"nope"/ });
   assert.throws(() => playback.seek(Number.NaN), { name: "RangeError", message: /seconds/ });
   assert.throws(() => playback.setClip(other.clip), /clip/);
   assert.throws(() => playback.show(other.pose), { name: "TypeError", message: /pose/ });

@@ -11,7 +11,8 @@ export const EPSILON = 1e-6;
 export const FALLOFF_SLOTS = 64;
 export const SLOT_STEPS = 2 ** 16;
 export const falloffTable = new Float32Array(FALLOFF_SLOTS * 4);
-const slotIsTaken = new Uint8Array(FALLOFF_SLOTS);
+/** Held weakly, so that a playback that is dropped without dispose() gives its slots back too. */
+const slotHolders = new Array<WeakRef<object> | undefined>(FALLOFF_SLOTS).fill(undefined);
 
 const SHADOW_SIDES = { point: 512, spot: 1024, directional: 2048 };
 /** A perspective shadow camera cannot see a half space or more. */
@@ -46,8 +47,8 @@ export class Lamp {
     this.light = new LIGHT_CLASSES[type]();
     this.light.shadow.mapSize.setScalar(SHADOW_SIDES[type]);
     if ("target" in this.light) this.light.add(this.light.target);
-    this.#slot = type === "directional" ? -1 : slotIsTaken.indexOf(0);
-    if (this.#slot >= 0) slotIsTaken[this.#slot] = 1;
+    this.#slot = type === "directional" ? -1 : slotHolders.findIndex((holder) => !holder?.deref());
+    if (this.#slot >= 0) slotHolders[this.#slot] = new WeakRef(this.light);
   }
 
   /** False when the table is full, so that WebGLRenderer draws it as a stock light. */
@@ -101,7 +102,7 @@ export class Lamp {
   }
 
   dispose(): void {
-    if (this.#slot >= 0) slotIsTaken[this.#slot] = 0;
+    if (this.#slot >= 0) slotHolders[this.#slot] = undefined;
     this.light.removeFromParent().dispose();
   }
 }

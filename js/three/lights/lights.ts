@@ -1,12 +1,13 @@
 // Keeps a lamp for each of the file's lights that shines.
 import { type LightState, lightAttenuation, type Pose, type Scene, type Vec3 } from "rigreel";
 import { AmbientLight, Color, Group, Matrix4, Sphere, SRGBColorSpace, Vector3 } from "three";
-import { boxOf } from "../nodes/geometry.js";
+
 import type { Visibility } from "../nodes/visibility.js";
 import { refreshCopy, sameMatrix } from "../support/arrays.js";
+import { announceDisposal } from "../support/versions.js";
 import type { PlaybackWarning } from "../types.js";
 import { Lamp } from "./lamps.js";
-import type { Stage } from "./stage.js";
+import { roughBounds, type Stage } from "./stage.js";
 
 // Every light lengthens every shader, and every shadow takes one of its 16 texture units.
 const MOST_LAMPS = 32;
@@ -47,9 +48,9 @@ function shareAt(sphere: Sphere, position: Vector3, light: Parameters<typeof lig
   return lightAttenuation(light, Math.max(position.distanceTo(sphere.center), sphere.radius / 2));
 }
 
-/** FBX intensities have no unit, and Blender writes watts. Lights that would burn the scene out are all turned down. */
-function exposureFor(lights: readonly LightState[], rest: Pose): number {
-  const sphere = boxOf(rest.bounds()).getBoundingSphere(new Sphere());
+/** For intensities in watts, candela or no known unit: lights that would burn the scene out are all turned down. */
+export function exposureFor(lights: readonly LightState[], rest: Pose): number {
+  const sphere = roughBounds(rest).getBoundingSphere(new Sphere());
   let total = 0;
   for (const light of lights) {
     if (light.enabled)
@@ -69,26 +70,41 @@ export class Lights extends Group {
   readonly #values: Float32Array;
   readonly #ambient = new AmbientLight(0, Math.PI);
   readonly #ambientOfLights = new Color(0);
+  readonly #ambientOfEnvironment = new Color(0);
   #stageVersion = -1;
   #scale = 1;
 
   constructor(rest: Pose, stage: Stage, warn: (warning: PlaybackWarning) => void) {
     super();
     this.name = "lights";
+    this.matrixAutoUpdate = false;
     this.#layout = rest.scene.lightLayout;
     this.#stage = stage;
     this.#warn = warn;
     const lights = rest.lights();
     this.#entries = lights.map((light) => createEntry(light, rest));
-    this.#exposure = rest.scene.format === "fbx" && lights.length > 0 ? exposureFor(lights, rest) : 1;
+    this.#exposure =
+      rest.scene.conventions.lightUnit !== "relative" && lights.length > 0 ? exposureFor(lights, rest) : 1;
     this.#values = new Float32Array(rest.lightValues.length);
   }
 
-  show(pose: Pose, visibility: Visibility, ambient: Readonly<Vec3>): void {
-    if (this.#notice(pose, visibility)) this.#arrange();
-    const total = this.#ambient.color.setRGB(ambient[0], ambient[1], ambient[2], SRGBColorSpace);
-    total.add(this.#ambientOfLights);
+  /** The environment's ambient light, in sRGB. */
+  setAmbient([red, green, blue]: Readonly<Vec3>): void {
+    this.#ambientOfEnvironment.setRGB(red, green, blue, SRGBColorSpace);
+    this.#sumAmbient();
+  }
+
+  #sumAmbient(): void {
+    const total = this.#ambient.color.addColors(this.#ambientOfEnvironment, this.#ambientOfLights);
     if (!this.#ambient.parent && total.r + total.g + total.b > 0) this.add(this.#ambient);
+  }
+
+  /** Says whether anything changed. */
+  show(pose: Pose, visibility: Visibility): boolean {
+    if (this.#entries.length === 0 || !this.#notice(pose, visibility)) return false;
+    this.#arrange();
+    this.#sumAmbient();
+    return true;
   }
 
   /** Copies what the lights depend on, and says whether any of it changed. */
@@ -118,6 +134,7 @@ export class Lights extends Group {
     let lamps = 0;
     let shadows = 0;
     this.brightness = 0;
+    this.matrixWorldNeedsUpdate = true;
     this.#ambientOfLights.setScalar(0);
     for (let row = 0; row < this.#entries.length; row++) {
       const entry = this.#entries[row];
@@ -175,7 +192,8 @@ export class Lights extends Group {
 
   /** Three.js measures ranges in its own world, so they must follow the scale that the host gives the group. */
   override updateMatrixWorld(force?: boolean): void {
-    super.updateMatrixWorld(force);
+    if (!force && !this.matrixWorldNeedsUpdate) return;
+    super.updateMatrixWorld(true);
     const scale = this.matrixWorld.getMaxScaleOnAxis();
     if (scale === this.#scale || !(scale > 0)) return;
     this.#scale = scale;
@@ -184,6 +202,6 @@ export class Lights extends Group {
 
   override dispose(): void {
     for (const { lamp } of this.#entries) lamp?.dispose();
-    super.dispose();
+    announceDisposal(this);
   }
 }

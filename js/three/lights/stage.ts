@@ -1,8 +1,32 @@
-import type { Clip, Scene } from "rigreel";
-import { Sphere } from "three";
+import type { Clip, Pose, Scene } from "rigreel";
+import { Box3, Matrix4, Sphere } from "three";
+import { deforms } from "../deform/deformable.js";
+import { reachOf } from "../deform/reach.js";
 import { boxOf } from "../nodes/geometry.js";
+import { meshToWorld } from "../support/arrays.js";
 
+/** Of a clip: its ends, and enough between them to catch a figure that walks out and back. */
 const SAMPLES = 5;
+
+/** A box around all that is drawn. Unlike pose.bounds() it deforms no mesh, so it may be a little larger. */
+export function roughBounds(pose: Pose): Box3 {
+  const { scene, drawn, meshes, worldMatrices } = pose;
+  if (!scene.meshes.some(deforms)) return boxOf(pose.bounds());
+  const [bounds, box, matrix] = [new Box3(), new Box3(), new Matrix4()];
+  for (let node = 0; node < meshes.length; node++) {
+    const mesh = drawn[node] && meshes[node] >= 0 ? scene.meshes[meshes[node]] : undefined;
+    if (!mesh?.bounds) continue;
+    const slack = mesh.morphs.length > 0 ? reachOf(mesh).slack(pose.shapeWeights(node)) : 0;
+    if (mesh.skin) reachOf(mesh).enclose(box, pose.skinMatrices(node), 0, slack);
+    else {
+      box.min.fromArray(mesh.bounds.min);
+      box.max.fromArray(mesh.bounds.max);
+      box.expandByScalar(slack).applyMatrix4(meshToWorld(matrix, worldMatrices, node, scene.nodes.meshTransform(node)));
+    }
+    if (Number.isFinite(box.min.distanceToSquared(box.max))) bounds.union(box);
+  }
+  return bounds;
+}
 
 /** The space in which a clip plays, which the floor and the shadows must cover. It is measured on first use. */
 export class Stage {
@@ -31,9 +55,9 @@ export class Stage {
   #measure(): Sphere {
     const clip = this.#clip;
     const pose = this.#scene.createPose();
-    const box = boxOf(pose.bounds());
+    const box = roughBounds(pose);
     for (let step = 0; clip && step < SAMPLES; step++) {
-      box.union(boxOf(pose.sample(clip, (clip.duration * step) / (SAMPLES - 1)).bounds()));
+      box.union(roughBounds(pose.sample(clip, (clip.duration * step) / (SAMPLES - 1))));
     }
     pose.dispose();
     const sphere = box.getBoundingSphere(new Sphere());

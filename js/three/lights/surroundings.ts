@@ -12,6 +12,7 @@ import {
   PlaneGeometry,
   Vector3,
 } from "three";
+import { announceDisposal } from "../support/versions.js";
 import type { Stage } from "./stage.js";
 
 const FLOOR_RADII = 8;
@@ -29,17 +30,20 @@ function visibleRoot(object: Object3D): Object3D | undefined {
 }
 
 const direction = new Vector3();
-const shiningIn = new WeakMap<Object3D, DefaultLight>();
+/** Held weakly, or a world would keep a playback that has left it. */
+const shiningIn = new WeakMap<Object3D, WeakRef<DefaultLight>>();
 
 /** A sky, and a key light from the upper front. Only one shines in a Three.js scene, however many playbacks it has. */
 export class DefaultLight extends Group {
   readonly #rig = new Group();
   readonly #sky = new HemisphereLight(0xffffff, 0xa8a49e);
   readonly #key = new DirectionalLight(0xffffff);
+  readonly #reference = new WeakRef(this);
 
   constructor({ space, file }: Scene) {
     super();
     this.name = "default light";
+    this.matrixAutoUpdate = false;
     const { right, up, front } = space === "source" ? file.axes : ({ right: "+x", up: "+y", front: "+z" } as const);
     this.#sky.position.copy(vectorOf(up));
     this.#key.position.copy(vectorOf(up)).addScaledVector(vectorOf(right), 0.55).addScaledVector(vectorOf(front), 0.9);
@@ -57,11 +61,13 @@ export class DefaultLight extends Group {
   override updateMatrixWorld(force?: boolean): void {
     const root = visibleRoot(this);
     if (root) {
-      const other = shiningIn.get(root);
-      this.#rig.visible = !other || other === this || visibleRoot(other) !== root;
-      if (this.#rig.visible) shiningIn.set(root, this);
+      const holder = shiningIn.get(root);
+      const other = holder === this.#reference ? undefined : holder?.deref();
+      this.#rig.visible = !other || visibleRoot(other) !== root;
+      if (this.#rig.visible && holder !== this.#reference) shiningIn.set(root, this.#reference);
     }
-    super.updateMatrixWorld(force);
+    if (!force && !this.matrixWorldNeedsUpdate) return;
+    super.updateMatrixWorld(true);
     // Three.js reads the sky's direction from its position in the world, wherever the group stands.
     direction.copy(this.#sky.position).transformDirection(this.matrixWorld);
     this.#sky.matrixWorld.setPosition(direction);
@@ -96,6 +102,6 @@ export class Floor extends Mesh {
 
   override dispose(): void {
     this.geometry.dispose();
-    super.dispose();
+    announceDisposal(this);
   }
 }

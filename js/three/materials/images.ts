@@ -10,6 +10,8 @@ type Sampling = Pick<FileTexture, "wrapU" | "wrapV" | "uvTransform">;
 const STREAM_SAMPLING: Sampling = { wrapU: "repeat", wrapV: "repeat", uvTransform: undefined };
 const WRAPPING = { repeat: RepeatWrapping, clamp: ClampToEdgeWrapping };
 export const ANISOTROPY = 4;
+/** What WebGPU guarantees outside compatibility mode. */
+export const LONGEST_SIDE = 8192;
 
 export class Images {
   readonly warnings: PlaybackWarning[] = [];
@@ -20,20 +22,22 @@ export class Images {
   readonly #masks = new Map<DecodedImage, ImageBitmap>();
   readonly #textures = new Map<ImageBitmap, Map<string, Texture>>();
 
-  constructor(scene: Scene) {
+  /** Larger images are scaled down to `longestSide`. */
+  constructor(scene: Scene, longestSide = LONGEST_SIDE) {
     this.#scene = scene;
     const paths = new Map<Uint8Array, string>();
     for (const { bytes, path, name } of [...scene.textures, ...scene.streamTextures]) {
       if (bytes && canDecode()) paths.set(bytes, path || name);
     }
-    this.ready = Promise.all([...paths].map(([bytes, path]) => this.#decode(bytes, path)));
+    this.ready = Promise.all([...paths].map(([bytes, path]) => this.#decode(bytes, path, longestSide)));
   }
 
-  async #decode(bytes: Uint8Array, path: string): Promise<void> {
-    const { format, space, materials, textures } = this.#scene;
+  async #decode(bytes: Uint8Array, path: string, longestSide: number): Promise<void> {
+    const { conventions, materials, textures } = this.#scene;
     try {
-      const picture = await decodeImage(bytes, format === "fbx" && space === "source");
-      const isMask = picture.seeThrough && materials.some((each) => textures[each.opacityTexture]?.bytes === bytes);
+      const picture = await decodeImage(bytes, conventions.uvOrigin === "bottom", longestSide);
+      const isMask =
+        picture.alpha !== "opaque" && materials.some((each) => textures[each.opacityTexture]?.bytes === bytes);
       if (isMask) this.#masks.set(picture, await alphaAsGrey(picture));
       this.#pictures.set(bytes, picture);
     } catch (error) {

@@ -5,7 +5,7 @@ import { PLAIN_TRAITS } from "../nodes/geometry.js";
 import { COLORS, NUMBERS, PLACEMENT, STRUCTURE, Surface, type SurfaceContext, type Usage } from "./surface.js";
 
 /** For a mesh that the file gives no material. */
-const DEFAULT_MATERIAL: FileMaterial = {
+export const DEFAULT_MATERIAL: FileMaterial = {
   name: "",
   color: [0.8, 0.8, 0.8],
   opacity: 1,
@@ -27,15 +27,18 @@ const DEFAULT_MATERIAL: FileMaterial = {
   roughness: 0.8,
   metalness: 0,
   emissive: [0, 0, 0],
+  doubleSided: false,
+  alphaMode: "blend",
+  alphaCutoff: 0.5,
 };
 const VERTEX_COLORED: FileMaterial = { ...DEFAULT_MATERIAL, color: [1, 1, 1] };
 const INK: FileMaterial = { ...DEFAULT_MATERIAL, color: [0, 0, 0] };
 const FLOOR: FileMaterial = { ...DEFAULT_MATERIAL, name: "floor", color: [0.8, 0.81, 0.83], roughness: 1 };
 
-/** The material that a node's slot starts from, as an index into scene.materials, or -1. */
-export function baseMaterial(scene: Scene, node: number, slot: number, layer: number): number {
+/** The material that each of a node's slots starts from, as indices into scene.materials, or -1. */
+export function baseMaterials(scene: Scene, node: number, layer: number): (slot: number) => number {
   const own = scene.nodes.materials(node);
-  return own.length > 0 ? (own[slot] ?? own[0]) : (scene.layers[layer]?.material ?? -1);
+  return (slot) => (own.length > 0 ? (own[slot] ?? own[0]) : (scene.layers[layer]?.material ?? -1));
 }
 
 /** For each column of a row, the group of fields that it belongs to. */
@@ -53,10 +56,13 @@ export class Materials {
   readonly #context: SurfaceContext;
   readonly #surfaces = new Map<string, Surface>();
   readonly #surfaceOf = new Map<Material, Surface>();
+  /** The keys of the surfaces that show each highlight. */
+  readonly #highlighted = new Map<number, string[]>();
   readonly #groups: Uint8Array;
   /** The last pose's materialValues, and the surfaces that read each row. */
   readonly #values: Float32Array;
-  readonly #readers: Surface[][];
+  readonly #readers: Set<Surface>[];
+  readonly #rowOfSurface = new WeakMap<Surface, number>();
   readonly #rowOfSlot = new Map<string, number>();
   readonly #rowOfMaterial = new Map<number, number>();
 
@@ -65,7 +71,7 @@ export class Materials {
     this.#context = context;
     this.#groups = columnGroups(materialLayout);
     this.#values = new Float32Array(animatedMaterials.length * materialLayout.stride);
-    this.#readers = animatedMaterials.map(() => []);
+    this.#readers = animatedMaterials.map(() => new Set());
     for (const [row, { node, slot, material }] of animatedMaterials.entries()) {
       if (node >= 0) this.#rowOfSlot.set(`${node} ${slot}`, row);
       else this.#rowOfMaterial.set(material, row);
@@ -73,8 +79,9 @@ export class Materials {
   }
 
   show(pose: Pose): void {
-    const now = pose.materialValues;
     const last = this.#values;
+    if (last.length === 0) return;
+    const now = pose.materialValues;
     const groups = this.#groups;
     for (let row = 0, at = 0; at < last.length; row++) {
       let changes = 0;
@@ -83,29 +90,50 @@ export class Materials {
         last[at] = now[at];
         changes |= groups[column];
       }
-      if (changes === 0) continue;
-      const readers = this.#readers[row];
-      for (let i = 0; i < readers.length; i++) readers[i].apply(changes);
+      if (changes !== 0) for (const surface of this.#readers[row]) surface.apply(changes);
     }
   }
 
-  forSlot(node: number, slot: number, layer: number, usage: Usage): Material {
-    const base = baseMaterial(this.#context.scene, node, slot, layer);
+  /** `base` is the material that the node's slot starts from. */
+  forSlot(node: number, slot: number, base: number, usage: Usage): Material {
     return this.forBase(base, usage, this.#rowOfSlot.get(`${node} ${slot}`));
   }
 
   /** A label's material is its own, else its node's first, else black. */
   forLabel(node: number, own: number, usage: Usage): Material {
-    return own >= 0 ? this.forBase(own, usage) : this.forSlot(node, 0, -1, usage);
+    if (own >= 0) return this.forBase(own, usage);
+    return this.forSlot(node, 0, baseMaterials(this.#context.scene, node, -1)(0), usage);
   }
 
   forBase(base: number, usage: Usage, row = this.#rowOfMaterial.get(base)): Material {
-    const unspecified =
-      usage.label !== undefined ? INK : usage.traits.colors === "none" ? DEFAULT_MATERIAL : VERTEX_COLORED;
-    const { primitive, traits, decal, label } = usage;
-    const key = `${base} ${row} ${primitive} ${decal} ${label ? label.id : label} ${JSON.stringify(traits)}`;
-    const source = this.#context.scene.materials[base] ?? unspecified;
-    return (this.#surfaces.get(key) ?? this.#create(key, source, usage, row)).material;
+    const { primitive, traits, decal, label, highlight } = usage;
+    const key = `${base} ${row} ${primitive} ${decal} ${label ? label.id : label} ${highlight} ${traits.key}`;
+    const known = this.#surfaces.get(key);
+    if (known) return known.material;
+    if (highlight !== undefined && !this.#highlighted.get(highlight)?.push(key))
+      this.#highlighted.set(highlight, [key]);
+    return this.#create(key, this.#context.scene.materials[base] ?? this.#unspecified(usage), usage, row).material;
+  }
+
+  #unspecified({ label, traits }: Usage): FileMaterial {
+    const { doubleSided, alphaMode } = this.#context.scene.conventions;
+    const plain = label !== undefined ? INK : traits.colors === "none" ? DEFAULT_MATERIAL : VERTEX_COLORED;
+    return { ...plain, doubleSided, alphaMode };
+  }
+
+  /** Frees the materials of every other highlight, so that a colour that keeps changing leaves none behind. */
+  keepHighlights(inUse: ReadonlySet<number>): void {
+    for (const [highlight, keys] of this.#highlighted) {
+      if (inUse.has(highlight)) continue;
+      this.#highlighted.delete(highlight);
+      for (const key of keys) {
+        const surface = this.#surfaces.get(key) as Surface;
+        this.#surfaces.delete(key);
+        this.#surfaceOf.delete(surface.material);
+        this.#readers[this.#rowOfSurface.get(surface) ?? -1]?.delete(surface);
+        surface.material.dispose();
+      }
+    }
   }
 
   forFloor(): Material {
@@ -116,24 +144,23 @@ export class Materials {
   #create(key: string, source: FileMaterial, usage: Usage, row?: number): Surface {
     const { stride } = this.#context.scene.materialLayout;
     const values = row === undefined ? this.#rowFor(source) : this.#values.subarray(row * stride, (row + 1) * stride);
-    const surfaceKind = source.shading === "lit" && usage.label === undefined ? "lit" : "unlit";
-    const surface = new Surface(
-      this.#context,
-      usage.primitive === "triangles" ? surfaceKind : usage.primitive,
-      usage,
-      values,
-    );
-    surface.material.name = source.name;
+    const surface = new Surface(this.#context, source, usage, values);
     this.#surfaces.set(key, surface);
     this.#surfaceOf.set(surface.material, surface);
-    if (row !== undefined) this.#readers[row].push(surface);
+    if (row === undefined) return surface;
+    this.#readers[row].add(surface);
+    this.#rowOfSurface.set(surface, row);
     return surface;
   }
 
   #rowFor(source: FileMaterial): Float32Array {
     const { stride, offsets } = this.#context.scene.materialLayout;
     const values = new Float32Array(stride);
-    for (const [field, at] of Object.entries(offsets)) values.set([source[field as MaterialField]].flat(), at);
+    for (const field of Object.keys(offsets) as MaterialField[]) {
+      const value = source[field] as number | readonly number[];
+      if (typeof value === "number") values[offsets[field]] = value;
+      else values.set(value, offsets[field]);
+    }
     return values;
   }
 

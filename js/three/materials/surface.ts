@@ -1,7 +1,7 @@
 // One Three.js material, set from a row of numbers laid out as scene.materialLayout says.
-import type { MaterialField, Scene } from "rigreel";
+import type { Material as FileMaterial, MaterialField, Scene } from "rigreel";
 import {
-  type Color,
+  Color,
   DoubleSide,
   type Material,
   type MeshStandardMaterial,
@@ -11,6 +11,8 @@ import {
 } from "three";
 import type { Traits } from "../nodes/geometry.js";
 import { type Effects, MAP_NAMES, type MapName, type Shading, type SurfaceKind } from "../shaders/shading.js";
+import type { AlphaOption } from "../types.js";
+import { type AlphaSources, alphaUse } from "./alpha.js";
 import type { ImageRole, Images } from "./images.js";
 
 /** The groups of fields that are set together, as bits. STRUCTURE is whatever can change the shader. */
@@ -20,9 +22,12 @@ export const PLACEMENT = 4;
 export const STRUCTURE = 8;
 export const EVERYTHING = 15;
 
-/** Texels that are all but clear must not hide what is behind them. */
-const LEAST_ALPHA = 0.03;
+/** A label's background is not quite clear, which shows when colours blend in linear light. */
 const LEAST_LABEL_ALPHA = 0.006;
+/** A highlight's share of the colour, and its glow: plain on black and on white, and the shading still shows. */
+const HIGHLIGHT_TINT = 0.7;
+const HIGHLIGHT_GLOW = 0.25;
+const highlightColor = new Color();
 
 const MAP_SOURCES: Record<MapName, [MaterialField, ImageRole]> = {
   map: ["texture", "color"],
@@ -38,6 +43,7 @@ export interface SurfaceContext {
   readonly images: Images;
   readonly shading: Shading;
   readonly heightChannel: string;
+  readonly alpha: AlphaOption;
   /** The host's latest answer for each stream. */
   readonly streams: ReadonlyMap<number, Texture>;
 }
@@ -49,6 +55,8 @@ export interface Usage {
   readonly decal: boolean;
   /** For a label: its image, which takes the place of the material's own, or null where none can be made. */
   readonly label?: Texture | null;
+  /** As 0xRRGGBB. */
+  readonly highlight?: number;
 }
 
 interface Binding {
@@ -59,18 +67,25 @@ interface Binding {
 
 const UNBOUND: Binding = { texture: null, placed: false, flipped: false };
 
+type MapAlpha = Pick<AlphaSources, "image" | "hasOpacityMap" | "imageIsOpacityMap">;
+const NO_MAP_ALPHA: MapAlpha = { image: "opaque", hasOpacityMap: false, imageIsOpacityMap: false };
+
 export class Surface {
   readonly material: Material;
   /** The stream that it shows now, or -1. */
   stream = -1;
   readonly #context: SurfaceContext;
+  readonly #source: FileMaterial;
   readonly #kind: SurfaceKind;
   readonly #usage: Usage;
   readonly #values: Float32Array;
   #switches = -1;
 
   /** Keeps `values`, and reads them again at each apply(). */
-  constructor(context: SurfaceContext, kind: SurfaceKind, usage: Usage, values: Float32Array) {
+  constructor(context: SurfaceContext, source: FileMaterial, usage: Usage, values: Float32Array) {
+    const isLit = source.shading === "lit" && usage.label === undefined;
+    const kind = usage.primitive !== "triangles" ? usage.primitive : isLit ? "lit" : "unlit";
+    this.#source = source;
     this.#context = context;
     this.#kind = kind;
     this.#usage = usage;
@@ -78,8 +93,8 @@ export class Surface {
     const material = context.shading.createMaterial(kind);
     this.material = material;
     material.vertexColors = usage.traits.colors !== "none";
-    // FBX has no say on sides, and the programs that write it show both.
-    if (kind === "unlit" || (kind === "lit" && context.scene.format === "fbx")) material.side = DoubleSide;
+    material.name = source.name;
+    if (kind === "unlit" || (kind === "lit" && source.doubleSided)) material.side = DoubleSide;
     if (kind === "lit") (material as MeshStandardMaterial).flatShading = !usage.traits.normals;
     if (kind === "points") (material as PointsMaterial).sizeAttenuation = false;
     if (usage.label !== undefined) material.forceSinglePass = true;
@@ -107,6 +122,10 @@ export class Surface {
       this.#readColor(material.color, at.color);
       if (lit) this.#readColor(material.emissive, at.emissive);
       if (lit && this.#lacksImage("emissiveTexture")) material.emissive.setScalar(0);
+      if (this.#usage.highlight !== undefined) {
+        material.color.lerp(highlightColor.setHex(this.#usage.highlight), HIGHLIGHT_TINT);
+        if (lit) material.emissive.lerp(highlightColor, HIGHLIGHT_GLOW);
+      }
     }
     if (changes & NUMBERS) {
       material.opacity = Math.max(0, Math.min(1, values[at.opacity]));
@@ -135,13 +154,14 @@ export class Surface {
   }
 
   #setFinish(material: MeshStandardMaterial & { effects?: Effects }): void {
-    const { format, space, materialLayout } = this.#context.scene;
+    const { conventions, materialLayout } = this.#context.scene;
     const at = materialLayout.offsets;
     const values = this.#values;
     material.roughness = values[at.roughness];
     material.metalness = this.#lacksImage("metalnessTexture") ? 0 : values[at.metalness];
-    // Without tangents, green follows v, which the default space has turned over for FBX.
-    const turned = format === "fbx" && space === "gltf" && !this.#usage.traits.tangents;
+    // Without tangents, Three.js takes green to point the way that v grows.
+    const vGrows = conventions.uvOrigin === "top" ? "down" : "up";
+    const turned = conventions.normalMapGreen !== vGrows && !this.#usage.traits.tangents;
     const scale = values[at.normalScale];
     material.normalScale.set(scale, turned ? -scale : scale);
     if (material.effects) material.effects.reliefDepth.value = values[at.normalDepth];
@@ -167,9 +187,9 @@ export class Surface {
     return { texture, placed: texture !== null && !source.uvTransform, flipped: false };
   }
 
-  /** Binds the maps, and says whether they make holes in the surface. */
-  #bindMaps(material: MeshStandardMaterial, effects: Effects): boolean {
-    const { scene, images, streams, heightChannel } = this.#context;
+  /** Binds the maps, and says what alpha they have. */
+  #bindMaps(material: MeshStandardMaterial, effects: Effects): MapAlpha {
+    const { images, streams, heightChannel } = this.#context;
     this.stream = this.#usage.label ? -1 : this.#read("streamTexture");
     const colors = images.stillPicture(this.stream) ?? images.picture(this.#read("texture"));
     const isOwnMask = colors?.hasAlpha === true && colors === images.picture(this.#read("opacityTexture"));
@@ -179,19 +199,27 @@ export class Surface {
     effects.placed = names.filter((_, position) => bindings[position].placed);
     effects.flipped = names.filter((_, position) => bindings[position].flipped);
     effects.relief = material.normalMap && this.#read("normalDepth") !== 0 ? heightChannel : "";
-    // In FBX a colour image's alpha counts only when the material takes its opacity from it.
-    const alphaCounts = material.map !== null && !streams.has(this.stream) && (isOwnMask || scene.format !== "fbx");
-    return material.alphaMap !== null || (alphaCounts && colors?.seeThrough === true);
+    const image = (material.map && !streams.has(this.stream) && colors?.alpha) || "opaque";
+    const hasOpacityMap = material.alphaMap !== null || (isOwnMask && image !== "opaque");
+    return { image, hasOpacityMap, imageIsOpacityMap: isOwnMask };
   }
 
   #restructure(material: MeshStandardMaterial & { effects?: Effects }): void {
     const { decal, label, traits } = this.#usage;
-    const hasHoles = material.effects !== undefined && this.#bindMaps(material, material.effects);
-    const blends = material.opacity < 1 || traits.colors === "see-through" || label !== undefined;
-    material.transparent = blends || hasHoles;
-    material.depthWrite = !blends && !decal;
-    // A label's background is not quite clear, which shows when colours blend in linear light.
-    material.alphaTest = label ? LEAST_LABEL_ALPHA : hasHoles && !blends ? LEAST_ALPHA : 0;
+    const { effects, opacity } = material;
+    const maps = effects ? this.#bindMaps(material, effects) : NO_MAP_ALPHA;
     material.needsUpdate = true;
+    if (label !== undefined) {
+      Object.assign(material, { transparent: true, depthWrite: false, alphaTest: label ? LEAST_LABEL_ALPHA : 0 });
+      return;
+    }
+    const sources = { ...maps, opacity, hasVertexAlpha: traits.colors === "see-through" };
+    const use = alphaUse(this.#source, sources, this.#context.alpha);
+    material.transparent = use.transparent;
+    material.depthWrite = use.depthWrite && !decal;
+    material.alphaTest = use.alphaTest;
+    if (!effects) return;
+    effects.ignoresImageAlpha = use.ignoresImageAlpha;
+    effects.ignoresVertexAlpha = use.ignoresVertexAlpha;
   }
 }

@@ -2,7 +2,7 @@
 import type { Pose } from "rigreel";
 import { Box3, BufferAttribute, BufferGeometry, Matrix3, Matrix4, Vector3 } from "three";
 import type { Assets } from "../assets.js";
-import { baseMaterial } from "../materials/materials.js";
+import { baseMaterials } from "../materials/materials.js";
 import { meshToWorld } from "../support/arrays.js";
 import { boxOf, setBounds, type Traits, vertexArrays } from "./geometry.js";
 
@@ -162,7 +162,7 @@ function asMember(assets: Assets, rest: Pose, node: number): Member | undefined 
   const { positions, parts, bounds } = scene.meshes[mesh];
   const vertexCount = positions.length / 3;
   if (!bounds || parts.length === 0 || vertexCount > MOST_VERTICES_PER_NODE) return undefined;
-  const materials = parts.map(({ slot }) => baseMaterial(scene, node, slot, rest.layers[node]));
+  const materials = parts.map(({ slot }) => slot).map(baseMaterials(scene, node, rest.layers[node]));
   if (scene.materials[materials[0]]?.shading === "points") return undefined;
   const matrix = meshToWorld(new Matrix4(), rest.worldMatrices, node, nodes.meshTransform(node));
   if (!(Math.abs(matrix.determinant()) > 0)) return undefined;
@@ -178,7 +178,7 @@ export function* findClusters(assets: Assets, rest: Pose): Generator<void, Clust
     const member = asMember(assets, rest, node);
     if (!member) continue;
     // By layer too, so that hiding one takes whole clusters away.
-    const key = `${rest.layers[node]} ${nodes.castsShadow[node]} ${JSON.stringify(assets.traits(nodes.meshes[node]))}`;
+    const key = `${rest.layers[node]} ${nodes.castsShadow[node]} ${assets.traits(nodes.meshes[node]).key}`;
     if (!alike.get(key)?.push(member)) alike.set(key, [member]);
     yield;
   }

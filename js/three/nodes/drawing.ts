@@ -2,6 +2,8 @@
 import type { Pose } from "rigreel";
 import { type Intersection, type Material, type Matrix4, type MeshDepthMaterial, Object3D } from "three";
 import { handednessOf } from "../support/arrays.js";
+import { discard } from "../support/versions.js";
+import { setPicker } from "./picking.js";
 
 export interface Drawing {
   /** Shows it at a matrix from mesh space to world space. False means that this drawing cannot take that matrix. */
@@ -15,8 +17,6 @@ export interface Drawing {
 /** Decals write no depth, so they must follow the surfaces that they lie on. */
 const DECAL_RENDER_ORDER = 1;
 
-const pickers = new WeakMap<Object3D, (hit: Intersection) => number>();
-
 /** Box3 updates each object by itself, and one without matrixAutoUpdate would not notice that its group has moved. */
 function updateWorldMatrix(this: Object3D, updateParents: boolean, updateChildren: boolean) {
   this.matrixWorldNeedsUpdate = true;
@@ -27,15 +27,8 @@ function updateWorldMatrix(this: Object3D, updateParents: boolean, updateChildre
 export function adopt<T extends Object3D>(object: T, pick: (hit: Intersection) => number): T {
   object.matrixAutoUpdate = false;
   object.updateWorldMatrix = updateWorldMatrix;
-  pickers.set(object, pick);
+  setPicker(object, pick);
   return object;
-}
-
-/** The node of a hit on something in `group`, or -1. */
-export function pickNode(group: Object3D, hit: Intersection): number {
-  let object: Object3D | null = hit.object;
-  while (object && object.parent !== group) object = object.parent;
-  return (object && pickers.get(object)?.(hit)) ?? -1;
 }
 
 /**
@@ -109,7 +102,7 @@ export class Solo implements Drawing {
   }
 
   dispose(): void {
-    this.object.removeFromParent().dispose();
+    discard(this.object);
     this.#release();
   }
 }

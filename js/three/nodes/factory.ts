@@ -2,33 +2,92 @@
 import type { Pose } from "rigreel";
 import { type BufferGeometry, LineSegments, type Material, type Matrix4, Mesh, type Object3D } from "three";
 import type { Assets } from "../assets.js";
-import { addDeformers, CpuDeformed, deformsOnGpu, Morphed, PosedMesh, Skinned } from "../deform/deformation.js";
-import { baseMaterial, type Materials } from "../materials/materials.js";
+import { Deformable, deforms, deformsOnGpu } from "../deform/deformable.js";
+import { CpuDeformed, Morphed, Skinned } from "../deform/drawings.js";
+import { PosedMesh, PosedTableMesh } from "../deform/posed-mesh.js";
+import { baseMaterials, type Materials } from "../materials/materials.js";
 import type { Usage } from "../materials/surface.js";
 import type { Shading } from "../shaders/shading.js";
 import { handednessOf } from "../support/arrays.js";
 import { Pool } from "../support/pool.js";
+import type { PlaybackWarning } from "../types.js";
 import { makeBillboard } from "./billboard.js";
 import type { Cluster } from "./clusters.js";
 import { adopt, type Drawing, oneOrMany, Solo, setDrawFlags } from "./drawing.js";
 import { createGeometry, PLAIN_TRAITS } from "./geometry.js";
 import { Batch, Instance } from "./instances.js";
 import { Label } from "./labels.js";
+import type { Overrides } from "./overrides.js";
+
+/** How alike nodes are drawn. */
+interface Look {
+  readonly key: string;
+  readonly usage: Usage;
+  readonly material: Material | Material[];
+}
+
+export interface FactoryParts {
+  readonly group: Object3D;
+  readonly assets: Assets;
+  readonly materials: Materials;
+  readonly shading: Shading;
+  readonly overrides: Overrides;
+  warn(warning: PlaybackWarning): void;
+}
 
 export class Factory {
   readonly #group: Object3D;
   readonly #assets: Assets;
   readonly #materials: Materials;
   readonly #shading: Shading;
+  readonly #overrides: Overrides;
+  readonly #warn: FactoryParts["warn"];
   readonly #batches = new Pool<string, Batch>();
-  /** By batch description, so that thousands of alike nodes look their materials up once. */
-  readonly #looks = new Map<string, Material | Material[]>();
+  /** So that thousands of alike nodes look the materials of their parts up once. */
+  readonly #looks = new Map<string, Look>();
 
-  constructor(group: Object3D, assets: Assets, materials: Materials, shading: Shading) {
+  constructor({ group, assets, materials, shading, overrides, warn }: FactoryParts) {
+    this.#warn = warn;
     this.#group = group;
     this.#assets = assets;
     this.#materials = materials;
     this.#shading = shading;
+    this.#overrides = overrides;
+  }
+
+  /** Call it when the host's overrides have changed, whose materials may then be disposed. */
+  forgetLooks(): void {
+    this.#looks.clear();
+  }
+
+  #lookOf(pose: Pose, node: number): Look {
+    const { scene } = this.#assets;
+    const index = pose.meshes[node];
+    const layer = pose.layers[node];
+    const decal = pose.decals[node] !== 0;
+    const hosts = this.#overrides.materials.get(node);
+    const highlight = hosts ? undefined : this.#overrides.highlights.get(node);
+    const baseOf = baseMaterials(scene, node, layer);
+    const bases = this.#assets.isPainted(node)
+      ? `node ${node} ${layer}`
+      : `${baseOf(0)} ${scene.nodes.materials(node)}`;
+    const key = `${index} ${bases} ${decal} ${hosts?.uuid} ${highlight}`;
+    const known = this.#looks.get(key);
+    if (known) return known;
+
+    const { parts, topology } = scene.meshes[index];
+    const isCloud = parts.every(({ slot }) => scene.materials[baseOf(slot)]?.shading === "points");
+    const usage: Usage = {
+      primitive: isCloud ? "points" : topology,
+      traits: this.#assets.traits(index),
+      decal,
+      highlight,
+    };
+    const material =
+      hosts ?? oneOrMany(parts.map(({ slot }) => this.#materials.forSlot(node, slot, baseOf(slot), usage)));
+    const look = { key, usage, material };
+    this.#looks.set(key, look);
+    return look;
   }
 
   /** Undefined when the node has nothing to draw. `matrix` leads from mesh space to world space. */
@@ -38,18 +97,11 @@ export class Factory {
     const index = pose.meshes[node];
     const mesh = scene.meshes[index];
     if (!mesh?.bounds || mesh.parts.length === 0) return undefined;
-    const layer = pose.layers[node];
-    const bases = mesh.parts.map(({ slot }) => baseMaterial(scene, node, slot, layer));
-    const primitive = bases.every((base) => scene.materials[base]?.shading === "points") ? "points" : mesh.topology;
-    const usage: Usage = { primitive, traits: assets.traits(index), decal: pose.decals[node] !== 0 };
-    const look = () => oneOrMany(mesh.parts.map(({ slot }) => this.#materials.forSlot(node, slot, layer, usage)));
-    const batches = primitive === "triangles" && !pose.billboards[node] && assets.canBatch(node, index);
+    const { key: lookKey, usage, material } = this.#lookOf(pose, node);
+    const batches = usage.primitive === "triangles" && !pose.billboards[node] && assets.canBatch(node, index);
     const handedness = batches && assets.isRepeated(node, index) ? handednessOf(matrix) : "sheared";
-    if (handedness === "sheared") return this.#createSolo(pose, node, usage, look());
+    if (handedness === "sheared") return this.#createSolo(pose, node, usage, material);
 
-    const lookKey = `${index} ${bases} ${usage.decal}`;
-    const material = this.#looks.get(lookKey) ?? look();
-    this.#looks.set(lookKey, material);
     const { castsShadow, moving, switching } = scene.nodes;
     // Still nodes are kept apart from the others, so that their matrices are uploaded once.
     const key = `${lookKey} ${handedness} ${castsShadow[node]} ${moving[node] | switching[node]}`;
@@ -57,41 +109,56 @@ export class Factory {
       key,
       () =>
         new Batch(this.#group, {
-          geometry: this.#sharedGeometry(index),
+          geometry: this.#acquire(index).geometry,
           material,
           mirrored: handedness === "mirrored",
           castsShadow: castsShadow[node] !== 0,
           decal: usage.decal,
-          release: () => assets.geometries.release(index),
+          release: () => assets.meshes.release(index),
         }),
     );
     return new Instance(batch, node, () => this.#batches.release(key));
   }
 
-  #sharedGeometry(index: number): BufferGeometry {
-    const { scene, geometries } = this.#assets;
+  #acquire(index: number): Deformable {
+    const { scene, meshes } = this.#assets;
     const mesh = scene.meshes[index];
-    return geometries.acquire(index, () => addDeformers(createGeometry(scene, mesh, this.#assets.traits(index)), mesh));
+    return meshes.acquire(index, () => new Deformable(mesh, createGeometry(scene, mesh, this.#assets.traits(index))));
   }
 
   #createSolo(pose: Pose, node: number, usage: Usage, material: Material | Material[]): Drawing {
-    const { scene, geometries } = this.#assets;
+    const { scene, meshes } = this.#assets;
     const index = pose.meshes[node];
     const mesh = scene.meshes[index];
-    const deforms = mesh.skin !== undefined || mesh.morphs.length > 0;
-    const onCpu = deforms && !(usage.primitive === "triangles" && deformsOnGpu(mesh));
-    const geometry = onCpu ? createGeometry(scene, mesh, usage.traits) : this.#sharedGeometry(index);
-    const release = onCpu ? () => geometry.dispose() : () => geometries.release(index);
-    const object =
-      mesh.skin && !onCpu ? new PosedMesh(geometry, material, mesh) : this.#createObject(usage, geometry, material);
-    object.name = scene.nodes.names[node];
-    setDrawFlags(object, usage.primitive === "triangles" && scene.nodes.castsShadow[node] !== 0, usage.decal);
+    const isSurface = usage.primitive === "triangles";
+    const ready = <T extends Object3D>(object: T): T => {
+      object.name = scene.nodes.names[node];
+      setDrawFlags(object, isSurface && scene.nodes.castsShadow[node] !== 0, usage.decal);
+      return object;
+    };
+    const group = this.#group;
+    if (deforms(mesh) && !(isSurface && deformsOnGpu(mesh))) {
+      const cause = isSurface
+        ? "has too many weights and shape offsets for a texture"
+        : `is drawn as ${usage.primitive}`;
+      const message = `The mesh ${JSON.stringify(mesh.name)} ${cause}, so it is deformed on the CPU and uploaded in every frame`;
+      this.#warn({ code: "DEFORMED_ON_CPU", message });
+      const geometry = createGeometry(scene, mesh, usage.traits);
+      const object = ready(this.#createObject(usage, geometry, material));
+      return new CpuDeformed({ group, node, mesh, release: () => geometry.dispose() }, object, geometry);
+    }
 
-    const parts = { group: this.#group, node, mesh, release };
-    if (onCpu) return new CpuDeformed(parts, object, geometry);
-    if (object instanceof PosedMesh) return new Skinned(parts, object);
-    if (pose.billboards[node]) makeBillboard(object, scene.space === "source" && scene.format !== "fbx");
-    return deforms ? new Morphed(parts, object as Mesh) : new Solo(this.#group, node, object, release);
+    const shared = this.#acquire(index);
+    const parts = { group, node, mesh, release: () => meshes.release(index) };
+    if (shared.table) {
+      const object = ready(new PosedTableMesh(shared, shared.table, material));
+      this.#shading.drawByTable(object);
+      return new Skinned(parts, object, undefined);
+    }
+    if (mesh.skin) return new Skinned(parts, ready(new PosedMesh(shared, material)), shared.extraJoints);
+    const object = ready(this.#createObject(usage, shared.geometry, material));
+    if (pose.billboards[node]) makeBillboard(object, scene.conventions.handedness === "left");
+    return deforms(mesh) ? new Morphed(parts, object as Mesh) : new Solo(group, node, object, parts.release);
   }
 
   #createObject({ primitive }: Usage, geometry: BufferGeometry, material: Material | Material[]): Object3D {
@@ -105,8 +172,15 @@ export class Factory {
     const index = scene.nodes.texts[node];
     const text = scene.texts[index];
     if (!text?.value.trim()) return undefined;
-    const { geometry, texture } = labels.acquire(index, () => new Label(text, scene.format));
-    const usage: Usage = { primitive: "triangles", traits: PLAIN_TRAITS, decal: false, label: texture ?? null };
+    const { geometry, texture } = labels.acquire(index, () => new Label(text));
+    const highlight = this.#overrides.highlights.get(node);
+    const usage: Usage = {
+      primitive: "triangles",
+      traits: PLAIN_TRAITS,
+      decal: false,
+      label: texture ?? null,
+      highlight,
+    };
     const object = new Mesh(geometry, this.#materials.forLabel(node, text.material, usage));
     object.name = scene.nodes.names[node];
     if (text.billboard || pose.billboards[node]) makeBillboard(object, false);
@@ -115,7 +189,7 @@ export class Factory {
 
   /** Disposing the object gives its geometry back. */
   createClusterMesh(cluster: Cluster): Mesh {
-    const { scene, geometries } = this.#assets;
+    const { scene, clusterGeometries: geometries } = this.#assets;
     const usage: Usage = { primitive: "triangles", traits: cluster.traits, decal: false };
     const material = oneOrMany(cluster.materials.map((base) => this.#materials.forBase(base, usage)));
     const object = new Mesh(

@@ -1,6 +1,16 @@
 // A file's mesh as Three.js geometry. The arrays are the scene's own wherever they can be drawn as they are.
 import type { Mesh, Scene } from "rigreel";
-import { Box3, BufferAttribute, BufferGeometry, Color, Sphere, SRGBColorSpace, Vector3 } from "three";
+import {
+  Box3,
+  BufferAttribute,
+  BufferGeometry,
+  Color,
+  InterleavedBuffer,
+  InterleavedBufferAttribute,
+  Sphere,
+  SRGBColorSpace,
+  Vector3,
+} from "three";
 
 /** What a material must know of the geometry that it is drawn on. */
 export interface Traits {
@@ -9,10 +19,18 @@ export interface Traits {
   readonly colors: "none" | "opaque" | "see-through";
   /** The file's name for each of the attributes uv, uv1, uv2 and uv3. */
   readonly uvSets: readonly string[];
+  /** Equal for equal traits. */
+  readonly key: string;
 }
 
-export const PLAIN_TRAITS: Traits = { normals: true, tangents: false, colors: "none", uvSets: [""] };
+export function withKey({ normals, tangents, colors, uvSets }: Omit<Traits, "key">): Traits {
+  return { normals, tangents, colors, uvSets, key: `${normals} ${tangents} ${colors} ${JSON.stringify(uvSets)}` };
+}
+
+export const PLAIN_TRAITS: Traits = withKey({ normals: true, tangents: false, colors: "none", uvSets: [""] });
 const UV_ATTRIBUTES = ["uv", "uv1", "uv2", "uv3"];
+/** WebGPU takes eight vertex buffers. Position, normal and tangent are three, and a skin or instances up to three. */
+const MOST_PAINT_BUFFERS = 2;
 
 /** Whether the three numbers at `at` are finite and not all zero. */
 export function isDirection(values: Float32Array, at: number): boolean {
@@ -32,8 +50,8 @@ function colorTrait(scene: Scene, { colors }: Mesh): Traits["colors"] {
     least = Math.min(least, colors[at]);
     most = Math.max(most, colors[at]);
   }
-  // FBX exporters write an alpha of 0 throughout for colours that have none.
-  return least < 1 && (most > 0 || scene.format !== "fbx") ? "see-through" : "opaque";
+  // Where the meaning of alpha is open, exporters write 0 throughout for colours that have none.
+  return least < 1 && (most > 0 || scene.conventions.alphaMode !== "auto") ? "see-through" : "opaque";
 }
 
 /** The first set, and those that a texture asks for by name. */
@@ -43,12 +61,12 @@ function usedUvSets(scene: Scene, mesh: Mesh): number[] {
 }
 
 export function traitsOf(scene: Scene, mesh: Mesh): Traits {
-  return {
+  return withKey({
     normals: mesh.normals !== undefined,
     tangents: mesh.normals !== undefined && mesh.tangents !== undefined && allDirections(mesh.tangents, 4),
     colors: colorTrait(scene, mesh),
     uvSets: usedUvSets(scene, mesh).map((set) => mesh.uvSetNames[set] ?? ""),
-  };
+  });
 }
 
 /** Real files hold NaN normals, which would draw black. Those vertices take the normal of their faces. */
@@ -101,13 +119,33 @@ export function boxOf(bounds: Mesh["bounds"]): Box3 {
   return bounds ? new Box3(new Vector3(...bounds.min), new Vector3(...bounds.max)) : new Box3();
 }
 
+/** Puts several attributes into one buffer. */
+function interleave(geometry: BufferGeometry, arrays: [string, [Float32Array, number]][]): void {
+  const stride = arrays.reduce((sum, [, [, width]]) => sum + width, 0);
+  const { count } = geometry.getAttribute("position");
+  const values = new Float32Array(count * stride);
+  const buffer = new InterleavedBuffer(values, stride);
+  let offset = 0;
+  for (const [name, [array, width]] of arrays) {
+    for (let vertex = 0; vertex < count; vertex++) {
+      for (let i = 0; i < width; i++) values[vertex * stride + offset + i] = array[vertex * width + i];
+    }
+    geometry.setAttribute(name, new InterleavedBufferAttribute(buffer, width, offset));
+    offset += width;
+  }
+}
+
+export function setVertexArrays(geometry: BufferGeometry, arrays: ReadonlyMap<string, [Float32Array, number]>): void {
+  for (const [name, [array, width]] of arrays) geometry.setAttribute(name, new BufferAttribute(array, width));
+  const paint = [...arrays].filter(([name]) => name === "color" || UV_ATTRIBUTES.includes(name));
+  if (paint.length > MOST_PAINT_BUFFERS) interleave(geometry, paint);
+}
+
 /** Group n is the mesh's part n. */
 export function createGeometry(scene: Scene, mesh: Mesh, traits: Traits): BufferGeometry {
   const geometry = new BufferGeometry();
   geometry.name = mesh.name;
-  for (const [name, [array, width]] of vertexArrays(scene, mesh, traits)) {
-    geometry.setAttribute(name, new BufferAttribute(array, width));
-  }
+  setVertexArrays(geometry, vertexArrays(scene, mesh, traits));
   geometry.setIndex(new BufferAttribute(mesh.indices, 1));
   for (const [part, { start, count }] of mesh.parts.entries()) geometry.addGroup(start, count, part);
   setBounds(geometry, boxOf(mesh.bounds));

@@ -1,6 +1,7 @@
 // Nodes that draw one mesh with the same materials, as one InstancedMesh.
 import { Box3, type BufferGeometry, InstancedMesh, type Material, type Matrix4, type Object3D, Sphere } from "three";
 import { type Handedness, handednessOf, includeSphere, MIRROR, mirrorX } from "../support/arrays.js";
+import { discard } from "../support/versions.js";
 import { adopt, type Drawing, setDrawFlags } from "./drawing.js";
 
 const FIRST_CAPACITY = 16;
@@ -58,7 +59,7 @@ export class Batch {
   }
 
   #grow(): void {
-    this.#mesh.removeFromParent().dispose();
+    discard(this.#mesh);
     this.#mesh = this.#createMesh(this.#shown.length * 2);
     this.#mesh.instanceMatrix.array.set(this.#matrices);
     this.#matrices = this.#mesh.instanceMatrix.array as Float32Array;
@@ -101,7 +102,7 @@ export class Batch {
   }
 
   dispose(): void {
-    this.#mesh.removeFromParent().dispose();
+    discard(this.#mesh);
     this.#options.release();
   }
 }

@@ -1,5 +1,5 @@
 // A text as a picture on a quad.
-import type { Format, Text } from "rigreel";
+import type { Text } from "rigreel";
 import { CanvasTexture, PlaneGeometry, SRGBColorSpace, type Texture } from "three";
 import { ANISOTROPY } from "../materials/images.js";
 
@@ -11,13 +11,16 @@ const MARGIN = 0.15;
 /** Stands in for measuring where there is no canvas. */
 const TYPICAL_CHARACTER_WIDTH = 0.55;
 
+/** How far the middle of the text lies above its node, in half heights. */
+const RISES = { top: -1, middle: 0, bottom: 1 };
+
 export class Label {
   /** In the XY plane, centred in x. */
   readonly geometry: PlaneGeometry;
   /** White, with the letters in its alpha. Undefined where there is no canvas. */
   readonly texture: Texture | undefined;
 
-  constructor({ value, fontFamily, size, verticalAlign }: Text, format: Format) {
+  constructor({ value, fontFamily, size, anchor }: Text) {
     const lines = value.split(/\r\n|\r|\n/);
     const context = typeof OffscreenCanvas === "function" ? new OffscreenCanvas(1, 1).getContext("2d") : null;
     const font = (pixels: number) => `${pixels}px "${fontFamily.replace(/["\\\n\r\f]/g, "")}", sans-serif`;
@@ -27,8 +30,7 @@ export class Label {
     const width = lines.reduce((widest, line) => Math.max(widest, measure(line)), 0) + 2 * MARGIN;
     const height = lines.length * LINE_SPACING + 2 * MARGIN;
     this.geometry = new PlaneGeometry(width * size, height * size);
-    // Demo3D puts the top (0), the middle (1) or the bottom (2) at the origin. What RAW3D's numbers mean is unknown.
-    if (format === "demo3d") this.geometry.translate(0, (verticalAlign - 1) * (height / 2 - MARGIN) * size, 0);
+    this.geometry.translate(0, RISES[anchor] * (height / 2 - MARGIN) * size, 0);
     if (!context) return;
 
     const pixels = Math.min(FONT_PIXELS, LONGEST_SIDE / Math.max(width, height));

@@ -3,14 +3,19 @@ import type { Pose } from "rigreel";
 import { Matrix4, type Mesh, type Object3D } from "three";
 import type { Assets } from "../assets.js";
 import { meshToWorld, sameMatrix } from "../support/arrays.js";
+import { discard } from "../support/versions.js";
 import type { Cluster } from "./clusters.js";
 import type { Drawing } from "./drawing.js";
 import type { Factory } from "./factory.js";
+import type { Overrides } from "./overrides.js";
 import type { Visibility } from "./visibility.js";
 
 const SHOWN = 1;
 const BILLBOARD = 2;
 const DECAL = 4;
+
+/** Differs from any pose's mesh, and from -1 for none. */
+const NO_SUCH_MESH = -2;
 
 const NODES_PER_STEP = 128;
 
@@ -25,6 +30,7 @@ export class Picture {
   readonly #group: Object3D;
   readonly #factory: Factory;
   readonly #visibility: Visibility;
+  readonly #overrides: Overrides;
   /** The nodes that can draw something, and those among them that the scene's own clips can change. */
   readonly #drawable: Int32Array;
   readonly #live: Int32Array;
@@ -43,12 +49,13 @@ export class Picture {
   readonly #deforming: number[] = [];
   #wasPristine = false;
 
-  constructor(group: Object3D, assets: Assets, factory: Factory, visibility: Visibility) {
+  constructor(group: Object3D, assets: Assets, factory: Factory, visibility: Visibility, overrides: Overrides) {
     const { nodes } = assets.scene;
     const { count, meshes, texts, moving, switching } = nodes;
     this.#group = group;
     this.#factory = factory;
     this.#visibility = visibility;
+    this.#overrides = overrides;
     this.#drawable = Int32Array.from(meshes.keys()).filter(
       (node) => meshes[node] >= 0 || texts[node] >= 0 || switching[node],
     );
@@ -67,6 +74,13 @@ export class Picture {
   /** Makes the next show() look at every node. */
   invalidate(): void {
     this.#wasPristine = false;
+  }
+
+  /** Makes the next show() draw these nodes anew. */
+  restyle(nodes: readonly number[]): void {
+    for (const node of nodes) this.#meshes[node] = NO_SUCH_MESH;
+    this.#factory.forgetLooks();
+    this.invalidate();
   }
 
   /** Makes the objects for a first pose in short steps, which leaves show() little to do. */
@@ -95,7 +109,7 @@ export class Picture {
       let intact = true;
       for (let member = 0; intact && member < nodes.length; member++) {
         const node = nodes[member];
-        intact = pose.drawn[node] !== 0 && !this.#visibility.hides(pose, node);
+        intact = pose.drawn[node] !== 0 && !this.#visibility.hides(pose, node) && !this.#overrides.has(node);
         intact &&= sameMatrix(matrices, member * 16, pose.worldMatrices, node * 16);
       }
       if (intact === Boolean(entry.mesh?.parent)) continue;
@@ -180,6 +194,6 @@ export class Picture {
 
   dispose(): void {
     for (const drawing of [...this.#drawings, ...this.#labels]) drawing?.dispose();
-    for (const { mesh } of this.#clusters) mesh?.removeFromParent().dispose();
+    for (const { mesh } of this.#clusters) if (mesh) discard(mesh);
   }
 }

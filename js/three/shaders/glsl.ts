@@ -8,6 +8,8 @@ import {
   type WebGLProgramParametersWithUniforms,
 } from "three";
 import { EPSILON, FALLOFF_SLOTS, falloffTable, SLOT_STEPS } from "../lights/lamps.js";
+import { LONGEST_SIDE } from "../materials/images.js";
+import { drawByGlslTable } from "./glsl-table.js";
 import {
   Effects,
   MAP_NAMES,
@@ -120,6 +122,15 @@ function placeMaps(shader: WebGLProgramParametersWithUniforms, effects: Effects)
 ${replace(shader.vertexShader, "#include <uv_vertex>", ["$&", ...lines].join("\n"))}`;
 }
 
+function ignoreAlpha(shader: WebGLProgramParametersWithUniforms, effects: Effects): void {
+  const keepAlphaAcross = (chunk: string) => {
+    const kept = "{\nfloat rigreelAlpha = diffuseColor.a;\n$&\ndiffuseColor.a = rigreelAlpha;\n}";
+    shader.fragmentShader = replace(shader.fragmentShader, `#include <${chunk}>`, kept);
+  };
+  if (effects.ignoresImageAlpha) keepAlphaAcross("map_fragment");
+  if (effects.ignoresVertexAlpha) keepAlphaAcross("color_fragment");
+}
+
 function light(shader: WebGLProgramParametersWithUniforms, effects: Effects): void {
   shader.uniforms.rigreelFalloffs = { value: falloffTable };
   shader.uniforms.rigreelDepth = effects.reliefDepth;
@@ -139,6 +150,7 @@ class LitMaterial extends MeshStandardMaterial {
 
   override onBeforeCompile(shader: WebGLProgramParametersWithUniforms): void {
     placeMaps(shader, this.effects);
+    ignoreAlpha(shader, this.effects);
     light(shader, this.effects);
   }
 
@@ -157,6 +169,7 @@ class UnlitMaterial extends MeshBasicMaterial {
 
   override onBeforeCompile(shader: WebGLProgramParametersWithUniforms): void {
     placeMaps(shader, this.effects);
+    ignoreAlpha(shader, this.effects);
   }
 
   override customProgramCacheKey(): string {
@@ -172,8 +185,11 @@ class UnlitMaterial extends MeshBasicMaterial {
 const MATERIALS = { lit: LitMaterial, unlit: UnlitMaterial, lines: LineBasicMaterial, points: PointsMaterial };
 
 export const glslShading: Shading = {
+  // WebGLRenderer scales an image further if it must.
+  longestSide: LONGEST_SIDE,
   createMaterial: (kind) => new MATERIALS[kind](),
   createPoints: (geometry, material) => new Points(geometry, material),
+  drawByTable: drawByGlslTable,
   // WebGL ignores flipY for an ImageBitmap.
   isBottomUp: ({ flipY, image, isRenderTargetTexture }) =>
     isRenderTargetTexture || (flipY && !(typeof ImageBitmap === "function" && image instanceof ImageBitmap)),

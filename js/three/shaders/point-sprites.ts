@@ -10,19 +10,15 @@ import {
   Mesh,
   Object3D,
   Points,
-  PointsNodeMaterial,
   type Raycaster,
-  TSL,
-} from "three/webgpu";
+} from "three";
+import { TSL } from "./tsl-namespace.js";
 
 const CORNERS = [-0.5, -0.5, 0, 0.5, -0.5, 0, 0.5, 0.5, 0, -0.5, 0.5, 0];
-const center = TSL.attribute("center", "vec3");
 
-export class PointSpriteMaterial extends PointsNodeMaterial {
-  constructor() {
-    // A mirrored node turns its squares over.
-    super({ positionNode: center, side: DoubleSide, forceSinglePass: true });
-  }
+/** For a PointsNodeMaterial. A mirrored node turns its squares over, so they have two sides. */
+export function pointSpriteSettings() {
+  return { positionNode: TSL.attribute("center", "vec3"), side: DoubleSide, forceSinglePass: true };
 }
 
 /** The squares of one part of a mesh. */
@@ -45,13 +41,14 @@ class Squares extends Mesh<InstancedBufferGeometry> {
   }
 
   gather(from: string, to: string): void {
-    const { array, itemSize } = this.#source.getAttribute(from);
+    const source = this.#source.getAttribute(from);
+    const { itemSize } = source;
     const vertices = this.#vertices;
     const target =
       this.geometry.getAttribute(to) ??
       new InstancedBufferAttribute(new Float32Array(vertices.length * itemSize), itemSize);
     for (let point = 0; point < vertices.length; point++) {
-      for (let i = 0; i < itemSize; i++) target.array[point * itemSize + i] = array[vertices[point] * itemSize + i];
+      for (let i = 0; i < itemSize; i++) target.array[point * itemSize + i] = source.getComponent(vertices[point], i);
     }
     target.needsUpdate = true;
     this.geometry.setAttribute(to, target);

@@ -1,19 +1,8 @@
 // The binding's materials and lights for WebGPURenderer, on either of its back ends. glsl.ts is its twin.
-import {
-  LineBasicNodeMaterial,
-  MeshBasicNodeMaterial,
-  MeshStandardNodeMaterial,
-  type Node,
-  type NodeBuilder,
-  type NodeMaterial,
-  PointLightNode,
-  SpotLightNode,
-  type Texture,
-  type TextureNode,
-  TSL,
-} from "three/webgpu";
+import type * as WebGpu from "three/webgpu";
+import type { MeshBasicNodeMaterial, Node, NodeBuilder, NodeMaterial, Texture, TextureNode } from "three/webgpu";
 import { EPSILON, PointLamp, SpotLamp } from "../lights/lamps.js";
-import { PointSpriteMaterial, PointSprites } from "./point-sprites.js";
+import { PointSprites, pointSpriteSettings } from "./point-sprites.js";
 import {
   Effects,
   MAP_NAMES,
@@ -23,21 +12,23 @@ import {
   RELIEF_REFINEMENTS,
   type Shading,
 } from "./shading.js";
-
-const { Break, Fn, If, Loop, float, vec2, vec3 } = TSL;
+import { adoptNamespace, TSL } from "./tsl-namespace.js";
+import { drawByTslTable } from "./tsl-table.js";
 
 type Textured = NodeMaterial & Partial<Record<MapName, Texture | null>> & { effects: Effects };
 
-// Materials that differ only in their values share a shader, which reads them from whichever one is being drawn.
-const placement = TSL.materialReference("effects.uv", "vec4") as unknown as Node<"vec4">;
-const reliefDepth = TSL.materialReference("effects.reliefDepth.value", "float") as unknown as Node<"float">;
+/** Materials that differ only in their values share a shader, which reads them from whichever one is being drawn. */
+function effect<Type extends "float" | "vec4">(path: string, type: Type): Node<Type> {
+  return TSL.materialReference(`effects.${path}`, type) as unknown as Node<Type>;
+}
 
 /** Where a map is read, before its texture's own matrix. */
 function coordinates(material: Textured, name: MapName): Node<"vec2"> {
   const uv = TSL.uv(material[name]?.channel);
   if (!material.effects.placed.includes(name)) return uv;
+  const placement = effect("uv", "vec4");
   const placed = uv.mul(placement.xy).add(placement.zw);
-  return material.effects.flipped.includes(name) ? vec2(placed.x, placed.y.oneMinus()) : placed;
+  return material.effects.flipped.includes(name) ? TSL.vec2(placed.x, placed.y.oneMinus()) : placed;
 }
 
 function along(direction: Node<"vec3">, normal: Node<"vec3">): Node<"vec3"> {
@@ -46,6 +37,8 @@ function along(direction: Node<"vec3">, normal: Node<"vec3">): Node<"vec3"> {
 }
 
 function reliefShift(material: Textured): Node<"vec2"> {
+  const { Break, If, Loop, float, vec2 } = TSL;
+  const reliefDepth = effect("reliefDepth.value", "float");
   const uv = coordinates(material, "normalMap").toVar();
   const heights = TSL.texture(material.normalMap as Texture);
   TSL.OnObjectUpdate((frame) => {
@@ -89,7 +82,8 @@ const uvContexts = new WeakMap<NodeBuilder, UvContext>();
 
 /** Answers Three.js when it asks where to read one of the material's maps. Call it first in the fragment stage. */
 function placeMaps(material: Textured, builder: NodeBuilder): void {
-  const shift = material.effects.relief && material.normalMap ? Fn(() => reliefShift(material))().toVar() : undefined;
+  const shift =
+    material.effects.relief && material.normalMap ? TSL.Fn(() => reliefShift(material))().toVar() : undefined;
   shift?.toStack();
   const context: UvContext = {
     getUV({ value }) {
@@ -101,6 +95,14 @@ function placeMaps(material: Textured, builder: NodeBuilder): void {
   Object.assign((builder as NodeBuilder & { context: object }).context, context);
 }
 
+/** The material's colour and image, and the vertices' colour if their alpha is left out. */
+function colorWithoutAlpha({ ignoresImageAlpha, ignoresVertexAlpha }: Effects): Node<"vec4"> {
+  const { vec4 } = TSL;
+  const stock = vec4(TSL.materialColor as unknown as Node<"vec4">);
+  const color = ignoresImageAlpha ? vec4(stock.rgb, 1) : stock;
+  return ignoresVertexAlpha ? color.mul(vec4(TSL.vertexColor().rgb, 1)) : color;
+}
+
 /** Adds the effects to a stock material. */
 function withEffects(Stock: typeof MeshBasicNodeMaterial): new () => NodeMaterial {
   return class extends Stock {
@@ -108,7 +110,13 @@ function withEffects(Stock: typeof MeshBasicNodeMaterial): new () => NodeMateria
 
     override setupDiffuseColor(builder: NodeBuilder): void {
       placeMaps(this, builder);
+      const { colorNode, vertexColors, effects } = this;
+      if (!colorNode && (effects.ignoresImageAlpha || effects.ignoresVertexAlpha)) {
+        this.colorNode = colorWithoutAlpha(effects);
+        this.vertexColors &&= !effects.ignoresVertexAlpha;
+      }
       super.setupDiffuseColor(builder);
+      Object.assign(this, { colorNode, vertexColors });
     }
 
     /** Three.js clears getUV before it builds the normal. */
@@ -148,6 +156,7 @@ interface LampNode {
 const falloffs = new WeakMap<object, Node<"vec4">>();
 
 function coneShare(lamp: LampNode, direction: Node<"vec3">, exponent: Node<"float">): Node<"float"> {
+  const { float } = TSL;
   const inside = direction.dot(TSL.lightTargetDirection(lamp.light)).sub(lamp.coneCosNode);
   const width = lamp.penumbraCosNode.sub(lamp.coneCosNode);
   const fading = inside.div(width).clamp(EPSILON, 1).pow(exponent);
@@ -156,6 +165,7 @@ function coneShare(lamp: LampNode, direction: Node<"vec3">, exponent: Node<"floa
 
 /** The light that reaches a fragment from a lamp. */
 function shine(node: object, builder: NodeBuilder) {
+  const { float, vec3 } = TSL;
   const lamp = node as LampNode;
   const terms = falloffs.get(lamp) ?? TSL.uniform(lamp.light.falloff).setGroup(TSL.renderGroup);
   falloffs.set(lamp, terms);
@@ -167,31 +177,39 @@ function shine(node: object, builder: NodeBuilder) {
   return { lightDirection, lightColor: lamp.colorNode.mul(share).mul(cone) };
 }
 
-class PointLampNode extends PointLightNode {
-  override setupDirect(builder: NodeBuilder) {
-    return shine(this, builder);
+/** On the binding's own classes, so that the host's lights keep their nodes. */
+function registerLamps({ PointLightNode, SpotLightNode }: typeof WebGpu): void {
+  class PointLampNode extends PointLightNode {
+    override setupDirect(builder: NodeBuilder) {
+      return shine(this, builder);
+    }
   }
+  class SpotLampNode extends SpotLightNode {
+    override setupDirect(builder: NodeBuilder) {
+      return shine(this, builder);
+    }
+  }
+  PointLamp.registerNode(PointLampNode as never);
+  SpotLamp.registerNode(SpotLampNode as never);
 }
 
-class SpotLampNode extends SpotLightNode {
-  override setupDirect(builder: NodeBuilder) {
-    return shine(this, builder);
-  }
+/** Call it once. */
+export function createTslShading(three: typeof WebGpu): Omit<Shading, "longestSide"> {
+  adoptNamespace(three);
+  registerLamps(three);
+  const Lit = withEffects(three.MeshStandardNodeMaterial as unknown as typeof MeshBasicNodeMaterial);
+  const Unlit = withEffects(three.MeshBasicNodeMaterial);
+  const points = pointSpriteSettings();
+  const makers = {
+    lit: () => new Lit(),
+    unlit: () => new Unlit(),
+    lines: () => new three.LineBasicNodeMaterial(),
+    points: () => new three.PointsNodeMaterial(points),
+  };
+  return {
+    createMaterial: (kind) => makers[kind](),
+    createPoints: (geometry, material) => new PointSprites(geometry, material),
+    drawByTable: drawByTslTable,
+    isBottomUp: ({ flipY }) => flipY,
+  };
 }
-
-// On the binding's own classes, so that the host's lights keep their nodes.
-PointLamp.registerNode(PointLampNode as never);
-SpotLamp.registerNode(SpotLampNode as never);
-
-const MATERIALS = {
-  lit: withEffects(MeshStandardNodeMaterial as unknown as typeof MeshBasicNodeMaterial),
-  unlit: withEffects(MeshBasicNodeMaterial),
-  lines: LineBasicNodeMaterial,
-  points: PointSpriteMaterial,
-};
-
-export const tslShading: Shading = {
-  createMaterial: (kind) => new MATERIALS[kind](),
-  createPoints: (geometry, material) => new PointSprites(geometry, material),
-  isBottomUp: ({ flipY }) => flipY,
-};

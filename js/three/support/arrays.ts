@@ -1,5 +1,6 @@
 // The few array operations of the frame loop. None of them allocates.
 import { type Box3, Matrix4, type Sphere, Vector3 } from "three";
+import { determinant } from "./versions.js";
 
 /** Draws an object mirrored, which is how Three.js learns that its triangles wind the other way. */
 export const MIRROR: Readonly<Matrix4> = new Matrix4().makeScale(-1, 1, 1);
@@ -62,7 +63,7 @@ function thicken(matrix: Matrix4): void {
 export function meshToWorld(out: Matrix4, world: Float32Array, node: number, meshTransform?: Float32Array): Matrix4 {
   out.fromArray(world, node * 16);
   if (meshTransform) out.multiply(transform.fromArray(meshTransform));
-  if (out.determinantAffine() === 0) thicken(out);
+  if (determinant(out.elements) === 0) thicken(out);
   return out;
 }
 
@@ -82,7 +83,7 @@ export function handednessOf(matrix: Matrix4): Handedness {
   const yz = e[4] * e[8] + e[5] * e[9] + e[6] * e[10];
   if (xy * xy > MOST_SHEAR * xx * yy || xz * xz > MOST_SHEAR * xx * zz || yz * yz > MOST_SHEAR * yy * zz)
     return "sheared";
-  return matrix.determinantAffine() < 0 ? "mirrored" : "plain";
+  return determinant(e) < 0 ? "mirrored" : "plain";
 }
 
 /** Widens `bounds` to hold a sphere moved by the matrix at `at`, which may stretch and shear it. */

@@ -1,0 +1,106 @@
+// Skinned meshes that are given finished skin matrices, so that no bone objects have to be moved or multiplied.
+import {
+  Bone,
+  Box3,
+  DetachedBindMode,
+  type Material,
+  Matrix4,
+  Skeleton,
+  SkinnedMesh,
+  Sphere,
+  type Vector3,
+} from "three";
+import { announceDisposal } from "../support/versions.js";
+import type { Deformable } from "./deformable.js";
+import { instanceTexels, PLAIN_INSTANCE, type TableMesh, WEIGHTS_TEXEL } from "./instances.js";
+import { type Reach, reachOf } from "./reach.js";
+import { Texels } from "./texels.js";
+import type { VertexTable } from "./vertex-table.js";
+
+export class PosedSkeleton extends Skeleton {
+  /** `jointCount` is of the joints that Three.js's own ray casts may read. */
+  constructor(matrices: Texels, jointCount: number) {
+    super();
+    this.boneTexture = matrices;
+    this.boneMatrices = matrices.values;
+    // They multiply each bone, here the identity, by its inverse, here a view of the skin matrix.
+    this.bones = new Array<Bone>(jointCount).fill(new Bone());
+    this.boneInverses = this.bones.map((_, joint) =>
+      Object.assign(new Matrix4(), { elements: matrices.values.subarray(joint * 16, joint * 16 + 16) }),
+    );
+  }
+
+  override update(): void {}
+}
+
+const bounds = new Box3();
+
+export class PosedMesh extends SkinnedMesh {
+  /** For the drawing to write, and then to call posed(). */
+  readonly matrices: Texels;
+  readonly shapeWeights: Float32Array | number[];
+  readonly #reach: Reach;
+  readonly #sphere = new Sphere();
+
+  constructor({ geometry, mesh, extraJoints }: Deformable, material: Material | Material[], weights?: Float32Array) {
+    super(geometry, material);
+    const jointCount = extraJoints?.jointCount ?? mesh.skin?.joints.length ?? 1;
+    this.#reach = reachOf(mesh);
+    this.matrices = Texels.allocate(jointCount * 4);
+    this.shapeWeights = weights ?? this.morphTargetInfluences ?? [];
+    this.bindMode = DetachedBindMode;
+    this.skeleton = new PosedSkeleton(this.matrices, jointCount);
+  }
+
+  posed(): void {
+    this.matrices.needsUpdate = true;
+    this.boundingSphere = null as unknown as Sphere;
+    this.boundingBox = null as unknown as Box3;
+  }
+
+  override computeBoundingSphere(): void {
+    const reach = this.#reach;
+    reach.enclose(bounds, this.matrices.values, 0, reach.slack(this.shapeWeights));
+    this.boundingSphere = bounds.getBoundingSphere(this.#sphere);
+  }
+
+  override dispose(): void {
+    this.skeleton.dispose();
+    announceDisposal(this);
+  }
+}
+
+export class PosedTableMesh extends PosedMesh implements TableMesh {
+  readonly table: VertexTable;
+  readonly instanceTexels: number;
+  readonly #instance: Texels;
+
+  constructor(deformable: Deformable, table: VertexTable, material: Material | Material[]) {
+    const shapeCount = reachOf(deformable.mesh).shapes.length;
+    const instance = Texels.allocate(instanceTexels(shapeCount));
+    super(deformable, material, instance.values.subarray(WEIGHTS_TEXEL * 4, WEIGHTS_TEXEL * 4 + shapeCount));
+    instance.values.set(PLAIN_INSTANCE);
+    this.table = table;
+    this.instanceTexels = instanceTexels(shapeCount);
+    this.#instance = instance;
+  }
+
+  instancesFor(): Texels {
+    return this.#instance;
+  }
+
+  override posed(): void {
+    super.posed();
+    if (this.shapeWeights.length > 0) this.#instance.needsUpdate = true;
+  }
+
+  override getVertexPosition(vertex: number, target: Vector3): Vector3 {
+    target.fromBufferAttribute(this.geometry.attributes.position, vertex);
+    return this.table.position(vertex, target, this.matrices.values, this.shapeWeights);
+  }
+
+  override dispose(): void {
+    this.#instance.dispose();
+    super.dispose();
+  }
+}

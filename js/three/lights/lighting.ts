@@ -1,0 +1,59 @@
+// All that a playback draws beside its nodes' meshes: the file's lights, the default light and the floor.
+import type { Environment, Pose, Scene } from "rigreel";
+import type { Object3D } from "three";
+import type { Materials } from "../materials/materials.js";
+import type { Visibility } from "../nodes/visibility.js";
+import type { PlaybackOptions, PlaybackWarning } from "../types.js";
+import { Lights } from "./lights.js";
+import { Stage } from "./stage.js";
+import { DefaultLight, Floor } from "./surroundings.js";
+
+export class Lighting {
+  readonly stage: Stage;
+  readonly #group: Object3D;
+  readonly #scene: Scene;
+  readonly #materials: Materials;
+  readonly #lights: Lights | undefined;
+  readonly #defaultLight: DefaultLight | undefined;
+  readonly #allowsFloor: boolean;
+  #environment: Environment | undefined;
+  #floor: Floor | undefined;
+
+  constructor(
+    group: Object3D,
+    rest: Pose,
+    materials: Materials,
+    options: PlaybackOptions,
+    warn: (warning: PlaybackWarning) => void,
+  ) {
+    this.#group = group;
+    this.#scene = rest.scene;
+    this.#materials = materials;
+    this.#allowsFloor = options.floor !== false;
+    this.stage = new Stage(rest.scene);
+    if (options.lights !== false) this.#lights = new Lights(rest, this.stage, warn);
+    if (options.defaultLight !== false) this.#defaultLight = new DefaultLight(rest.scene);
+    for (const lights of [this.#lights, this.#defaultLight]) if (lights) group.add(lights);
+  }
+
+  show(pose: Pose, visibility: Visibility): void {
+    let changed = this.#lights?.show(pose, visibility);
+    if (!this.#environment || this.#scene.environmentVaries) {
+      this.#environment = pose.environment();
+      this.#lights?.setAmbient(this.#environment.ambient);
+      changed = true;
+    }
+    const { defaultLighting, floorVisible } = this.#environment;
+    if (changed) this.#defaultLight?.show(defaultLighting, this.#lights?.brightness ?? 0);
+    if (floorVisible && this.#allowsFloor) {
+      this.#floor ??= new Floor(this.#scene, this.#materials.forFloor());
+      this.#floor.cover(this.stage);
+      if (!this.#floor.parent) this.#group.add(this.#floor);
+    } else this.#floor?.removeFromParent();
+  }
+
+  dispose(): void {
+    this.#lights?.dispose();
+    this.#floor?.dispose();
+  }
+}

@@ -1,0 +1,44 @@
+// Checks the host's arguments, and turns names into indices. Each error names the argument.
+import type { Scene } from "rigreel";
+import { Color, type ColorRepresentation, type Material } from "three";
+
+/** An index or a name. */
+export type Reference = number | string;
+
+function checked(index: number, count: number, reference: Reference, what: string): number {
+  if (typeof reference !== "number" && typeof reference !== "string") {
+    throw new TypeError(`${what} must be an index or a name, got ${typeof reference}`);
+  }
+  if (Number.isInteger(index) && index >= 0 && index < count) return index;
+  throw new RangeError(`the scene has no ${what} ${JSON.stringify(reference)}`);
+}
+
+export function indexIn(items: readonly { name: string }[], reference: Reference, what: string): number {
+  const index = typeof reference === "string" ? items.findIndex(({ name }) => name === reference) : reference;
+  return checked(index, items.length, reference, what);
+}
+
+export function nodeIndex({ nodes }: Scene, reference: Reference): number {
+  return checked(typeof reference === "string" ? nodes.indexOf(reference) : reference, nodes.count, reference, "node");
+}
+
+export function nodeIndices(scene: Scene, references: Reference | Iterable<Reference>): number[] {
+  const isList = typeof references === "object" && references !== null && Symbol.iterator in references;
+  return Array.from(isList ? references : [references], (reference) => nodeIndex(scene, reference));
+}
+
+export function checkMaterial(material: Material | null): void {
+  if (material !== null && !material?.isMaterial) throw new TypeError("material must be a Three.js material or null");
+}
+
+const color = new Color();
+
+/** The result is valid until the next call. */
+export function toColor(value: ColorRepresentation): Color {
+  if (typeof value === "string" || Number.isFinite(value) || (value as Color)?.isColor) {
+    // Three.js only warns of a name that it does not know, and leaves the colour as it was.
+    color.r = Number.NaN;
+    if (!Number.isNaN(color.set(value).r)) return color;
+  }
+  throw new TypeError(`color must be a Three.js Color, a number or a CSS colour, got ${String(value)}`);
+}
