@@ -70,6 +70,7 @@ bool rr_description_read_node(rr_description *reader, rr_js_value *item) {
   node->kind = (uint8_t)rr_js_choice(builder, rr_js_get(builder, item, "kind"), rr_kind_names,
                                      mesh < 0 ? RR_KIND_EMPTY : RR_KIND_MESH);
   node->visible = rr_js_boolean(builder, rr_js_get(builder, item, "visible"), true);
+  node->deleted = rr_js_boolean(builder, rr_js_get(builder, item, "deleted"), false);
   node->casts_shadow = rr_js_boolean(builder, rr_js_get(builder, item, "castsShadow"), true);
   node->billboard = rr_js_boolean(builder, rr_js_get(builder, item, "billboard"), false);
   node->decal = rr_js_boolean(builder, rr_js_get(builder, item, "decal"), false);

@@ -67,7 +67,7 @@ typedef struct {
   float translation[3], rotation[3], scale[3];
   float quaternion[4];  // x, y, z, w: finite and not zero. See rr_file.quaternion_rotations.
   uint8_t kind, order, inherit, interpolation;
-  bool visible, casts_shadow, optimized, billboard, decal;
+  bool visible, deleted, casts_shadow, optimized, billboard, decal;
   int32_t interaction_mode, highlight;
   int32_t user_data, client_owner;  // String ids.
   const rr_pivots *pivots;          // NULL when all are zero.

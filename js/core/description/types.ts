@@ -77,6 +77,8 @@ export type NodeDescription = Optional<{
   text: number;
   layer: number;
   visible: boolean;
+  /** It hides all below the node too. */
+  deleted: boolean;
   castsShadow: boolean;
   billboard: boolean;
   decal: boolean;
