@@ -29,7 +29,6 @@ static const struct {
     {"7z\xbc\xaf", AT_START, "a 7-Zip archive: unpack it first"},
     {"Rar!", AT_START, "a RAR archive: unpack it first"},
     {"%PDF", AT_START, "a PDF document"},
-    {"HIERARCHY", AT_START, "a BVH motion file, which rigreel does not read"},
     {"\xff\xfe", AT_START, UTF16},
     {"\xfe\xff", AT_START, UTF16},
     {"<!doctype html", ANYWHERE, WEB_PAGE},
@@ -76,6 +75,6 @@ bool rr_refuse_foreign(rr_bytes input, rr_error *error) {
 #ifdef RR_FBX_ONLY
   return rr_fail(error, RR_ERROR_UNKNOWN_FORMAT, "the file is not FBX, and any other format " RR_NEEDS_FULL_MODULE);
 #else
-  return rr_fail(error, RR_ERROR_UNKNOWN_FORMAT, "the file is not FBX, RAW3D or Demo3D");
+  return rr_fail(error, RR_ERROR_UNKNOWN_FORMAT, "the file is not FBX, RAW3D, Demo3D or BVH");
 #endif
 }

@@ -1,5 +1,6 @@
 #include "import/readers.h"
 
+#include "bvh/bvh.h"
 #include "description/description.h"
 #include "fbx/fbx.h"
 #include "import/project.h"
@@ -8,7 +9,7 @@
 #ifdef RR_FBX_ONLY
 #define READERS(X) X(fbx)
 #else
-#define READERS(X) X(fbx) X(project)
+#define READERS(X) X(bvh) X(fbx) X(project)
 #endif
 
 // Each reader has its own type of state, and a call through a pointer of another function type is undefined.

@@ -81,6 +81,27 @@ function take(stop, times) {
   return fbx;
 }
 
+test("a span that is grossly unlike its keys gets a warning, and an ordinary one none", async (t) => {
+  for (const [stop, times] of [
+    [0.77, [0, 37]],
+    [0.77, [0, 2]],
+    [900, [0, 5]],
+    [1, [2, 2.5]],
+  ]) {
+    assert.deepEqual(codesOf(await open(t, take(stop, times))), ["CLIP_SPAN_MISMATCH"]);
+    assert.deepEqual(codesOf(await open(t, take(stop, times), { span: "keys" })), []);
+  }
+  for (const [stop, times] of [
+    [5, [0, 0.5]],
+    [2, [-1, 3]],
+  ])
+    assert.deepEqual(codesOf(await open(t, take(stop, times))), []);
+  assert.match(
+    (await open(t, take(0.77, [0, 37]))).warnings[0].message,
+    /"Walk".* 0\.00 to 0\.77 s.* 0\.00 to 37\.00 s/,
+  );
+});
+
 test('span: "keys" runs a clip from its first key to its last', async (t) => {
   const scene = await open(t, take(0.5, [2, 6]), { span: "keys" });
   const [{ start, duration, keyRange }] = scene.clips;

@@ -67,8 +67,8 @@ function walk(value: unknown, steps: string[], trail: (string | number)[], visit
       .map((step) => (typeof step === "number" ? `[${step}]` : `.${step.slice(0, 100)}`))
       .join("")
       .slice(1);
-  if (trail.length === steps.length) return visit(value, place);
-  if (typeof value !== "object" || value === null) return;
+  if (trail.length === steps.length) visit(value, place);
+  if (trail.length === steps.length || typeof value !== "object" || value === null) return;
   const step = steps[trail.length];
   const keys =
     step !== "*" ? [step] : Array.isArray(value) ? value.keys() : Object.keys(value).filter((key) => key !== "extras");

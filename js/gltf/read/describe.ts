@@ -280,15 +280,13 @@ export function describeDocument(
   for (const scene of root.listScenes())
     if (scene !== shown)
       omissions.add("the nodes that are only in these other scenes are marked deleted", scene.getName());
-  const clips = root
-    .listAnimations()
-    .map((animation, index) =>
-      describeAnimation(animation, animation.getName() || `animation_${index}`, pointers[index] ?? [], {
-        targets,
-        budget,
-        omissions,
-      }),
-    );
+  const clips = root.listAnimations().map((animation, index) =>
+    describeAnimation(animation, animation.getName() || `animation_${index}`, pointers[index] ?? [], {
+      targets,
+      budget,
+      omissions,
+    }),
+  );
   const ofExtensions =
     extras?.warnings ?? warnOfExtensions(root.listExtensionsUsed().map(({ extensionName }) => extensionName));
   return {

@@ -27,17 +27,13 @@ async function blamingFile<Result>(work: () => Result | Promise<Result>): Promis
 
 /** By the core's own rules, so that a wrong option is never blamed on the file. */
 async function checkOptions(options: LoadOptions): Promise<void> {
-  await createScene(
-    {},
-    options === null || typeof options !== "object"
-      ? options
-      : { ...options, onProgress: options.onProgress && (() => {}) },
-  ).then(
-    (scene) => scene.dispose(),
-    (error) => {
-      if (error?.code !== "LIMIT_EXCEEDED") throw error;
-    },
-  );
+  const reports = typeof options?.onProgress === "function";
+  try {
+    (await createScene({}, reports ? { ...options, onProgress: () => {} } : options)).dispose();
+  } catch (error) {
+    // A limit can be too low for an empty description, and is then reported of the file.
+    if (!(error instanceof RigreelError && error.code === "LIMIT_EXCEEDED")) throw error;
+  }
 }
 
 async function build(description: SceneDescription, budget: Budget, options: LoadOptions): Promise<Scene> {
