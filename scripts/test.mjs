@@ -7,18 +7,26 @@ import { BuildError, listFiles, main, root, run, say } from "./support/system.mj
 /** @param {...string} args */
 const node = (...args) => run(process.execPath, args);
 
-/** @param {string} folder @param {...string} options */
-function nodeTests(folder, ...options) {
-  const files = listFiles(folder, /\.test\.mjs$/);
+/** @param {string} folder @param {{ pattern?: RegExp, flags?: string[], env?: NodeJS.ProcessEnv }} [options] */
+function nodeTests(folder, { pattern = /\.test\.mjs$/, flags = [], env } = {}) {
+  const files = listFiles(folder, pattern);
   if (files.length === 0) throw new BuildError(`${folder} has no tests`);
-  node("--test", "--test-reporter=spec", ...options, ...files);
+  run(process.execPath, ["--test", "--test-reporter=spec", ...flags, ...files], { env });
 }
 
-/** @param {string} format */
-function conformance(format) {
-  const checker = join("..", "shared", "conformance", `check-${format}.mjs`);
+// Chromium draws on the CPU here, so a second one would starve the first.
+const ONE_BROWSER = ["--test-concurrency=1"];
+const CONFORMANCE = join("..", "shared", "conformance");
+
+/** @param {string} subject @param {string} [set] the folder of other files than the checker's own */
+function conformance(subject, set) {
+  const checker = join(CONFORMANCE, `check-${subject}.mjs`);
   if (!existsSync(join(root, checker))) return `skipped, because ${checker} is not there`;
-  node(checker, ".");
+  node(
+    checker,
+    ".",
+    ...(set ? ["expected", "files"].flatMap((name) => [`--${name}`, join(CONFORMANCE, set, name)]) : []),
+  );
   return undefined;
 }
 
@@ -28,8 +36,13 @@ const STEPS = {
   types: () => void node("scripts/typecheck.mjs"),
   c: () => void node("scripts/test-c.mjs"),
   js: () => nodeTests("tests/js"),
-  // Chromium draws on the CPU here, so a second one would starve the first.
-  browser: () => nodeTests("tests/browser", "--test-concurrency=1"),
+  browser: () => nodeTests("tests/browser", { flags: ONE_BROWSER }),
+  webgpu: () =>
+    nodeTests("tests/browser", {
+      pattern: /^viewer-(open|play|save|export)\.test\.mjs$/,
+      flags: ONE_BROWSER,
+      env: { RIGREEL_BACKEND: "webgpu" },
+    }),
   fbx: () => conformance("fbx"),
   raw3d: () => conformance("raw3d"),
   demo3d: () => conformance("demo3d"),
@@ -50,7 +63,7 @@ await main(async () => {
     await main(() => {
       outcome = STEPS[name]() ?? "passed";
     });
-    summary.push(`${name.padEnd(8)} ${((performance.now() - start) / 1000).toFixed(0).padStart(4)} s  ${outcome}`);
+    summary.push(`${name.padEnd(12)} ${((performance.now() - start) / 1000).toFixed(0).padStart(4)} s  ${outcome}`);
   }
   console.log(`\n${summary.join("\n")}`);
 });

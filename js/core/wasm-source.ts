@@ -7,7 +7,10 @@ export type WasmSource = string | URL | ArrayBuffer | ArrayBufferView | object;
 let chosen: WasmSource | undefined;
 let compiled: Promise<WebAssembly.Module> | undefined;
 
-/** Says where rigreel.wasm is, for a host that does not serve it beside the script. It counts for later loads. */
+/**
+ * Says where rigreel.wasm is, for a host that does not serve it beside the script, or chooses the smaller
+ * rigreel-fbx.wasm. It counts for later loads.
+ */
 export function setWasmSource(source: WasmSource): void {
   if (!source || (typeof source !== "string" && typeof source !== "object")) {
     throw new TypeError("the source must be an address, bytes or a WebAssembly.Module");
@@ -16,21 +19,27 @@ export function setWasmSource(source: WasmSource): void {
   compiled = undefined;
 }
 
-async function readFromDisk(path: string | URL): Promise<Uint8Array<ArrayBuffer>> {
+/** Jest and bundlers for servers have URL classes of their own, so one is known by its shape and used as text. */
+function addressOf(source: WasmSource | undefined): string | undefined {
+  return typeof source === "string" ? source : (source as Partial<URL> | undefined)?.href;
+}
+
+async function readFromDisk(path: string): Promise<Uint8Array<ArrayBuffer>> {
   // Through a variable, so that a bundler for the browser does not try to follow it.
   const name = "node:fs";
   const fs =
     globalThis.process.getBuiltinModule?.(name) ?? (await import(/* webpackIgnore: true */ /* @vite-ignore */ name));
-  return fs.readFileSync(typeof path === "string" && path.startsWith("file:") ? new URL(path) : path);
+  return fs.readFileSync(path.startsWith("file:") ? new URL(path) : path);
 }
 
 async function compile(source: WasmSource): Promise<WebAssembly.Module> {
   if (source instanceof WebAssembly.Module) return source;
-  if (typeof source !== "string" && !(source instanceof URL)) return WebAssembly.compile(source as BufferSource);
-  if (globalThis.process?.versions?.node && !/^(https?|data|blob):/.test(String(source))) {
-    return WebAssembly.compile(await readFromDisk(source));
+  const address = addressOf(source);
+  if (address === undefined) return WebAssembly.compile(source as BufferSource);
+  if (globalThis.process?.versions?.node && !/^(https?|data|blob):/.test(address)) {
+    return WebAssembly.compile(await readFromDisk(address));
   }
-  const response = await fetch(source);
+  const response = await fetch(address);
   if (!response.ok) throw new Error(`HTTP status ${response.status}`);
   const streams = response.headers.get("content-type") === "application/wasm";
   return streams ? WebAssembly.compileStreaming(response) : WebAssembly.compile(await response.arrayBuffer());
@@ -45,7 +54,8 @@ async function findModule(): Promise<WebAssembly.Module> {
     throw new Error("it is some other WebAssembly module");
   } catch (cause) {
     compiled = undefined;
-    const where = typeof source === "string" || source instanceof URL ? ` from ${String(source).slice(0, 200)}` : "";
+    const address = addressOf(source);
+    const where = address === undefined ? "" : ` from ${address.slice(0, 200)}`;
     throw new RigreelError(
       "WASM_UNAVAILABLE",
       `could not load rigreel.wasm${where} (${cause instanceof Error ? cause.message : cause}). Copy it from the ` +

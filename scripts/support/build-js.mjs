@@ -1,6 +1,6 @@
 // Builds the JavaScript in dist/ and its type declarations.
 import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join, normalize } from "node:path";
 import { build } from "esbuild";
 import { generateBindings } from "./bindings.mjs";
 import { BuildError, dist, listFiles, root, runTool } from "./system.mjs";
@@ -16,7 +16,7 @@ const ENTRIES = [
   "node/job",
 ];
 
-const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+const { dependencies, peerDependencies, exports } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 /** A package's subpaths are left out with it. */
 const EXTERNAL = [...Object.keys({ ...dependencies, ...peerDependencies }), "node:*"];
 
@@ -43,12 +43,15 @@ async function esbuild(options) {
 }
 
 /**
- * Minifying drops the comments that tell webpack and Vite to leave the import of a variable alone.
+ * Minifying drops the comments that tell webpack and Vite to leave the import of a variable alone, and Vite not to
+ * insist on three/webgpu, which older releases lack.
  * @param {string} path
  */
 function restoreImportHints(path) {
   const code = readFileSync(join(root, path), "utf8");
-  const hinted = code.replace(/\bimport\(([\w$]+)\)/g, "import(/* webpackIgnore: true */ /* @vite-ignore */ $1)");
+  const hinted = code
+    .replace(/\bimport\(([\w$]+)\)/g, "import(/* webpackIgnore: true */ /* @vite-ignore */ $1)")
+    .replaceAll('import("three/webgpu")', 'import(/* @vite-ignore */ "three/webgpu")');
   if (hinted !== code) writeFileSync(join(root, path), hinted);
 }
 
@@ -81,6 +84,19 @@ async function buildElement() {
   return paths;
 }
 
+/**
+ * An install from git that runs no scripts has no dist/. Node then stops before any code runs, and shows only the path
+ * that is missing. So Node's way to each entry point is through a file whose name says what to do.
+ */
+function writeSignposts() {
+  const paths = Object.values(exports)
+    .flatMap(({ node }) => node?.default ?? node ?? [])
+    .map((path) => normalize(path));
+  const built = paths.filter((path) => existsSync(join(root, dirname(path), "index.js")));
+  for (const path of built) writeFileSync(join(root, path), 'export * from "./index.js";\n');
+  return built;
+}
+
 export async function buildJs() {
   await generateBindings();
   const entryPoints = ENTRIES.map((name) => join(root, "js", `${name}.ts`)).filter(existsSync);
@@ -95,6 +111,7 @@ export async function buildJs() {
   paths.forEach(restoreImportHints);
   // build-viewer.mjs writes the last.
   paths.push(...(await buildEmbedded()), ...(await buildElement()), "dist/element.js");
+  paths.push(...writeSignposts());
   const cli = join(dist, "node", "cli.js");
   if (existsSync(cli)) chmodSync(cli, 0o755);
   runTool("tsc", ["-p", "tsconfig.build.json"], { quiet: true });

@@ -60,6 +60,9 @@ export const TEST_PACKAGES = [
   { apt: "git", brew: "git", present: () => which("git") },
   { apt: "chromium", brew: "google-chrome", present: findChromium },
   { apt: "firefox-esr", brew: "firefox", present: findFirefox },
+  // On Linux, Firefox has WebGL only under X, where Mesa draws on the CPU.
+  { apt: "xvfb", present: () => process.platform !== "linux" || which("Xvfb") },
+  { apt: "libgl1-mesa-dri", present: () => !which("dpkg") || tryRun("dpkg", ["--status", "libgl1-mesa-dri"]) },
   { apt: "python3-numpy", brew: "numpy", present: findPythonWithNumpy },
 ];
 

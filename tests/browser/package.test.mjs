@@ -12,7 +12,7 @@ import { install, newFolder, pack } from "../js/support/installed.mjs";
 import { importMap, launchChromium, openPage, serve } from "./support.mjs";
 
 const project = newFolder();
-install(project, pack(project), "--offline", "--ignore-scripts");
+install(project, pack(project), "--prefer-offline", "--ignore-scripts");
 const browser = await launchChromium();
 after(async () => {
   await browser.close();

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { buildSync } from "esbuild";
@@ -93,6 +94,54 @@ test("esbuild bundles a Node program with no configuration", () => {
   assert.equal(runIn(packed, process.execPath, "bundle.cjs").trim(), CLIPS);
 });
 
+test("Node gets the plain entry points, and a bundler for a server those that carry the WebAssembly", () => {
+  const resolve = (...flags) =>
+    runIn(
+      packed,
+      process.execPath,
+      ...flags,
+      "--input-type=module",
+      "-e",
+      'console.log(import.meta.resolve("rigreel"))',
+    );
+  assert.match(resolve("-C", "production"), /dist\/index\./);
+  assert.match(resolve("-C", "webpack", "-C", "production", "-C", "module"), /dist\/embedded\/index\.js/);
+});
+
+test("CommonJS can import it, and it runs where there is no FinalizationRegistry", () => {
+  writeFileSync(join(packed, "main.js"), PROGRAM);
+  writeFileSync(join(packed, "main.cjs"), 'delete globalThis.FinalizationRegistry;\nimport("./main.js");');
+  assert.equal(runIn(packed, process.execPath, "main.cjs").trim(), CLIPS);
+});
+
+test("importing rigreel loads no other package, and converting works after a plain install", (t) => {
+  runIn(packed, "node_modules/.bin/rigreel", "convert", "character.fbx", "-o", "character.glb");
+  assert.equal(readFileSync(join(packed, "character.glb"), "latin1").slice(0, 4), "glTF");
+  const alone = newFolder();
+  t.after(() => rmSync(alone, { recursive: true }));
+  for (const path of ["node_modules/rigreel", "package.json", "character.fbx"])
+    cpSync(join(packed, path), join(alone, path), { recursive: true });
+  assert.equal(runProgram(alone), CLIPS);
+});
+
+test("an install that was never built says what to run", (t) => {
+  const [path, aside] = [inPackage("dist"), join(folder, "dist-aside")];
+  renameSync(path, aside);
+  t.after(() => renameSync(aside, path));
+  for (const name of ["rigreel", "rigreel/three", "rigreel/gltf"])
+    assert.throws(() => runIn(packed, process.execPath, "-e", `import("${name}")`), /run-npm-pack-in-a-clone/);
+});
+
+test("the installed manual's links lead somewhere, and the viewer is exported", () => {
+  const pages = ["README.md", ...readdirSync(inPackage("docs")).map((name) => `docs/${name}`)];
+  for (const page of pages.filter((name) => name.endsWith(".md"))) {
+    for (const [, link] of readFileSync(inPackage(page), "utf8").matchAll(/\]\((?!https?:)([^)#]+)/g))
+      assert.ok(existsSync(inPackage(join(dirname(page), link))), `${page} links to ${link}`);
+  }
+  const viewer = createRequire(join(packed, "main.js")).resolve("rigreel/viewer.html");
+  assert.match(readFileSync(viewer, "utf8"), /^<!doctype html>/i);
+});
+
 test("publint has nothing to say", async () => {
   const { messages } = await publint({
     pack: { tarball: Uint8Array.from(readFileSync(tarball)).buffer },
@@ -106,7 +155,7 @@ test("the package carries its own licence and those of what is compiled into it"
   const sections = readFileSync(inPackage("dist/THIRD-PARTY-LICENSES.txt"), "utf8").split(
     /\n(?=.*, in \w+\.\w+\n=+\n)/,
   );
-  for (const name of ["zlib", "expat", "libdeflate", "Emscripten", "musl", "Three.js"]) {
+  for (const name of ["zlib", "expat", "libdeflate", "Emscripten", "musl", "three"]) {
     assert.match(sections.find((text) => text.startsWith(name)) ?? "", /Copyright|\(C\)/, name);
   }
 });

@@ -1,0 +1,3 @@
+import "./wasm.js";
+
+export * from "../gltf/index.js";
