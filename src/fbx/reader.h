@@ -48,7 +48,9 @@ struct rr_fbx_reader {
   bool unfinished;
 
   double ticks_per_second;
-  bool is_blender_binary, is_blender_physical, maps_replace_colors, has_linear_colors;
+  // Any file from Blender; one from its binary exporter; and one from 2.8 or later, with physically based materials.
+  bool is_blender, is_blender_binary, is_blender_physical;
+  bool maps_replace_colors;
 
   rr_fbx_array_cache times, values;
   const rr_fbx_record *take, *take_model;

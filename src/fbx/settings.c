@@ -100,10 +100,10 @@ RR_NODISCARD static bool identify_exporter(rr_fbx_reader *reader, const rr_fbx_r
   reader->is_blender_binary = blender > 0;
   reader->is_blender_physical = blender >= 2.8;
   // Autodesk's library keeps the application's name, and the numbers, when it saves another's file again.
-  reader->has_linear_colors =
+  reader->is_blender =
       tree->is_blender_ascii || rr_text_starts(creator, "Blender") || rr_text_starts(application, "Blender");
   reader->maps_replace_colors =
-      reader->is_blender_physical || rr_text_starts(application, "Maya") || rr_text_starts(application, "3ds Max");
+      reader->is_blender || rr_text_starts(application, "Maya") || rr_text_starts(application, "3ds Max");
   *exporter = creator.size > 0 ? creator : application;
   if (application.size == 0 || !rr_text_starts(creator, "FBX SDK")) return true;
   char *text = RR_TAKE(reader->arena, char, DESCRIPTION_SIZE);

@@ -39,6 +39,17 @@ test("colours are linear in every file that comes from Blender, and in no other"
   near((await open(t, painted({ creator: library }))).materials[0].color[0], toLinear(0.5));
 });
 
+test("Blender 2.7's materials come out as Blender imports them: no factor, and a map in place of the colour", async (t) => {
+  const fbx = new Fbx({ creator: "Blender (stable FBX IO) - 2.79 (sub 0) - 3.7.17" });
+  const properties = { DiffuseColor: grey(toLinear(0.5)), DiffuseFactor: 0.8 };
+  fbx.material("plain", properties);
+  fbx.material("mapped", properties, { maps: { DiffuseColor: fbx.texture("skin", { bytes: PNG }) } });
+  near(
+    (await open(t, fbx)).materials.flatMap(({ color }) => color),
+    [...grey(0.5), ...grey(1)],
+  );
+});
+
 test("Blender's colours are multiplied and interpolated as linear values", async (t) => {
   const fbx = new Fbx(BLENDER);
   const properties = { DiffuseColor: grey(0), EmissiveFactor: 4 };

@@ -72,7 +72,7 @@ void rr_fbx_bind(const rr_fbx_scope *scope, int field, rr_term operand) {
 
 void rr_fbx_bind_color(const rr_fbx_scope *scope, int red_field, const rr_term color[3]) {
   for (int i = 0; i < 3; i++) {
-    bool is_linear = scope->reader->has_linear_colors;
+    bool is_linear = scope->reader->is_blender;
     rr_fbx_bind(scope, red_field + i, is_linear ? rr_fbx_op(scope, RR_OP_TO_SRGB, color[i], color[i]) : color[i]);
   }
 }

@@ -22,7 +22,8 @@ rr_term rr_fbx_op(const rr_fbx_scope *scope, rr_op op, rr_term a, rr_term b);
 rr_term rr_fbx_choose(const rr_fbx_scope *scope, rr_term condition, rr_term a, rr_term b);
 // Sets a field of the scope's target.
 void rr_fbx_bind(const rr_fbx_scope *scope, int field, rr_term operand);
-// Sets three fields in a row. The scene's colours are sRGB, so linear ones are encoded, after keys and factors.
+// Sets three fields in a row. The scene's colours are sRGB, so Blender's linear ones are encoded, after keys and
+// factors.
 void rr_fbx_bind_color(const rr_fbx_scope *scope, int red_field, const rr_term color[3]);
 
 #endif

@@ -105,7 +105,9 @@ static void bind_color(material *m, int field, rr_fbx_map map, const char *name,
 static void read_colors(material *m) {
   const rr_fbx_shader *shader = m->shader;
   const char *color = shader->color, *emission = shader->emission;
-  rr_term color_factor = number_of(m, shader->color_factor, 1);
+  // Before 2.8 Blender wrote 0.8 here, a setting of a renderer that it has since dropped, and its importer ignores it.
+  bool is_old_blender = m->scope.reader->is_blender && !m->scope.reader->is_blender_physical;
+  rr_term color_factor = number_of(m, is_old_blender ? NULL : shader->color_factor, 1);
   rr_term emission_factor =
       op(m, RR_OP_MULTIPLY, number_of(m, shader->emission_factors[0], 1), number_of(m, shader->emission_factors[1], 1));
   if (m->is_phong) {

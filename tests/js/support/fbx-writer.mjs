@@ -287,9 +287,9 @@ export class Fbx {
   }
 
   /** A clip from `start` to `stop` seconds. The result is its first layer. */
-  clip(name, { start = 0, stop = 1, layer } = {}) {
+  clip(name, { start = 0, stop = 1, layer, id } = {}) {
     const properties = { LocalStart: ticks(start), LocalStop: ticks(stop) };
-    return new Layer(this, this.object("AnimationStack", name, "", { properties }), "base", layer);
+    return new Layer(this, this.object("AnimationStack", name, "", { properties, id }), "base", layer);
   }
 
   /** The top-level records, for a test to damage before it encodes them. */
