@@ -1,0 +1,186 @@
+// Gives what Three.js's own FBXLoader gives, wherever that is a convention and not a fault.
+import { type Clip, type Material as FileMaterial, load, type Scene } from "rigreel";
+import {
+  type AnimationClip,
+  ClampToEdgeWrapping,
+  type Group,
+  type Loader,
+  type Material,
+  MeshLambertMaterial,
+  MeshPhongMaterial,
+  type Object3D,
+  type PointLight,
+  QuaternionKeyframeTrack,
+  REVISION,
+  RepeatWrapping,
+  SRGBColorSpace,
+  type Texture,
+  VectorKeyframeTrack,
+} from "three";
+import { type ImageRole, Images } from "../materials/images.js";
+import { type Fetching, SceneLoader } from "../scene-loader.js";
+import { createClip } from "./clips.js";
+import { makePlan, type Plan } from "./plan.js";
+import { createObjects } from "./to-object.js";
+import type { Warn } from "./warnings.js";
+
+/** From this revision, Three.js's loader stands a Z-up file upright. */
+const FIRST_UPRIGHT_REVISION = 184;
+const WRAPPING = { repeat: RepeatWrapping, clamp: ClampToEdgeWrapping };
+const PROPERTIES = new Map<string, "position" | "quaternion" | "scale">([
+  ["Lcl Translation", "position"],
+  ["Lcl Rotation", "quaternion"],
+  ["Lcl Scaling", "scale"],
+]);
+
+/**
+ * Three.js's loader keeps objects under their ids in a plain object, so it lists those that are array indices first,
+ * in rising order, and then the others in the file's order.
+ */
+function byId(a = -1n, b = -1n): number {
+  const [first, second] = [a, b].map((id) => (id >= 0n && id < 2n ** 32n - 1n ? Number(id) : 2 ** 32));
+  return first - second;
+}
+
+/** The inverse of the reader's roughness = 1 - √shininess / 10. That is 1 for Lambert, which Blender has dropped. */
+function phongMaterial({ file }: Scene, { roughness, roughnessTexture }: FileMaterial): Material {
+  if (roughnessTexture >= 0) return new MeshPhongMaterial();
+  const isLambert = roughness === 1 && !/^Blender.* - (2\.[89]|[3-9]|\d\d)[^-]* - /.test(file.exporter);
+  return isLambert ? new MeshLambertMaterial() : new MeshPhongMaterial({ shininess: (10 * (1 - roughness)) ** 2 });
+}
+
+/** People play a clip on another file's skeleton, whose rest pose differs, so what the file keys keeps a track. */
+function addStillTracks(animation: AnimationClip, clip: Clip, plan: Plan, objects: readonly Object3D[]): void {
+  const present = new Set(animation.tracks.map(({ name }) => name));
+  for (const { target, channel } of clip.tracks) {
+    const property = PROPERTIES.get(channel);
+    if (target.kind !== "node" || !property) continue;
+    const name = `${plan.nodes[target.index].name}.${property}`;
+    if (present.has(name)) continue;
+    present.add(name);
+    const Type = property === "quaternion" ? QuaternionKeyframeTrack : VectorKeyframeTrack;
+    animation.tracks.push(new Type(name, [0], objects[target.index][property].toArray()));
+  }
+}
+
+function findAnimatable({ nodes, meshes, clips }: Scene): (node: number) => boolean {
+  const keyed = new Set<number>();
+  for (const { tracks } of clips) for (const { target } of tracks) if (target.kind === "node") keyed.add(target.index);
+  return (node) =>
+    keyed.has(node) || nodes.moving[node] + nodes.switching[node] > 0 || meshes[nodes.meshes[node]]?.morphs.length > 0;
+}
+
+/** A file whose nodes all lie in one group gives that group, and a Z-up file is turned at the top. */
+function chooseRoot(scene: Scene, group: Group, animations: readonly AnimationClip[]): Group {
+  const turns = scene.file.axes.up.endsWith("z") && Number.parseInt(REVISION, 10) >= FIRST_UPRIGHT_REVISION;
+  if (turns) group.rotateX(-Math.PI / 2).updateMatrix();
+  const [only] = group.children as Group[];
+  if (group.children.length !== 1 || !only.isGroup) return group;
+  if (!turns) return only.removeFromParent();
+  // Its own tracks would undo the turn.
+  if (animations.some(({ tracks }) => tracks.some(({ name }) => name.startsWith(`${only.name}.`)))) return group;
+  only.position.applyQuaternion(group.quaternion);
+  only.quaternion.premultiply(group.quaternion);
+  return only.removeFromParent();
+}
+
+/**
+ * Stands in for Three.js's own FBXLoader, with its units, node names, clip order and kinds of object.
+ *
+ * ```js
+ * import { FBXLoader } from "rigreel/three";
+ * const model = await new FBXLoader().loadAsync("character.fbx");
+ * ```
+ */
+export class FBXLoader extends SceneLoader<Group> {
+  /** Whether a clip covers the span that the file declares, from time 0, in place of the file's times of its keys. */
+  trimAnimationClips = false;
+  /** Hears of all that is not shown as the file has it. The codes are those of scene.warnings and toObject3D(). */
+  onWarning = ({ message }: { code: string; message: string }): void => console.warn(`rigreel: ${message}`);
+
+  /** `path` is the folder of the file's images. */
+  async parseAsync(data: ArrayBuffer | ArrayBufferView, path = ""): Promise<Group> {
+    const folder = this.resourcePath || path;
+    return this.#parse(data, folder, this.fetching(folder));
+  }
+
+  /** Always throws, since WebAssembly and images load asynchronously. */
+  parse(_data: ArrayBuffer, _path?: string): never {
+    throw new TypeError("rigreel's FBXLoader cannot parse synchronously: use `await loader.parseAsync(data, path)`");
+  }
+
+  protected override async build(file: (signal: AbortSignal) => Promise<Uint8Array>, folder: string): Promise<Group> {
+    const fetching = this.fetching(folder);
+    return this.#parse(await file(fetching.signal), folder, fetching);
+  }
+
+  async #parse(data: ArrayBuffer | ArrayBufferView, folder: string, fetching: Fetching): Promise<Group> {
+    // The host's own loader for a kind of image fetches that image itself.
+    const resolveResource = (path: string) => (this.#handlerFor(path) ? undefined : fetching.resolveResource(path));
+    const scene = await load(data, { signal: fetching.signal, resolveResource, space: "source" });
+    try {
+      const images = new Images(scene);
+      await images.ready;
+      fetching.signal.throwIfAborted();
+      const handled = scene.textures.filter(({ path }) => this.#handlerFor(path)).map(({ path }) => `"${path}"`);
+      for (const warning of [...scene.warnings, ...images.warnings]) {
+        if (!handled.some((path) => warning.message.includes(path))) this.onWarning(warning);
+      }
+      return this.#assemble(scene, images, folder);
+    } finally {
+      scene.dispose();
+    }
+  }
+
+  #assemble(scene: Scene, images: Images, folder: string): Group {
+    const warn: Warn = (warning) => this.onWarning(warning);
+    const plan = makePlan(scene, findAnimatable(scene));
+    const helped = new Set<number>();
+    const clips = scene.clips.some(({ tracks }) => tracks.length > 0) ? [...scene.clips] : [];
+    clips.sort((a, b) => byId(a.id, b.id));
+    const animations = clips.map((clip) => createClip(scene, plan, clip, this.#rangeOf(clip), warn, helped));
+    const otherTexture = (index: number, role: ImageRole) => this.#handledTexture(scene, index, role, folder);
+    const style = { brightness: 1, litMaterial: (source: FileMaterial) => phongMaterial(scene, source), otherTexture };
+    const { group, objects } = createObjects(scene, plan, helped, images, style, warn);
+    const ids = new Map(objects.map((object, node) => [object, scene.nodes.ids[node]]));
+    for (const [object, id] of ids) Object.assign(object, { ID: Number(id) });
+    group.traverse((object) => {
+      object.children.sort((a, b) => byId(ids.get(a), ids.get(b)));
+      // Whatever the file says. Scenes that were lit for Three.js's loader rely on it.
+      if ("decay" in object) (object as PointLight).decay = 1;
+    });
+
+    for (const [i, clip] of clips.entries()) addStillTracks(animations[i], clip, plan, objects);
+    const root = chooseRoot(scene, group, animations);
+    root.animations = animations;
+    // Rounding takes off what the division by 100 added.
+    root.userData.unitScaleFactor = Number((scene.file.metersPerUnit * 100).toPrecision(15));
+    root.updateMatrixWorld();
+    return root;
+  }
+
+  #rangeOf({ start, duration, keyRange, tracks }: Clip): { from?: number; to?: number } {
+    if (this.trimAnimationClips && duration > 0) return {};
+    return { from: -start, to: tracks.length > 0 ? Math.max(-start, keyRange[1]) : -start };
+  }
+
+  #handlerFor(path: string): Loader<Texture> | null {
+    return this.manager.getHandler(`.${path.split(".").at(-1)?.toLowerCase()}`) as Loader<Texture> | null;
+  }
+
+  /** A texture from the loader that the host has registered for that extension, as for DDS. */
+  #handledTexture(scene: Scene, index: number, role: ImageRole, folder: string): Texture | undefined {
+    const { path, bytes, wrapU, wrapV } = scene.textures[index];
+    const handler = this.#handlerFor(path);
+    if (!handler) return undefined;
+    const ownPath = handler.path;
+    const embedded = bytes && URL.createObjectURL(new Blob([bytes as Uint8Array<ArrayBuffer>]));
+    const release = () => embedded && URL.revokeObjectURL(embedded);
+    handler.setPath(embedded ? "" : ownPath || folder);
+    const url = embedded ?? encodeURIComponent(path.slice(path.lastIndexOf("/") + 1));
+    const texture = handler.load(url, release, undefined, release) as unknown as Texture;
+    handler.setPath(ownPath);
+    if (role === "color") texture.colorSpace = SRGBColorSpace;
+    return Object.assign(texture, { wrapS: WRAPPING[wrapU], wrapT: WRAPPING[wrapV] });
+  }
+}

@@ -1,0 +1,61 @@
+// A mesh as a BufferGeometry that any stock material can draw, with arrays of its own.
+import type { Mesh, Scene } from "rigreel";
+import { BufferAttribute, BufferGeometry, Matrix3, type Matrix4 } from "three";
+import { type Traits, vertexArrays } from "../nodes/geometry.js";
+import { type MorphTarget, morphTargetsOf } from "./names.js";
+
+export const UV_ATTRIBUTES = ["uv", "uv1", "uv2", "uv3"];
+
+function denseOffsets(mesh: Mesh, { name, shape }: MorphTarget, offsets: Float32Array | undefined): BufferAttribute {
+  const dense = new Float32Array(mesh.positions.length);
+  const { vertices } = shape;
+  for (let i = 0; offsets && i < vertices.length; i++) {
+    for (let axis = 0; axis < 3; axis++) dense[vertices[i] * 3 + axis] += offsets[i * 3 + axis];
+  }
+  return Object.assign(new BufferAttribute(dense, 3), { name });
+}
+
+function addMorphs(geometry: BufferGeometry, mesh: Mesh): void {
+  const targets = morphTargetsOf(mesh);
+  if (targets.length === 0) return;
+  geometry.morphTargetsRelative = true;
+  geometry.morphAttributes.position = targets.map((each) => denseOffsets(mesh, each, each.shape.positionOffsets));
+  if (!mesh.normals || !targets.some(({ shape }) => shape.normalOffsets)) return;
+  geometry.morphAttributes.normal = targets.map((each) => denseOffsets(mesh, each, each.shape.normalOffsets));
+}
+
+/** What BufferGeometry.applyMatrix4() leaves out: morph targets, and the winding and handedness under a mirror. */
+function transform(geometry: BufferGeometry, mesh: Mesh, matrix: Matrix4): void {
+  geometry.applyMatrix4(matrix);
+  const { position = [], normal = [] } = geometry.morphAttributes as Record<string, BufferAttribute[]>;
+  for (const offsets of position) offsets.applyMatrix3(new Matrix3().setFromMatrix4(matrix));
+  const determinant = matrix.determinant();
+  const turn = new Matrix3().getNormalMatrix(matrix).multiplyScalar(Math.cbrt(Math.abs(determinant)));
+  for (const offsets of normal) offsets.applyMatrix3(turn);
+  if (determinant >= 0 || mesh.topology !== "triangles") return;
+  const indices = (geometry.index as BufferAttribute).array;
+  for (let at = 0; at < indices.length; at += 3)
+    [indices[at + 1], indices[at + 2]] = [indices[at + 2], indices[at + 1]];
+  const tangents = geometry.getAttribute("tangent")?.array ?? [];
+  for (let at = 3; at < tangents.length; at += 4) tangents[at] *= -1;
+}
+
+/** A group's `materialIndex` is its slot. `matrix` is baked into the vertices. */
+export function createGeometry(scene: Scene, mesh: Mesh, traits: Traits, matrix: Matrix4 | undefined): BufferGeometry {
+  const geometry = new BufferGeometry();
+  geometry.name = mesh.name;
+  const arrays = vertexArrays(scene, mesh, traits);
+  // A host may want any set, for a light map, say, and not only those that the file's textures use.
+  for (const [set, uvs] of mesh.uvs.slice(0, UV_ATTRIBUTES.length).entries()) arrays.set(UV_ATTRIBUTES[set], [uvs, 2]);
+  for (const [name, [array, width]] of arrays) geometry.setAttribute(name, new BufferAttribute(array.slice(), width));
+  geometry.setIndex(new BufferAttribute(mesh.indices.slice(), 1));
+  for (const { start, count, slot } of mesh.parts) geometry.addGroup(start, count, slot);
+  addMorphs(geometry, mesh);
+  if (mesh.skin) {
+    const { joints, weights } = mesh.skin.pack(4);
+    geometry.setAttribute("skinIndex", new BufferAttribute(joints.slice(), 4));
+    geometry.setAttribute("skinWeight", new BufferAttribute(weights.slice(), 4));
+  }
+  if (matrix) transform(geometry, mesh, matrix);
+  return geometry;
+}
