@@ -1,4 +1,5 @@
 export { RigreelLoader } from "./loader.js";
+export * from "./objects/index.js";
 export { createPlayback } from "./playback.js";
 export { configureRenderer, createRenderer } from "./renderer.js";
 export type * from "./types.js";

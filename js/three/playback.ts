@@ -19,7 +19,7 @@ import type { Playback, PlaybackOptions, PlaybackWarning } from "./types.js";
 
 class ScenePlayback implements Playback {
   readonly scene: Scene;
-  readonly group: Group = new PlaybackGroup();
+  readonly group = new PlaybackGroup();
   readonly warnings: readonly PlaybackWarning[];
   readonly #assets: Assets;
   readonly #ownPose: Pose;
@@ -199,7 +199,7 @@ class ScenePlayback implements Playback {
 
   #follow(holder: Object3D, node: number): void {
     holder.matrix.fromArray(this.#pose.worldMatrices, node * 16);
-    holder.matrixWorldNeedsUpdate = true;
+    this.group.touch(holder);
     holder.visible = this.#pose.removed[node] === 0 && !this.#visibility.hides(this.#pose, node);
   }
 

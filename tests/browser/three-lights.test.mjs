@@ -175,7 +175,8 @@ test("createRenderer picks WebGPU, falls back to WebGL, and sets the playbacks' 
     return choices;
   });
   assert.deepEqual(choices, [
-    ["webgpu", true, true],
+    // Versions that are too old for the binding's WebGPU get WebGL.
+    BACKENDS.includes("webgpu") ? ["webgpu", true, true] : ["webgl", true, false],
     ["webgl", true, false],
     ["webgl", true, false],
   ]);

@@ -58,6 +58,10 @@ test("an abort ends its own loads of an address, and no others", async (t) => {
     outcomes.map(({ status, reason }) => reason?.name ?? status),
     ["AbortError", "fulfilled", "AbortError", "fulfilled"],
   );
+});
+
+test("a manager's abort ends its loads", { skip: !new THREE.LoadingManager().abort }, async (t) => {
+  const address = await serve(t, () => grid().bytes());
   const manager = new THREE.LoadingManager();
   const managed = new RigreelLoader(manager).loadAsync(address);
   manager.abort();
@@ -145,4 +149,19 @@ test("the floor is drawn, but does not count in the group's box", async (t) => {
 test("cloning the group says how to get a second copy", async (t) => {
   const { group } = await play(t, grid().bytes());
   assert.throws(() => group.clone(), /cannot be cloned: call createPlayback/);
+});
+
+test("the loader takes the same name with another image extension, after the name itself", async (t) => {
+  const fbx = new Fbx();
+  const maps = { DiffuseColor: fbx.texture("maps/wall.TGA"), NormalMap: fbx.texture("maps/bump.tif") };
+  fbx.mesh("square", { ...QUAD, materials: [fbx.material("paint", {}, { maps })] });
+  const other = IMAGE.with(-1, 1);
+  const files = { "/a.fbx": fbx.binary(), "/wall.png": IMAGE, "/maps/bump.png": IMAGE, "/bump.tif": other };
+  const address = await serve(t, (path) => files[path] ?? "<html>");
+  const playback = await new RigreelLoader().loadAsync(`${address}/a.fbx`);
+  t.after(() => playback.dispose());
+  assert.deepEqual(
+    playback.scene.textures.map(({ bytes }) => bytes),
+    [IMAGE, other],
+  );
 });

@@ -154,7 +154,7 @@ test("the bundled recording draws each part of each drawn node once, in under a 
     const nodes = [...pose.drawn.keys()].filter((node) => pose.drawn[node] && pose.meshes[node] >= 0);
     const sum = (list, count) => list.reduce((total, item) => total + count(item), 0);
     assert.equal(
-      sum(drawables(playback), (mesh) => mesh.geometry.index.count * mesh.count),
+      sum(drawables(playback), (mesh) => mesh.geometry.index.count * (mesh.count ?? 1)),
       sum(nodes, (node) => scene.meshes[pose.meshes[node]].indices.length),
     );
     assert.ok(drawables(playback).length <= nodes.length / 4, `${drawables(playback).length} for ${nodes.length}`);

@@ -3,6 +3,7 @@ import type { Mesh as FileMesh, Pose } from "rigreel";
 import { type Box3, type BufferGeometry, Matrix4, type Mesh, type Object3D, Sphere, Vector3 } from "three";
 import { Solo } from "../nodes/drawing.js";
 import { boxOf, isDirection, setBounds } from "../nodes/geometry.js";
+import type { PlaybackGroup } from "../nodes/group.js";
 import { MIRROR, mirrorX, refreshCopy } from "../support/arrays.js";
 import { determinant } from "../support/versions.js";
 import type { ExtraJoints } from "./extra-joints.js";
@@ -22,7 +23,7 @@ function copyShapeWeights(pose: Pose, node: number, out: Float32Array | number[]
 }
 
 export interface DeformedParts {
-  readonly group: Object3D;
+  readonly group: PlaybackGroup;
   readonly node: number;
   readonly mesh: FileMesh;
   release(): void;

@@ -58,6 +58,7 @@ export class Materials {
   readonly #surfaceOf = new Map<Material, Surface>();
   /** The keys of the surfaces that show each highlight. */
   readonly #highlighted = new Map<number, string[]>();
+  readonly #fields: [MaterialField, number][];
   readonly #groups: Uint8Array;
   /** The last pose's materialValues, and the surfaces that read each row. */
   readonly #values: Float32Array;
@@ -69,6 +70,7 @@ export class Materials {
   constructor(context: SurfaceContext) {
     const { animatedMaterials, materialLayout } = context.scene;
     this.#context = context;
+    this.#fields = Object.entries(materialLayout.offsets) as [MaterialField, number][];
     this.#groups = columnGroups(materialLayout);
     this.#values = new Float32Array(animatedMaterials.length * materialLayout.stride);
     this.#readers = animatedMaterials.map(() => new Set());
@@ -154,12 +156,11 @@ export class Materials {
   }
 
   #rowFor(source: FileMaterial): Float32Array {
-    const { stride, offsets } = this.#context.scene.materialLayout;
-    const values = new Float32Array(stride);
-    for (const field of Object.keys(offsets) as MaterialField[]) {
+    const values = new Float32Array(this.#context.scene.materialLayout.stride);
+    for (const [field, at] of this.#fields) {
       const value = source[field] as number | readonly number[];
-      if (typeof value === "number") values[offsets[field]] = value;
-      else values.set(value, offsets[field]);
+      if (typeof value === "number") values[at] = value;
+      else for (let i = 0; i < value.length; i++) values[at + i] = value[i];
     }
     return values;
   }

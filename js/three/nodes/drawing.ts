@@ -1,8 +1,9 @@
 // The ways of drawing a node have this much in common.
 import type { Pose } from "rigreel";
-import { type Intersection, type Material, type Matrix4, type MeshDepthMaterial, Object3D } from "three";
+import type { Intersection, Material, Matrix4, MeshDepthMaterial, Object3D } from "three";
 import { handednessOf } from "../support/arrays.js";
 import { discard } from "../support/versions.js";
+import { makePassive, type PlaybackGroup } from "./group.js";
 import { setPicker } from "./picking.js";
 
 export interface Drawing {
@@ -17,16 +18,9 @@ export interface Drawing {
 /** Decals write no depth, so they must follow the surfaces that they lie on. */
 const DECAL_RENDER_ORDER = 1;
 
-/** Box3 updates each object by itself, and one without matrixAutoUpdate would not notice that its group has moved. */
-function updateWorldMatrix(this: Object3D, updateParents: boolean, updateChildren: boolean) {
-  this.matrixWorldNeedsUpdate = true;
-  return Object3D.prototype.updateWorldMatrix.call(this, updateParents, updateChildren);
-}
-
 /** Readies an object whose matrix the binding writes, and says which node a hit on it or below it belongs to. */
 export function adopt<T extends Object3D>(object: T, pick: (hit: Intersection) => number): T {
-  object.matrixAutoUpdate = false;
-  object.updateWorldMatrix = updateWorldMatrix;
+  makePassive(object);
   setPicker(object, pick);
   return object;
 }
@@ -68,11 +62,11 @@ export function oneOrMany(materials: Material[]): Material | Material[] {
 /** A node with an object of its own. Hidden, it leaves the group, because rays and bounds ignore `visible`. */
 export class Solo implements Drawing {
   protected readonly object: Object3D;
-  readonly #group: Object3D;
+  readonly #group: PlaybackGroup;
   readonly #release: () => void;
   readonly #cullable: boolean;
 
-  constructor(group: Object3D, node: number, object: Object3D, release: () => void) {
+  constructor(group: PlaybackGroup, node: number, object: Object3D, release: () => void) {
     this.object = adopt(object, () => node);
     this.#group = group;
     this.#release = release;
@@ -88,12 +82,11 @@ export class Solo implements Drawing {
 
   protected setMatrix(matrix: Readonly<Matrix4>): void {
     this.object.matrix.copy(matrix);
-    this.object.matrixWorldNeedsUpdate = true;
+    this.#group.touch(this.object);
   }
 
   protected reveal(): true {
     if (!this.object.parent) this.#group.add(this.object);
-    this.object.matrixWorldNeedsUpdate = true;
     return true;
   }
 

@@ -15,6 +15,7 @@ import { makeBillboard } from "./billboard.js";
 import type { Cluster } from "./clusters.js";
 import { adopt, type Drawing, oneOrMany, Solo, setDrawFlags } from "./drawing.js";
 import { createGeometry, PLAIN_TRAITS } from "./geometry.js";
+import type { PlaybackGroup } from "./group.js";
 import { Batch, Instance } from "./instances.js";
 import { Label } from "./labels.js";
 import type { Overrides } from "./overrides.js";
@@ -27,7 +28,7 @@ interface Look {
 }
 
 export interface FactoryParts {
-  readonly group: Object3D;
+  readonly group: PlaybackGroup;
   readonly assets: Assets;
   readonly materials: Materials;
   readonly shading: Shading;
@@ -36,7 +37,7 @@ export interface FactoryParts {
 }
 
 export class Factory {
-  readonly #group: Object3D;
+  readonly #group: PlaybackGroup;
   readonly #assets: Assets;
   readonly #materials: Materials;
   readonly #shading: Shading;

@@ -70,7 +70,6 @@ export class Batch {
       if (this.#shown.length * 16 === this.#matrices.length) this.#grow();
       instance.slot = this.#shown.push(instance) - 1;
       if (!this.#mesh.parent) this.#group.add(this.#mesh);
-      this.#mesh.matrixWorldNeedsUpdate = true;
     }
     const at = instance.slot * 16;
     const matrices = this.#matrices;

@@ -1,12 +1,13 @@
 // Keeps a group's objects in step with a pose, touching only the nodes that changed.
 import type { Pose } from "rigreel";
-import { Matrix4, type Mesh, type Object3D } from "three";
+import { Matrix4, type Mesh } from "three";
 import type { Assets } from "../assets.js";
 import { meshToWorld, sameMatrix } from "../support/arrays.js";
 import { discard } from "../support/versions.js";
 import type { Cluster } from "./clusters.js";
 import type { Drawing } from "./drawing.js";
 import type { Factory } from "./factory.js";
+import type { PlaybackGroup } from "./group.js";
 import type { Overrides } from "./overrides.js";
 import type { Visibility } from "./visibility.js";
 
@@ -26,8 +27,13 @@ interface ClusterEntry {
   mesh: Mesh | undefined;
 }
 
+type PoseArrays = { pose: Pose } & Pick<
+  Pose,
+  "drawn" | "billboards" | "decals" | "meshes" | "layers" | "worldMatrices"
+>;
+
 export class Picture {
-  readonly #group: Object3D;
+  readonly #group: PlaybackGroup;
   readonly #factory: Factory;
   readonly #visibility: Visibility;
   readonly #overrides: Overrides;
@@ -48,8 +54,9 @@ export class Picture {
   readonly #labels: (Drawing | undefined)[];
   readonly #deforming: number[] = [];
   #wasPristine = false;
+  #arrays: PoseArrays | undefined;
 
-  constructor(group: Object3D, assets: Assets, factory: Factory, visibility: Visibility, overrides: Overrides) {
+  constructor(group: PlaybackGroup, assets: Assets, factory: Factory, visibility: Visibility, overrides: Overrides) {
     const { nodes } = assets.scene;
     const { count, meshes, texts, moving, switching } = nodes;
     this.#group = group;
@@ -120,14 +127,22 @@ export class Picture {
       }
       if (intact) {
         entry.mesh ??= this.#factory.createClusterMesh(entry.cluster);
-        entry.mesh.matrixWorldNeedsUpdate = true;
         this.#group.add(entry.mesh);
       } else entry.mesh?.removeFromParent();
     }
   }
 
+  /** A pose's arrays never change, and reading them from a plain object is faster than from its getters. */
+  #arraysOf(pose: Pose): PoseArrays {
+    if (this.#arrays?.pose !== pose) {
+      const { drawn, billboards, decals, meshes, layers, worldMatrices } = pose;
+      this.#arrays = { pose, drawn, billboards, decals, meshes, layers, worldMatrices };
+    }
+    return this.#arrays;
+  }
+
   #showNodes(pose: Pose, nodes: Int32Array): void {
-    const { drawn, billboards, decals, meshes, layers, worldMatrices } = pose;
+    const { drawn, billboards, decals, meshes, layers, worldMatrices } = this.#arraysOf(pose);
     const visibility = this.#visibility.hidesAny ? this.#visibility : undefined;
     const lastFlags = this.#flags;
     const lastMeshes = this.#meshes;

@@ -170,7 +170,6 @@ function setUniforms(renderer: WebGLRenderer, table: Texture | null, instances: 
   uniforms.rigreelInstances.value = instances;
   uniforms.rigreelInstanceTexels.value = texels;
   // Three.js sends a material's uniforms again only when the program changes. A WebGPURenderer has no such state.
-  // biome-ignore lint/correctness/useHookAtTopLevel: It is no React hook.
   renderer.state?.useProgram(null as unknown as WebGLProgram);
 }
 

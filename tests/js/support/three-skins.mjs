@@ -41,7 +41,7 @@ export function strip({ influences = 2, rows = 5, type, shares, scale, moreMorph
     const shape = { points: [more % 2], offsets: [0, -1 / moreMorphs, 0], normals: [1 / moreMorphs, 0, 0] };
     clip.animate(fbx.morph(mesh, `more ${more}`, [shape]), "DeformPercent", ramp(100));
   }
-  return fbx;
+  return Object.assign(fbx, { strip: mesh });
 }
 
 /**

@@ -1,0 +1,7 @@
+// The WebGL tests again, on the oldest version of Three.js that the package supports.
+import { chooseOldestThree } from "./three-support.mjs";
+
+chooseOldestThree();
+for (const subject of ["lights", "looks", "materials", "nodes", "skins"]) {
+  await import(`./three-${subject}.test.mjs`);
+}
