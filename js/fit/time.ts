@@ -113,6 +113,13 @@ export class Range {
     return time >= this.duration ? this.to : this.from + time + NUDGE;
   }
 
+  /** One span over the whole range. */
+  glance(): Survey {
+    const times = [0];
+    const spans = addProbes(times, 0, this.duration) ? [0] : [];
+    return { times: new Float64Array(keyTime(this.duration) > 0 ? [...times, this.duration] : times), spans };
+  }
+
   /** `keys` rise, and are in the clip's time. */
   survey(keys: Float64Array): Survey {
     const times = [0];

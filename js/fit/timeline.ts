@@ -62,6 +62,14 @@ export class Timeline {
     return keys;
   }
 
+  /** Whether some track on that thing has keys of different values. */
+  varies(kind: Track["target"]["kind"], index: number): boolean {
+    return this.clip.tracks.some(
+      ({ target, values = [] }) =>
+        target.kind === kind && target.index === index && values.some((value) => value !== values[0]),
+    );
+  }
+
   /** For what follows from the tracks on these things. */
   surveyOf(...targets: [kind: Track["target"]["kind"], index: number][]): Survey {
     return this.sharedSurvey ?? this.range.survey(uniteAll(targets.map(([kind, index]) => this.keysOf(kind, index))));

@@ -58,9 +58,23 @@ async function characterRows(path) {
   const [plain, compressed, peer, source] = sizes.map(({ byteLength }) => byteLength / 1000);
   const peerName = "FBXLoader and GLTFExporter";
   return [
-    costRatio(`${name}: load() and toGLB()`, peerName, ours, theirs, "ms", WITH_TARGETS.includes(name) ? 0.5 : undefined),
+    costRatio(
+      `${name}: load() and toGLB()`,
+      peerName,
+      ours,
+      theirs,
+      "ms",
+      WITH_TARGETS.includes(name) ? 0.5 : undefined,
+    ),
     costRatio(`${name}: size of the GLB`, peerName, plain, peer, "kB"),
-    costRatio(`${name}: size with meshopt`, "the FBX file", compressed, source, "kB", name === "mocap-figure" ? 0.25 : undefined),
+    costRatio(
+      `${name}: size with meshopt`,
+      "the FBX file",
+      compressed,
+      source,
+      "kB",
+      name === "mocap-figure" ? 0.25 : undefined,
+    ),
   ];
 }
 

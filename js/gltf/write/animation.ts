@@ -44,7 +44,7 @@ export class AnimationWriter {
     if (values instanceof Float32Array)
       output.repair(values, this.#animation.getName(), type === "VEC4" ? NO_ROTATION : [0]);
     const accessor = output.sharedAccessor("values", type, values);
-    if (values instanceof Int16Array) accessor.setNormalized(true);
+
     // Meshopt would pad single bytes, which only vertices may be, but it leaves sparse accessors alone.
     if (values instanceof Uint8Array && this.#compresses) accessor.setSparse(true);
     sampler

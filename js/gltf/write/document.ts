@@ -1,5 +1,5 @@
 // A scene as a glTF-Transform document, and as a GLB.
-import { type Document, Format, type GLTF, Logger, VertexLayout, WebIO } from "@gltf-transform/core";
+import { type Document, Format, type GLTF, Logger, WebIO } from "@gltf-transform/core";
 import { ALL_EXTENSIONS, EXTMeshoptCompression } from "@gltf-transform/extensions";
 import type { Scene } from "rigreel";
 import { Fitter } from "../../fit/fitter.js";
@@ -14,6 +14,7 @@ import { chooseClips, type GltfOptions } from "./options.js";
 import { Output } from "./output.js";
 import { Progress } from "./progress.js";
 import { KEY_SHARE, VERTEX_SHARE } from "./quantize.js";
+import { VertexViews } from "./vertex-views.js";
 import type { GltfWarning } from "./warnings.js";
 
 /** How far along each stage ends, roughly as in a large recording. */
@@ -81,15 +82,19 @@ export async function toDocument(
 /** The document's JSON, and its one buffer. */
 export async function serialize(document: Document): Promise<{ json: GLTF.IGLTF; binary: Uint8Array | undefined }> {
   const root = document.getRoot();
-  const io = new WebIO().setLogger(new Logger(Logger.Verbosity.ERROR)).setVertexLayout(VertexLayout.INTERLEAVED);
-  io.registerExtensions([...ALL_EXTENSIONS, KHRAnimationPointer]);
+  const io = new WebIO().setLogger(new Logger(Logger.Verbosity.ERROR));
+  io.registerExtensions([...ALL_EXTENSIONS, KHRAnimationPointer, VertexViews]);
   if (root.listExtensionsUsed().some((used) => used instanceof EXTMeshoptCompression)) {
     io.registerDependencies({ "meshopt.encoder": await loadEncoder() });
+  } else {
+    document.createExtension(VertexViews);
   }
   const { json, resources } = await io.writeJSON(document, { format: Format.GLB });
   // glTF-Transform leaves out a translation of under 1e-5, which below a scale of 100 is a millimetre.
   for (const [index, node] of root.listNodes().entries()) {
-    if (json.nodes && node.getTranslation().some(Boolean)) json.nodes[index].translation = node.getTranslation();
+    const written = json.nodes?.[index];
+    if (written && !written.translation && node.getTranslation().some(Boolean))
+      written.translation = node.getTranslation();
   }
   for (const scene of json.scenes ?? []) if (scene.nodes.length === 0) Reflect.deleteProperty(scene, "nodes");
   return { json, binary: Object.values(resources)[0] };

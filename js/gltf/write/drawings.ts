@@ -116,7 +116,7 @@ export class Drawings {
       const gate = hierarchy.addChild(-1, `${name} (skeleton)`);
       return { drawer: drawer.setSkin(this.#createSkin(mesh, hierarchy.copyUnder(gate, links))), gate };
     }
-    const key = `${links} ${skin.inverseBindMatrices}`;
+    const key = `${mesh} ${links}`;
     const written =
       this.#skins.get(key) ??
       this.#createSkin(

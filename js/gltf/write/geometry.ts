@@ -8,7 +8,7 @@ import { packInfluences } from "./influences.js";
 import type { Output } from "./output.js";
 import { roundPoints, roundToStep, toNormalized } from "./quantize.js";
 
-const MODES = { points: 0, lines: 1, triangles: 4 } as const;
+const MODES = { points: 0, lines: 1 } as const;
 const CORNERS = { points: 1, lines: 2, triangles: 3 } as const;
 /** A sparse entry takes a third more room than a plain one and is slower to read, so it must save half. */
 const MOST_SPARSE_SHARE = 0.4;
@@ -132,7 +132,7 @@ export class Geometry {
     const direction = (type: GLTF.AccessorType, values: Float32Array) => {
       if (!compression) return output.accessor(type, values);
       output.use(KHRMeshQuantization).setRequired(true);
-      return output.accessor(type, toNormalized(values, Int8Array, 127)).setNormalized(true);
+      return output.accessor(type, toNormalized(values, Int8Array, 127), true);
     };
     const points = output.repair(this.#read(positions, 3), name);
     add("POSITION", output.accessor("VEC3", roundPoints(points, this.#roundingOf("positions"))));
@@ -142,12 +142,12 @@ export class Geometry {
       const values = output.repair(this.#read(coordinates, 2), name);
       const fits = compression !== undefined && values.every((value) => value >= 0 && value <= 1);
       const stored = fits ? toNormalized(values, Uint16Array, 65535) : roundToStep(values, compression ? UV_STEP : 0);
-      add(`TEXCOORD_${set}`, output.accessor("VEC2", stored).setNormalized(fits));
+      add(`TEXCOORD_${set}`, output.accessor("VEC2", stored, fits));
     }
     const compact = compression !== undefined;
     for (const [set, { joints, weights }] of (skin ? packInfluences(skin, this.#vertices, compact) : []).entries()) {
       add(`JOINTS_${set}`, output.accessor("VEC4", joints));
-      add(`WEIGHTS_${set}`, output.accessor("VEC4", weights).setNormalized(compact));
+      add(`WEIGHTS_${set}`, output.accessor("VEC4", weights, compact));
     }
   }
 
@@ -169,7 +169,8 @@ export class Geometry {
     const values = this.#output.repair(this.#compression ? round(this.#read(dense, 3)) : dense, this.mesh.name);
     // Meshopt makes zeros smaller still than a sparse accessor does.
     const isSparse = !this.#compression && (!offsets || shape.vertices.length < count * MOST_SPARSE_SHARE);
-    return this.#output.accessor("VEC3", values).setSparse(isSparse);
+    const accessor = this.#output.accessor("VEC3", values);
+    return isSparse ? accessor.setSparse(true) : accessor;
   }
 
   #addTargets(): void {
@@ -203,12 +204,13 @@ export class Geometry {
       if (i % 4 < 3) values[i] = toLinear(clamp01(values[i]));
       else values[i] = keepsAlpha ? clamp01(values[i]) : 1;
     }
-    return this.#output.accessor("VEC4", toNormalized(values, Uint16Array, 65535)).setNormalized(true);
+    return this.#output.accessor("VEC4", toNormalized(values, Uint16Array, 65535), true);
   }
 
   /** Without `keepsAlpha` the vertices are opaque. */
   createPrimitive(indices: Accessor, material: Material | null, keepsAlpha: boolean): Primitive {
-    const primitive = this.#output.document.createPrimitive().setMode(MODES[this.mesh.topology]);
+    const primitive = this.#output.document.createPrimitive();
+    if (this.mesh.topology !== "triangles") primitive.setMode(MODES[this.mesh.topology]);
     for (const [semantic, accessor] of this.#attributes) primitive.setAttribute(semantic, accessor);
     if (this.mesh.colors) {
       const colors = this.#colors[+keepsAlpha] ?? this.#colorAccessor(this.mesh.colors, keepsAlpha);

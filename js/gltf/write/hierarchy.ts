@@ -1,5 +1,5 @@
 // The glTF nodes: one for each link of the fitter's rig, and the children and copies that drawing needs.
-import type { Scene as GltfScene, Node, vec3, vec4 } from "@gltf-transform/core";
+import type { Scene as GltfScene, Node, vec3 } from "@gltf-transform/core";
 import type { Pose, Scene } from "rigreel";
 import { transformAt } from "../../fit/links.js";
 import type { Rig } from "../../fit/rig.js";
@@ -38,18 +38,18 @@ export class Hierarchy {
       extras.label ??= texts[nodes.texts[node]].value;
       this.#output.warnings.add("GLTF_LABEL_DROPPED", nodes.names[node]);
     }
-    this.node(node).setExtras(extras);
+    if (Object.keys(extras).length > 0) this.node(node).setExtras(extras);
   }
 
   create(name: string, transform: ArrayLike<number> = IDENTITY): Node {
     const numbers = this.#output.repair(Array.from(transform), name, IDENTITY);
     const [x, y, z, w] = numbers.slice(3, 7);
     const length = Math.sqrt(x * x + y * y + z * z + w * w);
-    return this.#output.document
-      .createNode(name)
-      .setTranslation(numbers.slice(0, 3) as vec3)
-      .setRotation([x / length, y / length, z / length, w / length] as vec4)
-      .setScale(numbers.slice(7) as vec3);
+    const node = this.#output.document.createNode(name);
+    if (numbers[0] || numbers[1] || numbers[2]) node.setTranslation(numbers.slice(0, 3) as vec3);
+    if (x || y || z) node.setRotation([x / length, y / length, z / length, w / length]);
+    if (numbers[7] !== 1 || numbers[8] !== 1 || numbers[9] !== 1) node.setScale(numbers.slice(7) as vec3);
+    return node;
   }
 
   node(link: number): Node {

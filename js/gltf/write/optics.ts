@@ -177,10 +177,12 @@ export class Optics {
   /** `pose` is sampled. */
   animate(writer: AnimationWriter, pose: Pose): void {
     const { timeline } = writer;
-    const kinds = new Set(timeline.clip.tracks.map(({ target }) => target.kind));
+
     for (const { kind, index, node, holder, property, read } of this.#attachments) {
       const mayBeDeleted = kind === "light" && timeline.events.length > 0;
-      if (!kinds.has(kind) && !kinds.has("unknown") && !mayBeDeleted) continue;
+      // Exporters key every property, so most of these tracks hold one value, and a glance finds it.
+      const times =
+        mayBeDeleted || timeline.varies(kind, index) ? timeline.surveyOf([kind, index]) : timeline.range.glance();
       const rest = read(this.#rest);
       let stride = 0;
       const fields = Object.entries(rest).map(([path, { length }]) => {
@@ -188,7 +190,7 @@ export class Optics {
         return { path, offset: stride - length, width: length };
       });
       const readRows = rowByRow(stride, (time) => Object.values(read(pose.sample(timeline.clip, time))).flat());
-      const source = surveyValues(timeline, timeline.surveyOf([kind, index]), fields, stride, readRows);
+      const source = surveyValues(timeline, times, fields, stride, readRows);
       for (const signal of source.signals) {
         signal.tolerance = RELATIVE_TOLERANCE * signal.values.reduce((most, value) => Math.max(most, value), 0);
       }

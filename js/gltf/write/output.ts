@@ -42,21 +42,20 @@ export class Output {
     return this.document.createExtension(Class);
   }
 
-  /** The document takes the array over. */
-  accessor(type: GLTF.AccessorType, array: Numbers): Accessor {
-    return this.document
-      .createAccessor("", this.buffer)
-      .setType(type)
-      .setArray(array as Float32Array<ArrayBuffer>);
+  /** The document takes the array over. Here and elsewhere defaults are not set, since each setter sends two events. */
+  accessor(type: GLTF.AccessorType, array: Numbers, isNormalized = false): Accessor {
+    const accessor = this.document.createAccessor("", this.buffer).setArray(array as Float32Array<ArrayBuffer>);
+    if (type !== "SCALAR") accessor.setType(type);
+    return isNormalized ? accessor.setNormalized(true) : accessor;
   }
 
-  /** One accessor for all equal arrays of one use. */
+  /** One accessor for all equal arrays of one use. 16-bit signed ones are normalised. */
   sharedAccessor(use: string, type: GLTF.AccessorType, array: Numbers): Accessor {
     const key = `${use} ${type} ${hashOf(array)}`;
     const candidates = this.#shared.get(key) ?? [];
     let accessor = candidates.find((each) => !each.isDisposed() && areEqual(each.getArray() as Numbers, array));
     if (!accessor) {
-      accessor = this.accessor(type, array);
+      accessor = this.accessor(type, array, array instanceof Int16Array);
       candidates.push(accessor);
       this.#shared.set(key, candidates);
     }

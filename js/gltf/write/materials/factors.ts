@@ -61,16 +61,25 @@ export function toFactors({ stride, offsets }: Scene["materialLayout"], rows: Fl
   return factors;
 }
 
+const PLAIN = {
+  ...Object.fromEntries(MAP_FIELDS.map((field) => [field, -1])),
+  opacity: 1,
+  roughness: 0.8,
+  normalScale: 1,
+  uvScale: [1, 1],
+};
+
 /** With no material, those of a plain surface of that grey. */
 export function staticFactors({ materials, materialLayout }: Scene, material: number, grey: number): Float32Array {
-  const plain = { color: [grey, grey, grey], opacity: 1, roughness: 0.8, normalScale: 1, uvScale: [1, 1] };
-  const noMaps = Object.fromEntries(MAP_FIELDS.map((field) => [field, -1]));
   const source: Partial<Record<MaterialField, number | readonly number[]>> = materials[material] ?? {
-    ...plain,
-    ...noMaps,
+    ...PLAIN,
+    color: [grey, grey, grey],
   };
   const row = new Float32Array(materialLayout.stride);
-  for (const [field, at] of Object.entries(materialLayout.offsets))
-    row.set([source[field as MaterialField] ?? 0].flat(), at);
+  for (const field of Object.keys(materialLayout.offsets) as MaterialField[]) {
+    const value = source[field] ?? 0;
+    if (typeof value === "number") row[materialLayout.offsets[field]] = value;
+    else row.set(value, materialLayout.offsets[field]);
+  }
   return toFactors(materialLayout, row);
 }

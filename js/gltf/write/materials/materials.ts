@@ -136,9 +136,10 @@ export class Materials {
       hasVertexAlpha: this.#traitsOf(mesh).hasVertexAlpha,
     });
 
-    const material = output.document.createMaterial(name).setDoubleSided(doubleSided).setAlphaMode(maps.alphaMode);
-    material.setAlphaCutoff(alphaMode === "mask" ? Math.max(0, source?.alphaCutoff ?? 0.5) : 0.5);
-    material.setBaseColorFactor(factorOf(factors, "color") as vec4).setMetallicFactor(0);
+    const material = output.document.createMaterial(name).setBaseColorFactor(factorOf(factors, "color") as vec4);
+    if (doubleSided) material.setDoubleSided(true);
+    if (maps.alphaMode !== "OPAQUE") material.setAlphaMode(maps.alphaMode);
+    if (alphaMode === "mask" && source) material.setAlphaCutoff(Math.max(0, source.alphaCutoff));
     const paths: Paths = { color: ["pbrMetallicRoughness/baseColorFactor"], uvOffset: [], uvScale: [] };
     if (isLit) {
       material.setRoughnessFactor(factors[FACTORS.roughness.offset]);
@@ -147,10 +148,9 @@ export class Materials {
       material.setExtension(KHRMaterialsUnlit.EXTENSION_NAME, output.use(KHRMaterialsUnlit).createUnlit());
     }
     // Beside a map the value is only its factor, so without the image the surface would be all metal, or glow.
-    if (isLit && !maps.lacking.has("metalnessTexture")) {
-      material.setMetallicFactor(factors[FACTORS.metalness.offset]);
-      paths.metalness = ["pbrMetallicRoughness/metallicFactor"];
-    }
+    const showsMetal = isLit && !maps.lacking.has("metalnessTexture");
+    material.setMetallicFactor(showsMetal ? factors[FACTORS.metalness.offset] : 0);
+    if (showsMetal) paths.metalness = ["pbrMetallicRoughness/metallicFactor"];
     if (isLit && !maps.lacking.has("emissiveTexture")) this.#setEmission(material, paint, paths);
     if (maps.slots.normal?.texture) {
       material.setNormalScale(factors[FACTORS.normalScale.offset]);
@@ -165,7 +165,8 @@ export class Materials {
   }
 
   #setEmission(material: Material, paint: Paint & { factors: Float32Array }, paths: Paths): void {
-    material.setEmissiveFactor(factorOf(paint.factors, "emissive") as vec3);
+    const emissive = factorOf(paint.factors, "emissive") as vec3;
+    if (emissive.some(Boolean)) material.setEmissiveFactor(emissive);
     paths.emissive = ["emissiveFactor"];
     if (!everyValue(paint, "emissiveStrength").some((value) => value > 1)) return;
     const name = KHRMaterialsEmissiveStrength.EXTENSION_NAME;
