@@ -1,4 +1,5 @@
 import type { Clip, ClipReference, LoadOptions, Scene } from "rigreel";
+import { show } from "../../core/checks.js";
 import { checkFitOptions } from "../../fit/index.js";
 
 export interface NamedClip {
@@ -38,12 +39,12 @@ export interface AddClipsOptions extends ClipOptions {
 
 function checkType(name: string, value: unknown, type: string): void {
   if (value !== undefined && typeof value !== type)
-    throw new TypeError(`${name} must be a ${type}, got ${String(value)}`);
+    throw new TypeError(`${name} must be a ${type}, got ${show(value)}`);
 }
 
 /** Checks the arguments, and gives the chosen clips with their names. */
 export function chooseClips(scene: Scene, options: GltfOptions & AddClipsOptions, usual: "all" | "none") {
-  if (typeof scene?.createPose !== "function") throw new TypeError(`scene must be a scene, got ${String(scene)}`);
+  if (typeof scene?.createPose !== "function") throw new TypeError(`scene must be a scene, got ${show(scene)}`);
   if (scene.space !== "gltf")
     throw new RangeError('scene must be loaded in the default space, not with space: "source"');
   checkFitOptions(options);
@@ -51,7 +52,7 @@ export function chooseClips(scene: Scene, options: GltfOptions & AddClipsOptions
     checkType(name, options[name], "boolean");
   for (const name of ["onProgress", "resolveResource"] as const) checkType(name, options[name], "function");
   const { clips = usual === "all" ? scene.clips : [] } = options;
-  if (!Array.isArray(clips)) throw new TypeError(`clips must be an array, got ${String(clips)}`);
+  if (!Array.isArray(clips)) throw new TypeError(`clips must be an array, got ${show(clips)}`);
   return Array.from(clips, (choice: ClipReference | NamedClip, i): { clip: Clip; name: string } => {
     const isNamed = typeof choice === "object" && choice !== null && "clip" in choice;
     const clip = scene.findClip(isNamed ? choice.clip : choice);
