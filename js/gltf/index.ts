@@ -1,3 +1,4 @@
+export { fromDocument, loadGltf } from "./read/index.js";
 export { addClips } from "./write/add-clips.js";
 export { KHRAnimationPointer } from "./write/animation-pointer.js";
 export { toDocument, toGLB } from "./write/document.js";
