@@ -2,8 +2,8 @@
 
 /** Near 0 the lattice is finer than any player's clock, so keys stay at least this many seconds apart. */
 const LEAST_GAP = 1e-6;
-/** More than the rounding of `time - clip.start`, so that a sample at a key's time is never just before the key. */
-export const NUDGE = 1e-9;
+/** Times that were ticks miss a round number by less than this, and their keys should not lie a step before it. */
+const SLACK = 1e-9;
 
 const float = new Float32Array(1);
 const bits = new Uint32Array(float.buffer);
@@ -16,7 +16,7 @@ function roundDown(time: number): number {
 
 /** Never later than `time`, so that a player at exactly the time of a jump shows what follows it. */
 export function keyTime(time: number): number {
-  return time < LEAST_GAP / 2 ? 0 : roundDown(time + NUDGE);
+  return time < LEAST_GAP / 2 ? 0 : roundDown(time + SLACK);
 }
 
 export function justBefore(time: number): number {
@@ -94,10 +94,12 @@ export class Range {
   readonly from: number;
   readonly to: number;
   readonly duration: number;
+  readonly #start: number;
   readonly #longestSpan: number;
 
-  /** It is looked at at least every `longestSpan` seconds, keys or none. */
-  constructor(from: number, to: number, longestSpan: number) {
+  /** `start` is the clip's. It is looked at at least every `longestSpan` seconds, keys or none. */
+  constructor(start: number, from: number, to: number, longestSpan: number) {
+    this.#start = start;
     this.from = from;
     this.to = to;
     this.duration = to - from;
@@ -110,7 +112,9 @@ export class Range {
   }
 
   clipTime(time: number): number {
-    return time >= this.duration ? this.to : this.from + time + NUDGE;
+    if (time >= this.duration) return this.to;
+    // Offsets were taken from a key's time and are added back, and rounding must not leave that just before the key.
+    return this.from + time + 4 * Number.EPSILON * (Math.abs(this.#start) + Math.abs(this.from) + time);
   }
 
   /** One span over the whole range. */

@@ -28,7 +28,7 @@ export class Timeline {
     const { nodes, file, isRecording } = scene;
     const frameRate = isRecording ? 0 : Math.min(file.frameRate || USUAL_FRAME_RATE, HIGHEST_FRAME_RATE);
     this.clip = clip;
-    this.range = new Range(from, to, Math.max(1 / frameRate, (to - from) / MOST_FRAMES));
+    this.range = new Range(clip.start, from, to, Math.max(1 / frameRate, (to - from) / MOST_FRAMES));
     this.isOwn = scene.clips.includes(clip);
     const switches = !this.isOwn || nodes.switching.includes(1);
     this.events = switches ? scene.events(clip, { from, to }).filter(({ time }) => time > from) : [];

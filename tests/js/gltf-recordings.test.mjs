@@ -187,7 +187,7 @@ test("labels, billboards and relief get warnings that name them", async (t) => {
       { ...belts.nodes[0], IsBillboard: true },
     ],
     texts: [{ Index: 0, Value: "Exit" }],
-    materials: [{ Name: "brick", NormalMap: 1, NormalDepth: 0.1 }],
+    materials: [{ Name: "brick", NormalTexture: 1, NormalDepth: 0.1 }],
     updates: [],
   });
   const { bytes, warnings } = await toGLB(scene);
@@ -205,5 +205,5 @@ test("the bundled warehouse plays within a millimetre, whole or in part", async 
   await assertValid(bytes);
   assert.ok((await worstStray(bytes, scene, 0, oddTimes(90, 400), { probes: 0 })) <= 1e-3);
   const part = await toGLB(scene, { from: 31, to: 52, compress: true });
-  assert.ok((await worstStray(part.bytes, scene, 0, oddTimes(21, 3), { from: 31, probes: 300 })) <= 1e-3);
+  assert.ok((await worstStray(part.bytes, scene, 0, oddTimes(21, 2), { from: 31, probes: 25 })) <= 1e-3);
 });

@@ -14,6 +14,9 @@ import type { Output } from "./output.js";
 const RELATIVE_TOLERANCE = 1e-3;
 /** glTF wants sizes and angles above 0. */
 const LEAST = 1e-6;
+/** For a camera that has no near or no far plane: a centimetre, and what a 24-bit depth buffer can still tell apart. */
+const USUAL_NEAR = 0.01;
+const MOST_DEPTH_RATIO = 1e6;
 const VISIBLE = `extensions/${KHRNodeVisibility.EXTENSION_NAME}/visible`;
 
 /** The numbers of a camera or light, under their paths in glTF. */
@@ -33,11 +36,9 @@ function positive(value: number, least = LEAST): number {
 }
 
 function cameraValues(camera: CameraState, projection: CameraState["projection"]): Values {
-  const [near, aspect] = [positive(camera.near), positive(camera.aspectRatio)];
-  const depths = {
-    [`${projection}/znear`]: [near],
-    [`${projection}/zfar`]: [positive(Math.min(camera.far, 1e30), near * 1.001)],
-  };
+  const [near, aspect] = [camera.near > 0 ? positive(camera.near) : USUAL_NEAR, positive(camera.aspectRatio)];
+  const far = camera.far > near && camera.far < Infinity ? camera.far : near * MOST_DEPTH_RATIO;
+  const depths = { [`${projection}/znear`]: [near], [`${projection}/zfar`]: [far] };
   if (projection === "perspective") {
     const angle = Math.min(positive(camera.fieldOfView), Math.PI - 1e-3);
     return { "perspective/yfov": [angle], "perspective/aspectRatio": [aspect], ...depths };
