@@ -1,10 +1,13 @@
 # The targets rigreel and rigreel-fbx, which make the WebAssembly modules of those names.
 option(RR_PROFILE "Keep function names in the WebAssembly" OFF)
 
-# Outside the kernels and libdeflate, only these loops are a tenth slower when built for the least size.
+# The kernels and libdeflate are built for speed. Of the rest, only the loops are slower when built for the least size.
 set(loops src/archive/adler.c src/archive/crc.c src/e3d/geometry.c src/raw3d/keys.c)
+set(kernels ${RR_SOURCES})
+list(FILTER kernels INCLUDE REGEX "/src/play/")
+list(FILTER kernels EXCLUDE REGEX "/(events|formulas|layer_stacks|links|listing|scope|steer)\\.c$")
 set(small_sources ${RR_SOURCES} ${RR_EXPORTS} ${zlib_sources} ${CMAKE_CURRENT_LIST_DIR}/platform.c)
-list(FILTER small_sources EXCLUDE REGEX "/src/play/")
+list(REMOVE_ITEM small_sources ${kernels})
 set_property(SOURCE ${small_sources} PROPERTY COMPILE_OPTIONS -Oz -flto)
 set_property(SOURCE ${loops} PROPERTY COMPILE_OPTIONS -Os)
 set_property(SOURCE ${CMAKE_CURRENT_LIST_DIR}/platform.c APPEND PROPERTY COMPILE_OPTIONS -Wno-unused-parameter)

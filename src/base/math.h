@@ -31,7 +31,7 @@ typedef enum {
   RR_ORDER_ZXY,
   RR_ORDER_ZYX,
   RR_ORDER_NONE,
-} rr_order;
+} rr_order;  // Shared with JS.
 
 // Any number that names no order means XYZ.
 static inline rr_order rr_order_of(double number) {
