@@ -1,3 +1,4 @@
+export type * from "./core/animator/types.js";
 export type * from "./core/api.js";
 export type * from "./core/codes.js";
 export type * from "./core/description/types.js";

@@ -1,5 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 // The public types of the objects that play a file. A wrong argument throws a TypeError or RangeError that names it.
+import type { Animator, AnimatorOptions } from "./animator/types.js";
 import type { EventOptions, SceneEvent } from "./events/index.js";
 import type { NodeReference } from "./paths.js";
 import type {
@@ -21,6 +22,7 @@ import type {
   Mesh,
   NodeState,
   Nodes,
+  Quaternion,
   SceneFacts,
   SceneProperties,
   Space,
@@ -33,7 +35,10 @@ import type {
   Warning,
 } from "./types.js";
 
-/** A clip of the scene, one made by its bindClip() or inPlace(), a position in scene.clips, or a name. */
+/**
+ * A clip of the scene or one that it derived, a position in scene.clips, or a name. A name that none of scene.clips has
+ * finds the clip of that name that was last bound or retargeted to the scene.
+ */
 export type ClipReference = Clip | number | string;
 
 /** Mesh, skin, texture and node arrays are ordinary JS memory: they outlive dispose() and can be transferred. */
@@ -62,10 +67,16 @@ export interface Scene extends SceneFacts {
 
   /** A new pose at rest. Any number may live side by side, each at its own time. */
   createPose(): Pose;
-  /** Many instances of one skinned node, each at its own time, sampled in one call. */
+  /** Keeps times, loops and fades, and mixes them into a pose. */
+  createAnimator(options?: AnimatorOptions): Animator;
+  /** A weight per node, for layers and blend(). Each node that is named gives its weight to all below it. */
+  createMask(weights: MaskWeights): Float32Array;
+  /** Many instances of one figure, each at its own time, sampled in one call. */
   createCrowd(options: CrowdOptions): Crowd;
   /** Binds another scene's clip to these nodes by name. The result outlives that scene. */
   bindClip(clip: Clip, options?: BindOptions): BoundClip;
+  /** A part of a clip, starting at its own time 0. Outside that part it holds its ends. */
+  trim(clip: ClipReference, from: number, to: number): DerivedClip;
   /** The clip with its root's travel taken out. */
   inPlace(clip: ClipReference, options?: InPlaceOptions): InPlaceClip;
   /** Samples many frames in one call. With null for the clip, every frame is the rest pose. */
@@ -77,6 +88,8 @@ export interface Scene extends SceneFacts {
   events(clip: ClipReference, options?: EventOptions): SceneEvent[];
   /** The clip that a reference stands for. */
   findClip(clip: ClipReference): Clip;
+  /** The index of the node that a reference stands for. */
+  findNode(node: NodeReference): number;
   /** Frees the scene and its poses. A second call does nothing; any other method then throws. */
   dispose(): void;
   [Symbol.dispose](): void;
@@ -92,6 +105,8 @@ export interface Pose {
    * clock: outside the clip the file's curves decide, and most hold their end value.
    */
   sample(clip: ClipReference, seconds: number): this;
+  /** Like sample(), a pure function of its argument. The host may keep and change the layers. */
+  mix(layers: readonly MixLayer[]): this;
   /** Back to the rest pose: the values that the file stores outside any clip. */
   reset(): this;
   /**
@@ -102,12 +117,28 @@ export interface Pose {
   /** Recomputes all that follows from the local transforms, after the host has written to them. */
   update(): this;
 
+  // These take and give world space. An edit recomputes the nodes below it, and lasts until the next sample or mix.
+  /** Two-bone IK: bends the two joints above `end` so that it meets the target, or comes as near as it can. */
+  reach(end: NodeReference, target: Readonly<Vec3>, options?: ReachOptions): this;
+  /** Turns a node the shortest way, so that its own `axis` points at the target. */
+  aim(node: NodeReference, target: Readonly<Vec3>, options: AimOptions): this;
+  /** Each writes to `out` if it is given, and else to a new array. */
+  worldPosition(node: NodeReference, out?: Vec3): Vec3;
+  worldRotation(node: NodeReference, out?: Quaternion): Quaternion;
+  setWorldPosition(node: NodeReference, position: Readonly<Vec3>): this;
+  setWorldRotation(node: NodeReference, rotation: Readonly<Quaternion>): this;
+
   readonly scene: Scene;
   /**
    * True while the pose is at rest or as one of scene.clips left it, so that only what nodes.moving and
-   * nodes.switching mark can differ from rest. False after blend(), update() or a derived clip.
+   * nodes.switching mark can differ from rest. False after a mix, an edit, or a clip that is bound or in place.
    */
   readonly pristine: boolean;
+  /**
+   * 1 for each node whose world matrix, mesh, layer, parent or flags can differ from rest just now. It is the same array
+   * for as long as that set is the same. Undefined when any node can, as after blend().
+   */
+  readonly movable: Uint8Array | undefined;
 
   /** Local transforms, 3, 4 (xyzw) and 3 numbers per node. */
   readonly translations: Float32Array;
@@ -135,8 +166,8 @@ export interface Pose {
   readonly lightValues: Float32Array;
 
   // Each call rewrites and returns the same arrays for as long as the node keeps its mesh.
-  /** 16 per joint of the node's skin: mesh space to world space. */
-  skinMatrices(node: number): Float32Array;
+  /** 16 per joint of the node's skin: mesh space to world space. With `out`, they go to the start of that. */
+  skinMatrices(node: number, out?: Float32Array): Float32Array;
   /** One per entry of the node's mesh.morphs; 1 is fully applied. */
   morphWeights(node: number): Float32Array;
   /** One per shape of every morph, in order, with in-betweens worked out: the weights of a GPU's morph targets. */
@@ -167,23 +198,70 @@ export interface DeformedMesh {
   tangents?: Float32Array;
 }
 
+export interface MixLayer {
+  clip: ClipReference;
+  time: number;
+  /** The weights of ordinary layers are normalised for each node. Below a sum of 1, the rest pose fills in. */
+  weight: number;
+  /** Scales the weight for each node. */
+  mask?: Float32Array | undefined;
+  /** Adds the clip's change since its time 0 on top of the ordinary layers. */
+  additive?: boolean | undefined;
+}
+
+/** One node, which with all below it gets the weight 1; or weights by name or path, such as { Spine: 1, Head: 0 }. */
+export type MaskWeights = NodeReference | Readonly<Record<string, number>>;
+
+export interface ReachOptions {
+  /** A world-space point that the middle joint bends towards. Without it the limb keeps the plane that it bends in. */
+  pole?: Readonly<Vec3>;
+  /** From 0, which changes nothing, to 1. */
+  weight?: number;
+}
+
+export interface AimOptions {
+  /** In the node's own axes. */
+  axis: Readonly<Vec3>;
+  /** The share of the turn that is made, from 0 to 1. */
+  weight?: number;
+  /** The most that the node turns from where it pointed, in radians, before `weight` applies. */
+  maxAngle?: number;
+}
+
 export interface CrowdOptions {
   /** A node with a skinned mesh at rest. */
-  node: number;
+  node?: NodeReference;
+  /** In place of `node`: any joints, such as those of all a figure's meshes. */
+  joints?: CrowdJoints;
+  /** The nodes whose meshes' shape weights are wanted. */
+  morphs?: readonly NodeReference[];
   count: number;
   /** What the instances choose from; scene.clips by default. */
   clips?: readonly ClipReference[];
 }
 
-/** Its arrays are views, like a pose's. */
+/** Skin matrix j is the world matrix of nodes[j] times the j-th 16 of `inverseBindMatrices`. */
+export interface CrowdJoints {
+  nodes: ArrayLike<number>;
+  inverseBindMatrices: ArrayLike<number>;
+}
+
+/** Its results are views, like a pose's. What the host writes is ordinary memory, which sample() checks and copies. */
 export interface Crowd {
   readonly count: number;
   readonly jointCount: number;
+  readonly shapeCount: number;
   /** For the host to write: each instance's time in seconds, and its position in the crowd's clips. */
   readonly times: Float64Array;
   readonly clips: Uint32Array;
+  /** The same for the clip that it fades to, and how far it has faded, from 0 to 1. */
+  readonly nextTimes: Float64Array;
+  readonly nextClips: Uint32Array;
+  readonly fades: Float32Array;
   /** count * jointCount * 16: what pose.skinMatrices() gives, instance after instance. */
   readonly skinMatrices: Float32Array;
+  /** count * shapeCount: what pose.shapeWeights() gives for each of `morphs` in turn. */
+  readonly shapeWeights: Float32Array;
   sample(): this;
   dispose(): void;
   [Symbol.dispose](): void;
@@ -194,7 +272,14 @@ export interface BindOptions {
   rename?(name: string): string;
 }
 
-export interface BoundClip extends Clip {
+/** A clip that was made from another. It is freed with its scene, or once it is unreachable, or by dispose(). */
+export interface DerivedClip extends Clip {
+  /** Clips and crowds that were made from it go on. */
+  dispose(): void;
+  [Symbol.dispose](): void;
+}
+
+export interface BoundClip extends DerivedClip {
   /** The names of the nodes that the clip moves and that have no counterpart here. */
   readonly unmatched: readonly string[];
 }
@@ -204,13 +289,19 @@ export interface InPlaceOptions {
   node?: NodeReference;
   /** Takes out the vertical travel too. */
   vertical?: boolean;
+  /** Takes out only the steady travel from the clip's start to its end. Without it the root loses its sway. */
+  keepSway?: boolean;
+  /** Takes out the turning about the up axis too; with `keepSway`, only the steady turning. */
+  turning?: boolean;
 }
 
-export interface InPlaceClip extends Clip {
+export interface InPlaceClip extends DerivedClip {
   /** The node that is held in place; -1 when nothing travels. */
   readonly node: number;
   /** What was taken out at that time: the world-space travel since the clip's time 0. */
   travel(seconds: number): Vec3;
+  /** The turning that was taken out, in radians about the up axis. Turn the figure by it, and then move it by travel(). */
+  turn(seconds: number): number;
 }
 
 /** The arrays that bake() can give, each laid out as frames * nodes * the width given here. */
@@ -231,6 +322,8 @@ export interface BakeChannels {
   drawn: Uint8Array;
   parents: Int32Array;
   meshes: Int32Array;
+  /** By frame and material row, not by node: the rows of pose.materialValues. */
+  materialValues: Float32Array;
 }
 
 export type BakeChannel = keyof BakeChannels;
@@ -242,6 +335,8 @@ export interface BakeOptions<Channel extends BakeChannel = BakeChannel> {
   times?: ArrayLike<number>;
   /** Indices or names; every node by default. */
   nodes?: ArrayLike<NodeReference>;
+  /** For "materialValues": positions in scene.animatedMaterials; all by default. */
+  materialRows?: ArrayLike<number>;
   /** The local transforms by default. */
   channels?: readonly Channel[];
 }

@@ -9,6 +9,7 @@ export class Heap {
   readonly buffer: ArrayBuffer;
   readonly bytes: Uint8Array;
   readonly floats: Float32Array;
+  readonly doubles: Float64Array;
   readonly integers: Int32Array;
   /** False for the heap of one large scene, which a small one must not keep alive. */
   readonly shared: boolean;
@@ -23,6 +24,7 @@ export class Heap {
     this.buffer = memory.buffer;
     this.bytes = new Uint8Array(this.buffer);
     this.floats = new Float32Array(this.buffer);
+    this.doubles = new Float64Array(this.buffer);
     this.integers = new Int32Array(this.buffer);
     this.shared = shared;
     // A vector load at the end of the last array may read a little past it.
@@ -41,6 +43,15 @@ export class Heap {
       return start;
     }
     return 0;
+  }
+
+  /** Fills a C struct whose fields are all 32 bits wide. `offsets` is its generated layout. */
+  writeStruct<Offsets extends Record<string, number>>(
+    address: number,
+    offsets: Offsets,
+    values: Record<Exclude<keyof Offsets, "sizeof">, number>,
+  ): void {
+    for (const [field, value] of Object.entries<number>(values)) this.integers[(address + offsets[field]) / 4] = value;
   }
 
   release(start: number, byteCount: number): void {

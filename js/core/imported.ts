@@ -1,5 +1,6 @@
 // The plain data that an import gives, as src/scene/describe and src/scene/mesh write it. A worker can send it as it is.
 import type { Strings } from "./decode.js";
+import type { PoseLayout } from "./play/pose-layout.js";
 import type {
   AnimatedMaterial,
   Button,
@@ -55,16 +56,6 @@ export type ImportedAttributes = Record<
 
 /** `image` is a position in `images`, or -1. */
 type WithImage<T> = Omit<T, "bytes"> & { image: number };
-
-export type FloatPart = "translations" | "rotations" | "scales" | "worldMatrices";
-export type FlagPart = "visible" | "deleted" | "removed" | "drawn" | "optimized" | "billboards" | "decals";
-export type IntegerPart =
-  "parents" | "meshes" | "layers" | "interpolations" | "interactionModes" | "highlights" | "userData" | "clientOwners";
-type TablePart =
-  "morphs" | "variables" | "materials" | "materialBases" | "lights" | "cameras" | "buttons" | "environment";
-
-/** Byte offsets within a pose. Its first `stateSize` bytes are all that a copy needs. */
-export type PoseLayout = Record<FloatPart | FlagPart | IntegerPart | TablePart | "size" | "stateSize", number>;
 
 export interface ImportedScene {
   format: Format;

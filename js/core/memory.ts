@@ -104,7 +104,9 @@ function release({ heap, address, size, blocks }: Lease): void {
   heaps = heaps.filter((other) => (other === heap ? stays : other.usedBytes > 0 || !stays));
 }
 
-const registry = new FinalizationRegistry<Owner>((owner) => owner.dispose());
+// Cloudflare Workers may lack it, and there only dispose() gives memory back.
+const registry =
+  typeof FinalizationRegistry === "function" ? new FinalizationRegistry<Owner>((owner) => owner.dispose()) : undefined;
 
 /** The leases of one object. They end when it or its parent is disposed, or once the object is unreachable. */
 export class Owner {
@@ -116,12 +118,19 @@ export class Owner {
   constructor(holder: object, parent?: Owner) {
     this.#parent = parent;
     if (parent) parent.#children.add(this);
-    registry.register(holder, this, this);
+    registry?.register(holder, this, this);
   }
 
   lease(blocks: readonly Block[], byteCount: number): Lease {
     const made = lease(blocks, byteCount);
     this.#leases.add(made);
+    return made;
+  }
+
+  /** In the heap of `other`, with its blocks; or undefined if there is no room there. */
+  leaseBeside(other: Lease, byteCount: number): Lease | undefined {
+    const made = leaseIn(other.heap, other.blocks, align(Math.max(byteCount, 1)));
+    if (made) this.#leases.add(made);
     return made;
   }
 
@@ -131,7 +140,7 @@ export class Owner {
 
   dispose(): void {
     this.alive = false;
-    registry.unregister(this);
+    registry?.unregister(this);
     if (this.#parent) this.#parent.#children.delete(this);
     for (const child of this.#children) child.dispose();
     for (const ended of this.#leases) this.release(ended);

@@ -1,29 +1,21 @@
 // What a scene's poses, clips and crowds share, and what the public Scene does not show.
 import type { ClipReference } from "./api.js";
 import { checkIndex, show } from "./checks.js";
-import type { MeshBlock } from "./deformer.js";
+import { ClipRecord, clipRecords } from "./clips/record.js";
+import { tracksOf, withTracks } from "./clips/tracks.js";
 import type { BlockSource } from "./import.js";
 import type { ImportedMesh, ImportedScene } from "./imported.js";
 import { Block, type Lease, Owner } from "./memory.js";
 import { createMesh } from "./mesh.js";
-import type { Motion, Recipe } from "./motion.js";
 import { type AttributeReader, attributeReader, createNodes } from "./nodes.js";
+import { Scope } from "./play/scope.js";
 import { readMaterial } from "./states.js";
-import { readTracks, withTracks } from "./tracks.js";
 import type { Clip, Material, Mesh, Nodes } from "./types.js";
-
-/** A clip that bindClip() or inPlace() made plays in a motion of its own, which poses copy. */
-export interface ClipRecord {
-  model: Model;
-  recipe: Recipe;
-  motion?: Motion;
-}
-
-export const clipRecords = new WeakMap<Clip, ClipRecord>();
 
 /** What stays known of a mesh even after a host has transferred its arrays. */
 export interface MeshFacts {
   vertexCount: number;
+  firstJoint: number;
   jointCount: number;
   firstMorph: number;
   morphCount: number;
@@ -39,16 +31,17 @@ export class Model {
   readonly readAttributes: AttributeReader;
   readonly meshes: readonly Mesh[];
   readonly meshFacts: readonly MeshFacts[];
-  readonly meshBlocks = new Map<number, MeshBlock>();
   readonly materials: readonly Material[];
   readonly clips: readonly Clip[];
   /** What a pose needs beyond its layout, for results that are copied out at once. */
   readonly scratchBytes: number;
-  /** For blending poses that lie in different heaps. */
-  blendRoom: Lease | undefined;
+  /** pose.movable under the scene's own clips. */
+  readonly movable: Uint8Array;
+  #scope: Scope | undefined;
   readonly #restMeshes: Int32Array;
   #materialRows: Map<string, number> | undefined;
   readonly #clipsByName = new Map<string, Clip>();
+  readonly #adoptedByName = new Map<string, Clip>();
 
   constructor(module: WebAssembly.Module, data: ImportedScene, meshes: ImportedMesh[], block: BlockSource) {
     this.data = data;
@@ -61,6 +54,7 @@ export class Model {
     this.meshFacts = meshes.map(({ positions, skin, morphs }) => {
       const facts = {
         vertexCount: positions.length / 3,
+        firstJoint: skin?.firstJoint ?? 0,
         jointCount: skin?.jointCount ?? 0,
         firstMorph,
         morphCount: morphs.length,
@@ -73,28 +67,32 @@ export class Model {
     this.scratchBytes = scratchBytes;
     const { stride } = data.tables.material;
     this.materials = data.materials.map((_, index) => readMaterial(data, index, data.materialValues, index * stride));
-    this.clips = data.clips.map((facts, index) => this.#createClip(facts, index));
+    this.movable = data.nodes.moving.map((moves, node) => moves | data.nodes.switching[node]);
 
     this.owner = new Owner(this);
     this.block = new Block(module, block.size, block.write);
-    this.home = this.owner.lease([this.block], 64);
+    this.home = this.owner.lease([this.block], 0);
     this.block.write = undefined;
+    this.clips = data.clips.map((facts, index) => this.#createClip(facts, index));
   }
 
   #createClip(facts: Omit<Clip, "tracks">, index: number): Clip {
-    const clip = withTracks(facts, () => {
-      this.checkAlive("clip.tracks");
-      return readTracks({
-        lease: this.home,
-        block: this.block,
-        clip: index,
-        start: facts.start,
-        strings: this.data.strings,
-      });
-    });
-    clipRecords.set(clip, { model: this, recipe: { clip: index } });
+    const record = new ClipRecord(this, { clip: index }, this.owner);
+    const clip = withTracks(facts, () => tracksOf(record, facts.start));
+    clipRecords.set(clip, record);
     if (!this.#clipsByName.has(clip.name)) this.#clipsByName.set(clip.name, clip);
     return clip;
+  }
+
+  /** Lets its name find a bound or retargeted clip, unless one of the scene's own has that name. */
+  adoptName(clip: Clip): void {
+    if (!this.#clipsByName.has(clip.name)) this.#adoptedByName.set(clip.name, clip);
+  }
+
+  /** What the scene's own clips can change. */
+  get scope(): Scope {
+    this.#scope ??= Scope.own(this);
+    return this.#scope;
   }
 
   checkAlive(what: string): void {
@@ -114,6 +112,8 @@ export class Model {
     if (typeof reference === "string") {
       const clip = this.#clipsByName.get(reference);
       if (clip) return clip;
+      const adopted = this.#adoptedByName.get(reference);
+      if (adopted && clipRecords.get(adopted)?.owner.alive) return adopted;
       const names = this.clips.slice(0, 20).map(({ name }) => show(name));
       throw new RangeError(`no clip is named ${show(reference)}; the scene has ${names.join(", ") || "none"}`);
     }
@@ -121,6 +121,7 @@ export class Model {
     if (!record) throw new TypeError(`clip must be a clip, its name or its index, got ${show(reference)}`);
     if (record.model !== this)
       throw new RangeError(`clip ${show(reference.name)} is another scene's: pass it to bindClip() first`);
+    if (this.owner.alive && !record.owner.alive) throw new Error(`clip ${show(reference.name)} has been disposed`);
     return reference;
   }
 

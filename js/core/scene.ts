@@ -1,15 +1,19 @@
+import { createAnimator } from "./animator/animator.js";
 import type { Scene } from "./api.js";
-import { bake } from "./bake.js";
-import { bindClip } from "./bind.js";
-import { createCrowd } from "./crowd.js";
+import { bindClip } from "./clips/bind.js";
+import { inPlace } from "./clips/in-place.js";
+import { trim } from "./clips/trim.js";
 import { listEvents } from "./events/index.js";
 import { sceneFacts } from "./facts.js";
 import type { BlockSource } from "./import.js";
 import type { ImportedMesh, ImportedScene } from "./imported.js";
-import { inPlace } from "./in-place.js";
 import { DISPOSE } from "./memory.js";
 import { Model } from "./model.js";
-import { ScenePose } from "./pose.js";
+import { findNode } from "./nodes.js";
+import { bake } from "./play/bake.js";
+import { createCrowd } from "./play/crowd.js";
+import { createMask } from "./play/mask.js";
+import { ScenePose } from "./play/pose.js";
 
 export function createScene(
   module: WebAssembly.Module,
@@ -50,11 +54,15 @@ function sceneOf(model: Model): Scene {
     lightLayout: data.tables.light,
     createPose: () => new ScenePose(scene, alive("createPose")),
     createCrowd: (options) => createCrowd(alive("createCrowd"), options),
+    createAnimator: (options = {}) => createAnimator(scene, alive("createAnimator"), options),
+    createMask: (weights) => createMask(alive("createMask"), weights),
+    trim: (clip, from, to) => trim(alive("trim"), clip, from, to),
     bindClip: (clip, options = {}) => bindClip(alive("bindClip"), clip, options),
     inPlace: (clip, options = {}) => inPlace(alive("inPlace"), clip, options),
     bake: (clip, options = {}) => bake(alive("bake"), clip, options),
     events: (clip, options = {}) => listEvents(scene, alive("events"), clip, options),
     findClip: (clip) => model.findClip(clip),
+    findNode: (node) => findNode(model.nodes, node),
     dispose: () => model.owner.dispose(),
     [DISPOSE]: () => model.owner.dispose(),
   };

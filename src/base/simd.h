@@ -15,9 +15,11 @@ typedef uint32_t rr_u32x4 __attribute__((vector_size(16), may_alias));
 // The intrinsic stops the compiler from merging cheap shuffles into one that engines run slowly.
 #define RR_SHUFFLE(a, b, i, j, k, l) ((rr_f32x4)wasm_i32x4_shuffle((v128_t)(a), (v128_t)(b), i, j, k, l))
 RR_INLINE rr_f32x4 rr_sqrt4(rr_f32x4 v) { return (rr_f32x4)wasm_f32x4_sqrt((v128_t)v); }
+RR_INLINE bool rr_any(rr_u32x4 v) { return wasm_v128_any_true((v128_t)v); }
 #else
 #define RR_SHUFFLE(a, b, i, j, k, l) __builtin_shufflevector(a, b, i, j, k, l)
 RR_INLINE rr_f32x4 rr_sqrt4(rr_f32x4 v) { return (rr_f32x4){sqrtf(v[0]), sqrtf(v[1]), sqrtf(v[2]), sqrtf(v[3])}; }
+RR_INLINE bool rr_any(rr_u32x4 v) { return (v[0] | v[1] | v[2] | v[3]) != 0; }
 #endif
 
 // Three or four vectors that hold one component each of four items.

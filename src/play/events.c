@@ -1,6 +1,6 @@
 #include "play/events.h"
 
-#include "play/curve.h"
+#include "play/sample/curve.h"
 #include "scene/rules.h"
 
 static const struct {
@@ -21,10 +21,6 @@ static const char *find_switch(const rr_scene *scene, const rr_target *target, r
   return NULL;
 }
 
-static const uint8_t *at_rest(const rr_scene *scene, uint32_t pose_offset) {
-  return RR_AT(scene, uint8_t, scene->rest + (pose_offset - scene->pose.inputs));
-}
-
 static void read_track(const rr_scene *scene, const rr_play_track *track, double time, rr_switch_reading *reading) {
   const rr_target *target = &track->target;
   bool is_flag = target->store == RR_STORE_FLAG;
@@ -39,29 +35,25 @@ static void read_track(const rr_scene *scene, const rr_play_track *track, double
     rr_reading curve = {0};
     double value = rr_read_curve(scene, keys, time, &curve);
     reading->value = is_flag ? rr_is_set(value) : rr_truncate(value);
-    reading->until = curve.hold.until > time ? RR_MIN(reading->until, curve.hold.until) : NAN;
+    reading->until = curve.steady.until > time ? RR_MIN(reading->until, curve.steady.until) : NAN;
     return;
   }
-  const uint8_t *rest = at_rest(scene, target->offset);
+  const uint8_t *rest = rr_rest_of(scene, target->offset);
   reading->value = is_flag ? *rest : (int32_t)rr_load_u32(rest);
 }
 
-static const rr_play_clip *clip_at(const rr_scene *scene, uint32_t clip) {
-  return RR_ITEMS(scene, rr_play_clip, scene->clips) + clip;
-}
-
 uint32_t rr_driver_count(const rr_scene *scene, uint32_t clip) {
-  const rr_play_clip *play = clip_at(scene, clip);
-  return play->constants.count + play->tracks.count + play->mixes.count;
+  const rr_play_clip *play = rr_clip_at(scene, clip);
+  return play->constants.count + play->tracks.count + play->stacks.count;
 }
 
 const char *rr_read_switch(const rr_scene *scene, uint32_t clip, uint32_t driver, double time,
                            rr_switch_reading *reading) {
-  const rr_play_clip *play = clip_at(scene, clip);
+  const rr_play_clip *play = rr_clip_at(scene, clip);
   uint32_t track_count = play->constants.count + play->tracks.count;
   if (driver >= track_count) {
     reading->until = NAN;
-    return find_switch(scene, RR_ITEMS(scene, rr_play_mix, play->mixes)[driver - track_count].targets, reading);
+    return find_switch(scene, RR_ITEMS(scene, rr_play_stack, play->stacks)[driver - track_count].targets, reading);
   }
   const rr_play_track *track = driver < play->constants.count
                                    ? RR_ITEMS(scene, rr_play_track, play->constants) + driver
@@ -72,5 +64,5 @@ const char *rr_read_switch(const rr_scene *scene, uint32_t clip, uint32_t driver
 }
 
 int32_t rr_declared_parent(const rr_scene *scene, uint32_t node) {
-  return ((const int32_t *)at_rest(scene, rr_integer_column(scene, RR_NODE_PARENT)))[node];
+  return ((const int32_t *)rr_rest_of(scene, rr_integer_column(scene, RR_NODE_PARENT)))[node];
 }

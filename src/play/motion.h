@@ -1,51 +1,51 @@
-// A clip with a pose of its own to play it in, and what may be done to it on the way: it may come from another scene,
-// and its root may be held in place. Baking and crowds run many samples of one in a single call.
+// A motion is a clip with the stages that make it ready to mix: it is trimmed, sampled, carried over from another
+// scene, and held in place, in that order. It plays in poses of its own, and borrows all that it points at.
 #ifndef RR_PLAY_MOTION_H
 #define RR_PLAY_MOTION_H
 
-#include "play/retarget.h"
+#include "play/root_motion.h"
 
-// In place of a clip, for a motion that stays at rest.
-#define RR_NO_CLIP UINT32_MAX
+// Carries a local pose over to another scene. `source` holds its clip at `seconds`. `target` starts at rest and keeps
+// what was written last time, so a transfer writes the same nodes, morphs and flags every time. `plan` is the motion's
+// own.
+typedef void rr_transfer(void *plan, rr_rig source, rr_rig target, double seconds);
 
-// It borrows all that it points at.
 typedef struct {
-  rr_rig rig;
-  uint32_t clip;
-
-  // For a clip of another scene; else `links` is NULL.
   rr_rig source;
-  const rr_link *links;
-  const uint32_t *morph_pairs;  // Each is a morph of the rig, then one of the source.
-  uint32_t morph_pair_count;
+  int32_t clip;  // -1 stays at rest.
+  // The part of the clip that plays. Unless it is trimmed, it is all of time.
+  double start, first, last;
 
-  int32_t root;  // The node that is held in place, or -1.
-  rr_vec3 held_axes, origin, root_translation, travel;
-} rr_motion;
+  rr_rig target;  // The source, unless there is a transfer.
+  rr_transfer *transfer;
+  void *plan;
+  bool transfer_needs_worlds;
 
-// Both reset the poses that they are given.
-void rr_motion_init(rr_motion *motion, rr_rig rig, uint32_t clip);
-// `storage` is rr_motion_link_size() bytes, aligned to 8. See rr_link_rigs() for `sources`.
-size_t rr_motion_link_size(uint32_t node_count, uint32_t source_node_count);
-void rr_motion_bind(rr_motion *motion, rr_rig source, const int32_t *sources, void *storage);
-// `free_axis` is the world axis along which the root may still move, or -1.
-void rr_motion_hold(rr_motion *motion, uint32_t root, int32_t free_axis);
+  rr_root_motion root;
+  // The local pose at time 0, from which an additive layer's change is measured.
+  rr_transform4 *reference;
+  bool has_reference;
+} rr_motion;  // Shared with JS.
 
-void rr_motion_play(rr_motion *motion, double seconds);
+// These set a motion up, in this order, and all but the first are optional. They make poses of any storage. `reference`
+// is room for a local pose of the target.
+void rr_motion_init(rr_motion *motion, rr_rig source, int32_t clip, rr_transform4 *reference);
+void rr_motion_trim(rr_motion *motion, double from, double to);
+void rr_motion_set_target(rr_motion *motion, rr_rig target);
+void rr_motion_set_transfer(rr_motion *motion, rr_transfer *transfer, void *plan, bool needs_worlds);
+// `root` has its node, up axis and what it takes. The part that plays by then is the one that is held, and it may be
+// trimmed again afterwards.
+void rr_motion_hold_in_place(rr_motion *motion, const rr_root_motion *root);
+void rr_motion_keep_sway(rr_motion *motion, double duration, double whole_turn);
 
-// For each time, the skin matrices of a node's mesh, played with the motion that `choices` names.
-void rr_motion_crowd(rr_motion *const *motions, const uint32_t *choices, const double *times, uint32_t count,
-                     uint32_t node, uint32_t mesh, float *matrices);
+// The time in the untrimmed clip.
+static inline double rr_motion_time(const rr_motion *motion, double seconds) {
+  return RR_MAX(motion->first, RR_MIN(motion->start + seconds, motion->last));
+}
 
-// An array of frames * nodes items. It is cut from the pose at `offset`, or is a part of the world matrices.
-typedef enum { RR_BAKE_COPY, RR_BAKE_TRANSLATION, RR_BAKE_ROTATION, RR_BAKE_SCALE } rr_bake_kind;
-
-typedef struct {
-  uint32_t kind, offset, item_size;
-  uint8_t *out;
-} rr_bake_channel;
-
-void rr_motion_bake(rr_motion *motion, const double *times, uint32_t time_count, const uint32_t *nodes,
-                    uint32_t node_count, const rr_bake_channel *channels, uint32_t channel_count);
+// Gives a pose that holds the local pose, the switches and the fixtures, until the motion plays again.
+const rr_pose *rr_motion_play(rr_motion *motion, double seconds);
+// The first call plays the motion.
+const rr_transform4 *rr_motion_reference(rr_motion *motion);
 
 #endif

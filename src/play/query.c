@@ -1,5 +1,6 @@
 #include "play/query.h"
 
+#include "play/publish.h"
 #include "scene/rules.h"
 
 void rr_pose_palette(const rr_scene *scene, const rr_pose *pose, uint32_t node, uint32_t mesh, float *matrices) {
@@ -59,26 +60,29 @@ static void weigh_shapes(shape_line line, float weight, float *factors) {
   if (high >= 0) factors[high] = fraction;
 }
 
-void rr_pose_shape_weights(const rr_scene *scene, const rr_pose *pose, uint32_t mesh, float *weights) {
+uint32_t rr_pose_shape_weights(const rr_scene *scene, const rr_pose *pose, uint32_t mesh, float *weights) {
+  uint32_t count = 0;
   rr_range morphs = RR_ITEMS(scene, rr_mesh_info, scene->meshes)[mesh].morphs;
   for (uint32_t morph = morphs.offset; morph < morphs.offset + morphs.count; morph++) {
     rr_range shapes = RR_AT(scene, rr_range, scene->morph_shapes)[morph];
     shape_line line = {RR_AT(scene, float, scene->full_weights) + shapes.offset, (int32_t)shapes.count};
-    weigh_shapes(line, RR_AT(pose, float, scene->pose.morphs)[morph], weights);
-    weights += shapes.count;
+    weigh_shapes(line, RR_AT(pose, float, scene->pose.host_morphs)[morph], weights + count);
+    count += shapes.count;
   }
+  return count;
 }
 
 rr_order rr_pose_euler(const rr_scene *scene, const rr_pose *pose, uint32_t node, float *radians) {
   rr_order order = RR_AT(scene, rr_node_info, scene->nodes)[node].order;
   if (order == RR_ORDER_NONE) order = RR_ORDER_XYZ;
   const float *inputs = RR_AT(pose, float, rr_input_offset(scene, node, RR_NODE_ROTATION));
-  rr_vec3 angles =
-      rr_scale((rr_vec3){inputs[0], inputs[RR_LANES], inputs[2 * (size_t)RR_LANES]}, scene->radians_per_unit);
+  rr_vec3 angles = rr_scale(rr_lane_vec3(inputs), scene->radians_per_unit);
   // Fixed rotations, rigid blending and edits all make the rotation something other than the file's angles.
-  rr_quat rotation = rr_pose_local(scene, pose, node).rotation, own = rr_quat_from_euler(angles, order);
+  rr_quat rotation = rr_published_transform(scene, pose, node).rotation, own = rr_quat_from_euler(angles, order);
   rr_quat apart = rr_quat_sum(rotation, 1, own, rr_quat_dot(rotation, own) < 0 ? 1 : -1);
-  rr_vec3_store(radians, rr_quat_dot(apart, apart) < 1e-12 ? angles : rr_quat_to_euler(rotation, order));
+  rr_vec3_store(radians, !scene->has_quaternions && rr_quat_dot(apart, apart) < 1e-12
+                             ? angles
+                             : rr_quat_to_euler(rotation, order));
   return order;
 }
 

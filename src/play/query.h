@@ -6,8 +6,8 @@
 
 // Mesh space to world space, 16 floats aligned to 16 for each joint of the mesh, or one matrix if it has no skin.
 void rr_pose_palette(const rr_scene *scene, const rr_pose *pose, uint32_t node, uint32_t mesh, float *matrices);
-// A factor for each shape of each of the mesh's morphs.
-void rr_pose_shape_weights(const rr_scene *scene, const rr_pose *pose, uint32_t mesh, float *weights);
+// Writes a factor for each shape of each of the mesh's morphs, and gives their number.
+uint32_t rr_pose_shape_weights(const rr_scene *scene, const rr_pose *pose, uint32_t mesh, float *weights);
 
 // Writes three angles in radians and gives their order.
 rr_order rr_pose_euler(const rr_scene *scene, const rr_pose *pose, uint32_t node, float *radians);

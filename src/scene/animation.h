@@ -58,12 +58,19 @@ typedef enum {
 typedef struct {
   uint32_t key_count;    // At least 1, if the curve is to be played.
   const double *times;   // The file's time in seconds: finite and never decreasing.
-  const void *values;    // 32 bits each.
+  const void *values;    // 32 bits each, unless they are quaternions.
   const rr_span *spans;  // key_count - 1 of them, or NULL when all are of `span_kind`, which is then not a Bezier kind.
   uint8_t span_kind;     // Only floats can do other than step.
   uint8_t value_kind;
   rr_outside before, after;
 } rr_curve;
+
+static inline size_t rr_floats_per_quaternion_key(uint32_t span_kind) { return span_kind == RR_SPAN_CUBIC ? 12 : 4; }
+
+// The value of a key. In a cubic curve its tangents lie four floats before and after it.
+static inline const float *rr_quaternion_key(const void *values, uint32_t span_kind, uint32_t key) {
+  return (const float *)values + key * rr_floats_per_quaternion_key(span_kind) + (span_kind == RR_SPAN_CUBIC ? 4 : 0);
+}
 
 typedef enum {
   RR_CELL_NODE,         // `field` is an RR_NODE_ constant.
@@ -130,7 +137,7 @@ typedef enum {
   RR_TARGET_BUTTON,
   RR_TARGET_SCENE,
   RR_TARGET_UNKNOWN,
-} rr_target_kind;
+} rr_target_kind;  // Shared with JS.
 
 // One entry of clip.tracks. Playing and listing are apart, since one track of a file can drive several cells or none.
 // Listed curves count towards the clip's key range.

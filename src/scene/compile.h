@@ -20,14 +20,17 @@ enum {
   RR_TRAIT_SWITCHES_BELOW = 1 << 5,
   RR_TRAIT_ANIMATED_PIVOTS = 1 << 6,
   RR_TRAIT_CAN_STEP = 1 << 7,
-  RR_TRAIT_CAN_BE_DUAL = 1 << 8,
-  RR_TRAIT_FRAMED = 1 << 9,
+  RR_TRAIT_CAN_BE_RIGID = 1 << 8,
+  RR_TRAIT_KEEPS_UNSCALED = 1 << 9,
+  RR_TRAIT_LOCAL_DIFFERS = 1 << 10,        // Some clip makes its local transform differ from rest.
+  RR_TRAIT_NEEDS_UNIFORM_SCALE = 1 << 11,  // See rr_group_form.
+  RR_TRAIT_NEEDS_UNIT_SCALE = 1 << 12,
 };
 
 typedef struct {
   uint16_t traits;
   uint8_t basis;
-  uint32_t pivots, dual;  // Pose offsets, or 0.
+  uint32_t pivots, rigid;  // Pose offsets, or 0.
 } rr_node_plan;
 
 typedef struct {
@@ -37,7 +40,7 @@ typedef struct {
   uint64_t size;
 
   rr_scene *scene;
-  uint8_t *rest;  // The sources at rest, from scene->pose.inputs on.
+  uint8_t *rest;  // The sources at rest.
 
   // Nodes go by their place in the scene, except in the builder's own lists.
   uint32_t *builder_nodes;
@@ -48,12 +51,12 @@ typedef struct {
   RR_LIST(rr_matrix) mesh_transforms;
 
   RR_LIST(rr_animated_material) animated_materials;
-  rr_map animated_material_by_cell;
-  rr_keys *keys;            // One per curve.
-  uint8_t *constant;        // One per curve.
-  double (*key_ranges)[2];  // One per clip, in the file's time.
-  uint64_t bank_allowance;  // Floats that banks may still take beyond their share.
-  uint64_t banked_keys;     // That banks have looked at, a shared curve's each time.
+  rr_map animated_material_by_property;
+  rr_keys *keys;             // One per curve.
+  uint8_t *constant;         // One per curve.
+  double (*key_ranges)[2];   // One per clip, in the file's time.
+  uint64_t table_allowance;  // Floats that key tables may still take beyond their share.
+  uint64_t tabled_keys;      // That key tables have looked at, a shared curve's each time.
 } rr_compiler;
 
 // Writes the scene to the builder's output as the object "scene", whose "block" lists the pieces.
@@ -69,7 +72,7 @@ RR_NODISCARD bool rr_block_borrow(rr_compiler *compiler, const void *items, uint
   rr_block_borrow(compiler, (list).items, (list).count, sizeof *(list).items, offset)
 
 static inline void *rr_rest_at(const rr_compiler *compiler, uint32_t pose_offset) {
-  return compiler->rest + (pose_offset - compiler->scene->pose.inputs);
+  return compiler->rest + (pose_offset - compiler->scene->pose.sources.offset);
 }
 
 static inline const rr_node *rr_node_at(const rr_compiler *compiler, uint32_t node) {
@@ -86,13 +89,15 @@ static inline uint32_t rr_keys_offset(const rr_compiler *compiler, int32_t curve
 
 // The stages, in order.
 RR_NODISCARD bool rr_compile_curves(rr_compiler *compiler);
-RR_NODISCARD bool rr_survey_cells(rr_compiler *compiler);
+RR_NODISCARD bool rr_survey_changes(rr_compiler *compiler);
 RR_NODISCARD bool rr_lay_out_pose(rr_compiler *compiler);
 RR_NODISCARD bool rr_compile_nodes(rr_compiler *compiler);
 RR_NODISCARD bool rr_compile_clips(rr_compiler *compiler);
 RR_NODISCARD bool rr_describe_scene(rr_compiler *compiler);
 void rr_describe_layout(const rr_compiler *compiler);
 
+// Identifies a material, or a slot of a node, in animated_material_by_property.
+uint64_t rr_material_key(rr_cell cell);
 // Once the pose is laid out. The factor includes the change of space.
 rr_target rr_target_of(const rr_compiler *compiler, rr_cell cell, float factor);
 
@@ -110,7 +115,7 @@ typedef enum {
   RR_ROLE_MODE,
   RR_ROLE_PLAYED,
   RR_ROLE_EARLIER,  // Decides only until a later track on its cell begins.
-  RR_ROLE_BANKED,
+  RR_ROLE_TABLED,
   RR_ROLE_COUNT,
 } rr_role;
 
@@ -122,7 +127,10 @@ typedef struct {
   uint32_t offset;  // Of its record in the block.
 } rr_track_plan;
 
-// Moves what it can of the played tracks into the bank.
-RR_NODISCARD bool rr_compile_bank(rr_compiler *compiler, rr_track_plan *plans, uint32_t count, rr_bank *bank);
+// Each moves what it can of the played tracks into a table: the first scalar curves, the second quaternion curves.
+RR_NODISCARD bool rr_compile_key_table(rr_compiler *compiler, rr_track_plan *plans, uint32_t count,
+                                       rr_key_table *table);
+RR_NODISCARD bool rr_compile_rotation_table(rr_compiler *compiler, rr_track_plan *plans, uint32_t count,
+                                            rr_key_table *table);
 
 #endif

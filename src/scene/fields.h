@@ -129,7 +129,7 @@ typedef enum {
   RR_INTERPOLATION_NONE,
   RR_INTERPOLATION_LINEAR,
   RR_INTERPOLATION_DUAL_QUATERNION,
-} rr_interpolation;
+} rr_interpolation;  // Shared with JS.
 
 // How a node takes its parent's scale.
 typedef enum {

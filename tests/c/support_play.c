@@ -1,6 +1,12 @@
 // Plays a scene in every way that a host can, and checks that no result depends on what was played before.
-#include "play/motion.h"
+#include "play/bake.h"
+#include "play/blend.h"
+#include "play/materials.h"
+#include "play/mix.h"
+#include "play/publish.h"
 #include "play/query.h"
+#include "play/scope.h"
+#include "play/steer.h"
 #include "support_exercise.h"
 
 // So that the work stays in proportion to the file.
@@ -24,10 +30,9 @@ static void require_same(const rr_pose *a, const rr_pose *b, uint32_t offset, si
 static void require_same_pose(const rr_scene *scene, const rr_pose *a, const rr_pose *b) {
   const rr_pose_layout *at = &scene->pose;
   size_t count = scene->node_count, animated = scene->animated_materials.count;
-  require_same(a, b, at->integers, (at->duals - at->integers) / 4);
-  require_same(a, b, at->translations, count * 3);
-  require_same(a, b, at->rotations, count * 4);
-  require_same(a, b, at->scales, count * 3);
+  require_same(a, b, at->local_pose.offset, at->local_pose.size / 4);
+  require_same(a, b, at->switches.offset, at->switches.size / 4);
+  require_same(a, b, at->fixtures.offset, at->fixtures.size / 4);
   require_same(a, b, at->parents, count);
   require_same(a, b, at->worlds, count * 16);
   require_same(a, b, at->materials, animated * RR_MATERIAL_FIELD_COUNT);
@@ -39,7 +44,7 @@ static void require_same_pose(const rr_scene *scene, const rr_pose *a, const rr_
 // A host's storage holds whatever was there before.
 static rr_pose *new_pose(const rr_scene *scene, uint8_t fill) {
   rr_pose *pose = exercise_memory(scene->pose.size, fill);
-  rr_pose_reset(scene, pose);
+  rr_pose_init(scene, pose);
   return pose;
 }
 
@@ -73,23 +78,85 @@ static void query(const rr_scene *scene, const rr_pose *pose, const rr_deformabl
   rr_pose_rigid_bounds(scene, pose, -1, numbers);
 }
 
-static void retarget(const rr_scene *scene, uint32_t clip, double seconds) {
-  uint32_t count = scene->node_count;
-  if (count == 0) return;
-  int32_t *sources = exercise_memory(count * sizeof *sources, 0);
-  for (uint32_t i = 0; i < count; i++) sources[i] = i % 5 == 4 ? -1 : (int32_t)i;
-  rr_motion motion;
-  rr_motion_init(&motion, (rr_rig){scene, new_pose(scene, 0xff)}, clip);
-  rr_motion_bind(&motion, (rr_rig){scene, new_pose(scene, 0)}, sources,
-                 exercise_memory(rr_motion_link_size(count, count), 0xff));
-  rr_motion_hold(&motion, count / 2, 1);
-  float rotation[4];
-  rr_motion_bake(&motion, &seconds, 1, &(uint32_t){count - 1}, 1,
-                 &(rr_bake_channel){RR_BAKE_ROTATION, 0, sizeof rotation, (uint8_t *)rotation}, 1);
+static float *new_mask(const rr_scene *scene) {
+  float *mask = exercise_memory(scene->group_count * sizeof(rr_f32x4), 0);
+  for (uint32_t node = 0; node < scene->node_count; node++) mask[node] = (float)(node % 3) / 2;
+  return mask;
+}
+
+static rr_motion *new_motion(const rr_scene *scene, uint32_t clip) {
+  rr_motion *motion = exercise_memory(sizeof *motion, 0xff);
+  rr_motion_init(motion, (rr_rig){scene, exercise_memory(scene->pose.size, 0xff)}, (int32_t)clip,
+                 exercise_memory(scene->pose.local_pose.size, 0xff));
+  return motion;
+}
+
+static rr_pose *new_mixing_pose(const rr_scene *scene, uint32_t root, uint8_t fill) {
+  rr_pose *pose = new_pose(scene, fill);
+  uint8_t *nodes = exercise_memory(scene->node_count, 0);
+  rr_own_scope(scene, nodes);
+  nodes[root] |= RR_SCOPE_POSED;
+  rr_set_scope(scene, pose, nodes);
+  return pose;
+}
+
+static void mix_layers(const rr_scene *scene, rr_pose *pose, rr_motion *const motions[2], double seconds,
+                       const float *mask) {
+  rr_mix_add(scene, pose, rr_motion_play(motions[0], seconds), 0.25F, NULL);
+  rr_mix_add(scene, pose, rr_motion_play(motions[1], seconds / 2), 0.5F, mask);
+  const rr_transform4 *reference = rr_motion_reference(motions[0]);
+  rr_mix_add_change(scene, pose, rr_local_pose(scene, rr_motion_play(motions[0], seconds / 3)), reference,
+                    mask ? 1.5F : 0.5F, mask);
+  rr_mix_end(scene, pose);
+}
+
+static void steer(const rr_scene *scene, rr_pose *pose, uint32_t node) {
+  const rr_vec3 point = {1, 2, 3};
+  int32_t parent = rr_parent(scene, pose, node);
+  if (parent >= 0 && rr_parent(scene, pose, (uint32_t)parent) >= 0)
+    rr_reach(scene, pose, node, point, &(rr_vec3){0, 0, 1}, 0.5);
+  rr_aim(scene, pose, node, (rr_vec3){0, 1, 0}, point, 0.5, 1);
+  rr_set_world_position(scene, pose, node / 2, point);
+  rr_set_world_rotation(scene, pose, node / 3, rr_world_rotation(scene, pose, node));
+}
+
+// Playing only one node's tracks gives what the whole clip does.
+static void bake_one_node(const rr_scene *scene, uint32_t clip, double seconds, uint32_t node) {
+  float rotation[4], wanted[4];
+  rr_bake(&(rr_bake_job){.motion = new_motion(scene, clip),
+                         .time_count = 1,
+                         .node_count = 1,
+                         .channel_count = 1,
+                         .times = &seconds,
+                         .nodes = &node,
+                         .channels = &(rr_bake_channel){RR_BAKE_ROTATION, 0, sizeof rotation, (uint8_t *)rotation},
+                         .scratch = exercise_memory(rr_bake_scratch_size(scene, (int32_t)clip), 0xff)});
+  rr_pose *pose = new_pose(scene, 0);
+  rr_pose_sample(scene, pose, clip, seconds);
+  rr_quat_store(wanted, rr_get_transform(rr_local_pose(scene, pose), node).rotation);
+  for (int i = 0; i < 4; i++) REQUIRE(rotation[i] == wanted[i] || (isnan(rotation[i]) && isnan(wanted[i])));
+}
+
+static void mix_and_steer(const rr_scene *scene, uint32_t clip, double duration) {
+  if (scene->node_count == 0) return;
+  const uint32_t root = scene->node_count / 2, last = scene->node_count - 1;
+  rr_motion *const motions[] = {new_motion(scene, clip), new_motion(scene, scene->clips.count - 1)};
+  rr_motion_hold_in_place(motions[0], &(rr_root_motion){.node = (int32_t)root, .takes_turn = true, .up = {0, 1, 0}});
+  if (clip > 0) rr_motion_keep_sway(motions[0], duration, 1);
+  rr_pose *fresh = new_mixing_pose(scene, root, 0), *used = new_mixing_pose(scene, root, 0xff);
+  const float *mask = new_mask(scene);
+  mix_layers(scene, fresh, motions, duration * 0.4, mask);
+  mix_layers(scene, used, motions, duration * 0.9, NULL);
+  mix_layers(scene, used, motions, duration * 0.4, mask);
+  require_same_pose(scene, fresh, used);
+  steer(scene, used, last);
+  bake_one_node(scene, clip, duration * 0.4, last);
 }
 
 void exercise_scene(const rr_scene *scene, const rr_deformable *meshes, const double *durations) {
   rr_pose *fresh = new_pose(scene, 0), *forwards = new_pose(scene, 0xff), *backwards = new_pose(scene, 0x7f);
+  rr_publish_transforms(scene, backwards);
+  REQUIRE(!rr_take_edits(scene, backwards));
   require_same_pose(scene, fresh, forwards);
   if (scene->clips.count == 0) query(scene, fresh, meshes);
   const size_t count = RR_COUNT_OF(moments);
@@ -100,14 +167,16 @@ void exercise_scene(const rr_scene *scene, const rr_deformable *meshes, const do
       rr_pose *played = is_forwards ? forwards : backwards;
       double seconds = moments[is_forwards ? i : 2 * count - 1 - i] * duration;
       rr_pose_forget(fresh);
-      rr_pose_sample(scene, fresh, clip, seconds, false);
-      rr_pose_sample(scene, played, clip, seconds, !is_forwards);
+      rr_pose_sample(scene, fresh, clip, seconds);
+      rr_pose_sample(scene, played, clip, seconds);
       require_same_pose(scene, fresh, played);
+      // The next sample undoes an edit.
+      if (i % 7 == 3 && scene->node_count > 0) steer(scene, played, scene->node_count - 1);
     }
-    rr_pose_sample(scene, forwards, clip, duration * 0.6, false);
-    rr_pose_blend(scene, backwards, backwards, forwards, clip % 2 ? 0.3F : 0.7F, NULL);
+    rr_pose_sample(scene, forwards, clip, duration * 0.6);
+    rr_pose_blend(scene, backwards, backwards, forwards, clip % 2 ? 0.3F : 0.7F, clip == 1 ? NULL : new_mask(scene));
     if (clip > 1) continue;
     query(scene, backwards, meshes);
-    retarget(scene, clip, duration * 0.4);
+    mix_and_steer(scene, clip, duration);
   }
 }

@@ -58,10 +58,10 @@ function probeVisibility(pose: Pose, clip: Clip, nodes: Set<number>, from: numbe
 
 /** In order of time: each driven switch's value at `from`, and then each change up to `to`. */
 export function listSwitches(model: Model, clip: Clip, pose: Pose, from: number, to: number): Switch[] {
-  const { clip: index, binding } = model.record(clip).recipe;
-  const block = binding?.block ?? model.block;
+  const { clip: index, transfer } = model.record(clip).recipe;
+  const block = transfer?.block ?? model.block;
   // A bound clip takes only the visibility of its nodes along.
-  const targets = binding && new Map(Array.from(binding.sources, (source, node) => [source, node]));
+  const targets = transfer && new Map(Array.from(transfer.sources, (source, node) => [source, node]));
   const switches: Switch[] = [];
   const sliding = new Set<number>();
   const lease = model.owner.lease([block], rr_switch_reading.sizeof);

@@ -1,0 +1,141 @@
+// Turns what the curves gave into local transforms, four nodes at a time.
+#include "play/lanes.h"
+#include "play/sample/stages.h"
+#include "scene/rules.h"
+
+typedef struct {
+  rr_f32x4 sine, cosine;
+  rr_u32x4 turns;  // The lowest bit tells whether both have the opposite sign.
+} half_angle;
+
+RR_INLINE half_angle halve(const rr_angle_constants *k, rr_f32x4 angle) {
+  // Adding the rounder leaves the nearest whole number of turns in the low bits.
+  rr_f32x4 rounded = angle * k->turns_per_unit + k->rounder, turns = rounded - k->rounder;
+  rr_f32x4 x = (angle - turns * k->turn_high - turns * k->turn_low) * k->half_radians_per_unit, xx = x * x;
+  rr_f32x4 sine = ((k->sine[3] * xx + k->sine[2]) * xx + k->sine[1]) * xx + k->sine[0];
+  rr_f32x4 cosine = ((k->cosine[3] * xx + k->cosine[2]) * xx + k->cosine[1]) * xx + k->cosine[0];
+  return (half_angle){x + x * xx * sine, k->one + xx * cosine, (rr_u32x4)rounded};
+}
+
+// The sine and cosine of half the angle about X, and the four products of those about Y and Z.
+typedef struct __attribute__((may_alias)) {
+  rr_f32x4 sx, cx, cc, ss, sc, cs;
+} half_products;
+
+_Static_assert(sizeof(half_products) <= sizeof(rr_transform4), "they wait in the group's transforms");
+
+RR_INLINE half_products products_of(const rr_angle_constants *k, const rr_f32x4 *angles) {
+  half_angle x = halve(k, angles[0]), y = halve(k, angles[1]), z = halve(k, angles[2]);
+  rr_u32x4 flip = (x.turns ^ y.turns ^ z.turns) << 31;
+  return (half_products){rr_xor4(x.sine, flip), rr_xor4(x.cosine, flip), y.cosine * z.cosine,
+                         y.sine * z.sine,       y.sine * z.cosine,       y.cosine * z.sine};
+}
+
+RR_INLINE rr_vec4x4 quaternions_of(const rr_f32x4 *products, const rr_group_form *form) {
+  rr_f32x4 sx = products[0], cx = products[1], cc = products[2], ss = products[3], sc = products[4], cs = products[5];
+  rr_vec4x4 q = {sx * cc + rr_xor4(cx * ss, form->signs[0]), cx * sc + rr_xor4(sx * cs, form->signs[1]),
+                 cx * cs + rr_xor4(sx * sc, form->signs[2]), cx * cc + rr_xor4(sx * ss, form->signs[3])};
+  return form->has_pre_rotation ? rr_quat4_multiply(form->pre_rotation, q) : q;
+}
+
+static void apply_pivots(rr_transform *local, const rr_folded_pivots *pivots) {
+  local->rotation = rr_quat_multiply(local->rotation, rr_quat_load(pivots->inverse_post_rotation));
+  rr_vec3 lever =
+      rr_subtract(rr_vec3_load(pivots->lever), rr_multiply(local->scale, rr_vec3_load(pivots->scaling_pivot)));
+  local->translation =
+      rr_add(rr_add(local->translation, rr_vec3_load(pivots->offset)), rr_quat_rotate(local->rotation, lever));
+}
+
+static void apply_animated_pivots(const rr_scene *scene, const rr_pose *pose, const rr_special_node *special,
+                                  rr_transform *local) {
+  const float *pivots = RR_AT(pose, float, special->animated_pivots);
+  const float *angles = RR_AT(pose, float, rr_input_offset(scene, special->node, RR_NODE_ROTATION));
+  rr_vec3 radians = rr_scale(rr_lane_vec3(angles), scene->radians_per_unit);
+  local->rotation =
+      rr_quat_multiply(rr_quat_from_euler(rr_scale(rr_vec3_load(pivots), scene->radians_per_unit), RR_ORDER_XYZ),
+                       rr_quat_from_euler(radians, rr_order_of(pivots[RR_PIVOT_FLOATS - 1])));
+  rr_folded_pivots folded = rr_fold_pivots(pivots, scene->radians_per_unit);
+  apply_pivots(local, &folded);
+}
+
+static void apply_bases(rr_transform *local, const rr_basis *above, const rr_basis *own) {
+  const double scale[3] = {local->scale.x, local->scale.y, local->scale.z};
+  local->translation = rr_affine_direction(above->inverse, local->translation);
+  local->rotation =
+      rr_quat_multiply(rr_quat_conjugate(above->rotation), rr_quat_multiply(local->rotation, own->rotation));
+  local->scale = (rr_vec3){scale[own->axes[0]], scale[own->axes[1]], scale[own->axes[2]]};
+}
+
+static void correct_node(const rr_scene *scene, rr_pose *pose, const rr_special_node *special) {
+  rr_transform local = rr_get_transform(rr_local_pose(scene, pose), special->node);
+  if (special->animated_pivots) {
+    apply_animated_pivots(scene, pose, special, &local);
+  } else if (special->has_pivots) {
+    apply_pivots(&local, &special->pivots);
+  }
+  const rr_rigid_result *rigid = RR_IN(pose, rr_rigid_result, special->rigid);
+  if (special->rigid && rigid->active) {
+    local.translation = rr_vec3_load(rigid->translation);
+    local.rotation = rr_quat_load(rigid->rotation);
+  }
+  if (special->basis || special->parent_basis) {
+    apply_bases(&local, &scene->bases[special->parent_basis], &scene->bases[special->basis]);
+  }
+  rr_set_transform(rr_local_pose(scene, pose), special->node, &local);
+}
+
+static RR_NOINLINE void correct_special_nodes(const rr_scene *scene, rr_pose *pose, const uint32_t *groups,
+                                              uint32_t count) {
+  const rr_special_node *specials = RR_ITEMS(scene, rr_special_node, scene->special_nodes);
+  const uint32_t *starts = RR_AT(scene, uint32_t, scene->special_starts);
+  for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t k = starts[groups[i]]; k < starts[groups[i] + 1]; k++) correct_node(scene, pose, &specials[k]);
+  }
+}
+
+RR_INLINE void write_group(rr_transform4 *out, const rr_f32x4 *inputs, rr_vec4x4 rotation) {
+  const rr_f32x4 *t = inputs + RR_NODE_TRANSLATION, *s = inputs + RR_NODE_SCALE;
+  out->rotation = rotation;
+  out->translation = (rr_vec3x4){t[0], t[1], t[2]};
+  out->scale = (rr_vec3x4){s[0], s[1], s[2]};
+}
+
+RR_INLINE void convert_angles(const rr_scene *scene, rr_pose *pose, const uint32_t *groups, uint32_t count) {
+  const uint32_t *forms = RR_AT(scene, uint32_t, scene->group_forms);
+  const rr_f32x4 *inputs = RR_IN(pose, rr_f32x4, scene->pose.inputs);
+  rr_transform4 *local = rr_local_pose(scene, pose);
+  // Two short loops overlap their long chains of arithmetic better than one long one.
+  for (uint32_t i = 0; i < count; i++) {
+    size_t group = groups[i];
+    *(half_products *)(local + group) =
+        products_of(&scene->angles, inputs + group * RR_INPUT_VECTORS + RR_NODE_ROTATION);
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    size_t group = groups[i];
+    write_group(local + group, inputs + group * RR_INPUT_VECTORS,
+                quaternions_of((const rr_f32x4 *)(local + group), RR_AT(scene, rr_group_form, forms[group])));
+  }
+}
+
+static RR_NOINLINE void normalize_quaternions(const rr_scene *scene, rr_pose *pose, const uint32_t *groups,
+                                              uint32_t count) {
+  rr_transform4 *local = rr_local_pose(scene, pose);
+  const rr_f32x4 one = scene->angles.one;
+  for (uint32_t i = 0; i < count; i++) {
+    const rr_f32x4 *inputs = RR_IN(pose, rr_f32x4, scene->pose.inputs) + (size_t)groups[i] * RR_INPUT_VECTORS;
+    const rr_f32x4 *x = inputs + RR_NODE_ROTATION;
+    rr_vec4x4 q = {x[0], x[1], x[2], x[RR_X_TO_W]};
+    // The lanes past the last node are zero.
+    q.w = rr_select4((rr_u32x4)(rr_quat4_dot(q, q) == 0), one, q.w);
+    write_group(local + groups[i], inputs, rr_quat4_normalize(q, one));
+  }
+}
+
+void rr_compute_locals(const rr_scene *scene, rr_pose *pose, const uint32_t *groups, uint32_t count) {
+  if (scene->has_quaternions) {
+    normalize_quaternions(scene, pose, groups, count);
+  } else {
+    convert_angles(scene, pose, groups, count);
+  }
+  if (scene->special_nodes.count > 0) correct_special_nodes(scene, pose, groups, count);
+}
