@@ -22,7 +22,7 @@ typedef enum {
   RR_OUT_I64 = 'L',
   RR_OUT_F32 = 'F',
   RR_OUT_F64 = 'D',
-} rr_entry_kind;
+} rr_entry_kind;  // Shared with JS.
 
 typedef struct {
   uint32_t kind;
@@ -35,7 +35,7 @@ typedef struct {
       uint32_t count;
     } items;
   } value;
-} rr_entry;
+} rr_entry;  // Shared with JS.
 
 typedef struct {
   rr_arena *arena;
