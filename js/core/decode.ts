@@ -1,5 +1,22 @@
 // Turns the entries of src/scene/output.h into plain data. Every array is a copy with a buffer of its own.
 import { outOfMemory } from "./errors.js";
+import {
+  RR_OUT_BIGINT,
+  RR_OUT_BOOLEAN,
+  RR_OUT_END,
+  RR_OUT_F32,
+  RR_OUT_F64,
+  RR_OUT_I32,
+  RR_OUT_I64,
+  RR_OUT_LIST,
+  RR_OUT_NUMBER,
+  RR_OUT_OBJECT,
+  RR_OUT_SYMBOL,
+  RR_OUT_TEXT,
+  RR_OUT_U8,
+  RR_OUT_U16,
+  RR_OUT_U32,
+} from "./generated/shared.js";
 
 // A name that begins with U+FEFF keeps it.
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -16,13 +33,13 @@ export function readCString(memory: Uint8Array, address: number): string {
 }
 
 const ARRAYS = {
-  B: Uint8Array,
-  H: Uint16Array,
-  U: Uint32Array,
-  I: Int32Array,
-  L: BigInt64Array,
-  F: Float32Array,
-  D: Float64Array,
+  [RR_OUT_U8]: Uint8Array,
+  [RR_OUT_U16]: Uint16Array,
+  [RR_OUT_U32]: Uint32Array,
+  [RR_OUT_I32]: Int32Array,
+  [RR_OUT_I64]: BigInt64Array,
+  [RR_OUT_F32]: Float32Array,
+  [RR_OUT_F64]: Float64Array,
 } as const;
 
 type Container = unknown[] | Record<string, unknown>;
@@ -36,9 +53,10 @@ export function outputBytes(buffer: ArrayBuffer, address: number, count: number)
   const words = new Uint32Array(buffer, address >>> 0, count * 4);
   let bytes = count * MEMBER_BYTES;
   for (let i = 0; i < count; i++) {
-    const kind = String.fromCharCode(words[i * 4]);
-    if (kind === "t") bytes += words[i * 4 + 3] * 2;
-    else if (kind in ARRAYS) bytes += ARRAY_BYTES + words[i * 4 + 3] * ARRAYS[kind as "F"].BYTES_PER_ELEMENT;
+    const kind = words[i * 4];
+    if (kind === RR_OUT_TEXT) bytes += words[i * 4 + 3] * 2;
+    else if (kind in ARRAYS)
+      bytes += ARRAY_BYTES + words[i * 4 + 3] * ARRAYS[kind as keyof typeof ARRAYS].BYTES_PER_ELEMENT;
   }
   return bytes;
 }
@@ -66,30 +84,30 @@ export function decodeOutput(
   const outer: (Container | undefined)[] = [];
   let open: Container | undefined;
   for (let i = 0; i < count; i++) {
-    const kind = String.fromCharCode(words[i * 4]);
+    const kind = words[i * 4];
     const key = words[i * 4 + 1];
     const data = words[i * 4 + 2];
     const size = words[i * 4 + 3];
-    if (kind === ".") {
+    if (kind === RR_OUT_END) {
       open = outer.pop();
       continue;
     }
     let value: unknown;
-    if (kind === "n") value = numbers[i * 2 + 1];
-    else if (kind === "{") value = {};
-    else if (kind === "[") value = [];
-    else if (kind === "g") value = new BigInt64Array(buffer, (address >>> 0) + i * 16 + 8, 1)[0];
-    else if (kind === "b") value = size !== 0;
-    else if (kind === "s") value = data === 0 ? undefined : literal(data);
-    else if (kind === "t") value = size === 0 ? "" : decodeText(bytes.subarray(data, data + size));
+    if (kind === RR_OUT_NUMBER) value = numbers[i * 2 + 1];
+    else if (kind === RR_OUT_OBJECT) value = {};
+    else if (kind === RR_OUT_LIST) value = [];
+    else if (kind === RR_OUT_BIGINT) value = new BigInt64Array(buffer, (address >>> 0) + i * 16 + 8, 1)[0];
+    else if (kind === RR_OUT_BOOLEAN) value = size !== 0;
+    else if (kind === RR_OUT_SYMBOL) value = data === 0 ? undefined : literal(data);
+    else if (kind === RR_OUT_TEXT) value = size === 0 ? "" : decodeText(bytes.subarray(data, data + size));
     else {
-      const Type = ARRAYS[kind as "F"];
+      const Type = ARRAYS[kind as keyof typeof ARRAYS];
       value = size === 0 ? new Type(0) : new Type(new Type(buffer, data, size));
     }
     if (open === undefined) top.push([literal(key), value]);
     else if (Array.isArray(open)) open.push(value);
     else open[literal(key)] = value;
-    if (kind === "{" || kind === "[") {
+    if (kind === RR_OUT_OBJECT || kind === RR_OUT_LIST) {
       outer.push(open);
       open = value as Container;
     }

@@ -1,8 +1,7 @@
 // Plain copies of the rows of numbers in a pose.
+import { rr_light_type_names } from "./generated/shared.js";
 import type { ImportedScene } from "./imported.js";
 import type { ButtonState, CameraState, Environment, LightState, Material, Vec3 } from "./types.js";
-
-const LIGHT_TYPES = ["ambient", "point", "spot", "directional"] as const;
 
 export function vec3(values: ArrayLike<number>, start: number): Vec3 {
   return [values[start], values[start + 1], values[start + 2]];
@@ -51,7 +50,7 @@ export function readLight({ tables }: ImportedScene, values: Float32Array, row: 
   const at = tables.light.offsets;
   return {
     node: place.node,
-    type: LIGHT_TYPES[values[row + at.type]] ?? "directional",
+    type: rr_light_type_names[values[row + at.type]] ?? "directional",
     enabled: values[row + at.enabled] !== 0,
     color: vec3(values, row + at.color),
     intensity: values[row + at.intensity],

@@ -19,7 +19,8 @@ static const struct {
     {"PK", AT_START, "a ZIP archive, such as a RAW3D recording or a Demo3D project, which " RR_NEEDS_FULL_MODULE},
     {"<Scene", ANYWHERE, EMULATE3D},
     {"<Model", ANYWHERE, EMULATE3D},
-    {"<Demo3DProject", ANYWHERE, EMULATE3D},
+    {":Model", ANYWHERE, EMULATE3D},
+    {"Demo3DProject", ANYWHERE, EMULATE3D},
     {"HIERARCHY", AT_START, "a BVH motion file, which " RR_NEEDS_FULL_MODULE},
 #endif
     {"version https://git-lfs", AT_START, "a Git LFS pointer, not the file itself: run \"git lfs pull\""},

@@ -74,7 +74,12 @@
   X(FLOOR_VISIBLE, "floorVisible", 0)       \
   X(FLOOR_TELEPORT, "floorTeleport", 0)
 
-typedef enum { RR_LIGHT_AMBIENT, RR_LIGHT_POINT, RR_LIGHT_SPOT, RR_LIGHT_DIRECTIONAL } rr_light_type;
+typedef enum {
+  RR_LIGHT_AMBIENT,
+  RR_LIGHT_POINT,
+  RR_LIGHT_SPOT,
+  RR_LIGHT_DIRECTIONAL
+} rr_light_type;  // Shared with JS.
 
 #define RR_FIELD_DEFAULT(id, name, value) value,
 #define RR_MATERIAL_ID(id, ...) RR_MATERIAL_##id,

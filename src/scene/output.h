@@ -35,7 +35,7 @@ typedef struct {
       uint32_t count;
     } items;
   } value;
-} rr_entry;  // Shared with JS.
+} rr_entry;
 
 typedef struct {
   rr_arena *arena;

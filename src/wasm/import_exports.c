@@ -8,8 +8,11 @@
 #include "wasm/export.h"
 
 #ifdef __wasm32__
-_Static_assert(sizeof(rr_entry) == 16 && offsetof(rr_entry, value) == 8, "js/core/decode.ts reads entries as 4 words");
-_Static_assert(sizeof(rr_piece) == 12, "js/core/import.ts reads pieces as 3 words");
+_Static_assert(sizeof(rr_entry) == 16 && offsetof(rr_entry, key) == 4 && offsetof(rr_entry, value) == 8 &&
+                   offsetof(rr_entry, value.items.count) == 12,
+               "js/core/decode.ts reads entries as 4 words");
+_Static_assert(sizeof(rr_piece) == 12 && offsetof(rr_piece, size) == 4 && offsetof(rr_piece, offset) == 8,
+               "js/core/import.ts reads pieces as 3 words");
 #endif
 
 RR_EXPORT(void, importSeed)(uint32_t seed) { rr_hash_seed = seed; }
