@@ -49,7 +49,13 @@ typedef struct {
   rr_surface surface;      // Of a mesh with no material, and of each new material.
 } rr_file;
 
-typedef enum { RR_KIND_EMPTY, RR_KIND_JOINT, RR_KIND_MESH, RR_KIND_CAMERA, RR_KIND_LIGHT } rr_node_kind;  // Shared with JS.
+typedef enum {
+  RR_KIND_EMPTY,
+  RR_KIND_JOINT,
+  RR_KIND_MESH,
+  RR_KIND_CAMERA,
+  RR_KIND_LIGHT
+} rr_node_kind;  // Shared with JS.
 
 // With these, a node's rotation is Q = XYZ(pre) * order(rotation) * XYZ(post)^-1, and its translation gains
 // rotation_offset + rotation_pivot + Q * (scaling_offset + scaling_pivot - scale * scaling_pivot - rotation_pivot).
