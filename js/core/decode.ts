@@ -101,7 +101,7 @@ export function decodeOutput(
     else if (kind === RR_OUT_SYMBOL) value = data === 0 ? undefined : literal(data);
     else if (kind === RR_OUT_TEXT) value = size === 0 ? "" : decodeText(bytes.subarray(data, data + size));
     else {
-      const Type = ARRAYS[kind as keyof typeof ARRAYS];
+      const Type = ARRAYS[kind as typeof RR_OUT_F32];
       value = size === 0 ? new Type(0) : new Type(new Type(buffer, data, size));
     }
     if (open === undefined) top.push([literal(key), value]);
