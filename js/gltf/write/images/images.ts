@@ -1,6 +1,7 @@
 // A scene's images as glTF textures: as they are where glTF allows that, else converted or packed into a PNG.
 import { ImageUtils, type Texture } from "@gltf-transform/core";
 import { EXTTextureWebP, KHRTextureBasisu } from "@gltf-transform/extensions";
+import type { Texture as FileTexture } from "rigreel";
 import { type AlphaKind, alphaKind } from "../../../images/alpha.js";
 import type { Pixels } from "../../../images/tga.js";
 import type { Output } from "../output.js";
@@ -9,10 +10,13 @@ import { decodeImage, mayHaveAlpha, mediaTypeOf } from "./decode.js";
 /** Decoded images are large, and a material packs at most two into one. */
 const KEPT_DECODED = 2;
 
-export interface Picture {
-  readonly name: string;
-  readonly path: string;
-  readonly bytes: Uint8Array | undefined;
+export type Picture = Pick<FileTexture, "name" | "path" | "bytes" | "wrapU" | "wrapV">;
+
+interface Packing {
+  readonly width: number;
+  readonly height: number;
+  readonly channels: number;
+  readonly data: Uint8Array;
 }
 
 /** Where one channel of a packed image comes from. Without one it is white. */
@@ -31,32 +35,33 @@ function stemOf(picture: Picture): string {
   return labelOf(picture).replace(/^.*[\\/]|\.\w{2,4}$/gs, "");
 }
 
-/** Copies one channel into `target`, which has `channels` of them. A smaller source is stretched over it. */
-function copyChannel(
-  source: Pixels,
-  from: number,
-  target: Omit<Pixels, "hasAlpha">,
-  to: number,
-  channels: number,
-): void {
-  const { width, height, data } = target;
+/** For each of `size` texels, the two of `ownSize` that a GPU would blend there, and the share of the second. */
+function stretch(size: number, ownSize: number, wrap: Picture["wrapU"]) {
+  const within = (texel: number) =>
+    wrap === "clamp" ? Math.min(Math.max(texel, 0), ownSize - 1) : (texel + ownSize) % ownSize;
+  return Array.from({ length: size }, (_, texel) => {
+    const at = ((texel + 0.5) * ownSize) / size - 0.5;
+    return { first: within(Math.floor(at)), second: within(Math.ceil(at)), share: at - Math.floor(at) };
+  });
+}
+
+/** Copies one channel into channel `to` of `target`. A smaller source is stretched over it. */
+function copyChannel(source: Pixels, { wrapU, wrapV }: Picture, from: number, target: Packing, to: number): void {
+  const { width, height, data, channels } = target;
   if (source.width === width && source.height === height) {
     for (let i = 0; i < width * height; i++) data[i * channels + to] = source.data[i * 4 + from];
     return;
   }
-  const between = (at: number, size: number, ownSize: number) =>
-    Math.min(Math.max(((at + 0.5) * ownSize) / size - 0.5, 0), ownSize - 1);
-  const read = (row: number, x: number) => {
-    const [left, right] = [Math.floor(x), Math.ceil(x)];
-    const value = source.data[(row * source.width + left) * 4 + from];
-    return value + (x - left) * (source.data[(row * source.width + right) * 4 + from] - value);
+  const columns = stretch(width, source.width, wrapU);
+  const read = (row: number, { first, second, share }: (typeof columns)[number]) => {
+    const start = row * source.width * 4 + from;
+    return (1 - share) * source.data[start + first * 4] + share * source.data[start + second * 4];
   };
-  for (let row = 0; row < height; row++) {
-    const y = between(row, height, source.height);
-    for (let column = 0; column < width; column++) {
-      const x = between(column, width, source.width);
-      const above = read(Math.floor(y), x);
-      data[(row * width + column) * channels + to] = Math.round(above + (y % 1) * (read(Math.ceil(y), x) - above));
+  let at = to;
+  for (const { first, second, share } of stretch(height, source.height, wrapV)) {
+    for (const column of columns) {
+      data[at] = Math.round((1 - share) * read(first, column) + share * read(second, column));
+      at += channels;
     }
   }
 }
@@ -170,7 +175,7 @@ export class Images {
       const image = images[to];
       if (!source || !image) continue;
       const from = source.channel !== "opacity" ? source.channel : image.hasAlpha ? 3 : 1;
-      copyChannel(image, from, { width, height, data }, to, channels);
+      copyChannel(image, source.picture, from, { width, height, data, channels }, to);
       for (let at = to; source.inverted && at < data.length; at += channels) data[at] = 255 - data[at];
     }
     const { encode } = await import("fast-png");
