@@ -5,7 +5,7 @@ import { type MorphCurve, Morphs } from "./morphs.js";
 import { listDrawings, meshScales, nodeRadii, sceneSize } from "./reach.js";
 import { planRig, type Rig } from "./rig.js";
 import { refine } from "./signal.js";
-import { type Curve, simplify, simplifyUnlessAt } from "./simplify.js";
+import { type Curve, simplifyUnlessAt } from "./simplify.js";
 import { Timeline } from "./timeline.js";
 import { TRANSFORM_SIZE } from "./transform.js";
 
@@ -22,8 +22,6 @@ export interface FitOptions {
   /** In the clip's seconds; 0 and its duration by default. The curves' time 0 is `from`. */
   from?: number | undefined;
   to?: number | undefined;
-  /** Gives one key to each channel of the clip's nodes that stays at rest, in place of none. */
-  keepStill?: boolean | undefined;
 }
 
 export interface FitterOptions extends FitOptions {
@@ -100,7 +98,7 @@ export class Fitter {
   *fit(index: number): Generator<number, FittedClip> {
     const scene = this.#scene;
     const { rig, drawings } = this;
-    const { keepStill = false, reserve = 0 } = this.#options;
+    const { reserve = 0 } = this.#options;
     const [timeline, budget, sources] = [this.timelines[index], this.#budgets[index], rig.sources[index]];
     let tolerance = this.tolerance * (1 - ROUNDING_SHARE - reserve);
 
@@ -109,16 +107,14 @@ export class Fitter {
       const pose = scene.createPose();
       const weights = new Morphs(pose, timeline, drawings);
       const share = tolerance * (weights.moves ? MORPH_SHARE : ROUNDING_SHARE);
-      morphs = weights.fit(share, meshScales(scene, drawings, budget.worldScales), keepStill);
+      morphs = weights.fit(share, meshScales(scene, drawings, budget.worldScales));
       tolerance -= share;
       pose.dispose();
     }
 
     this.#radii ??= nodeRadii(scene, drawings);
     budget.share(scene, this.#radii, tolerance);
-    const keyed = new Set(
-      keepStill ? timeline.clip.tracks.map(({ target }) => target.kind === "node" && target.index) : [],
-    );
+
     const nodes = new Map<number, NodeCurves>();
     const inexact = new Set<number>();
     for (const [done, source] of sources.entries()) {
@@ -126,7 +122,7 @@ export class Fitter {
       for (const signal of source.signals) {
         const { link, channel } = signal;
         const at = link * TRANSFORM_SIZE + channel.offset;
-        const curve = keyed.has(link) ? simplify(signal) : simplifyUnlessAt(signal, rig.rest, at);
+        const curve = simplifyUnlessAt(signal, rig.rest, at);
         if (!curve) continue;
         const curves = nodes.get(link) ?? { node: link };
         curves[channel.path] = curve;

@@ -3,7 +3,7 @@ import type { Pose } from "rigreel";
 import { LEAST_REACH } from "./budget.js";
 import { reachOf } from "./reach.js";
 import type { Signal } from "./signal.js";
-import { type Curve, simplify, simplifyUnlessAt } from "./simplify.js";
+import { type Curve, simplifyUnlessAt } from "./simplify.js";
 import type { Timeline } from "./timeline.js";
 import { surveyValues, type ValueSource } from "./values.js";
 
@@ -58,7 +58,7 @@ export class Morphs {
   }
 
   /** `scales` says how much each mesh is enlarged in the world. */
-  fit(tolerance: number, scales: Float64Array, keepStill: boolean): MorphCurve[] {
+  fit(tolerance: number, scales: Float64Array): MorphCurve[] {
     const { signals } = this.#source;
     for (const [i, { mesh }] of this.#meshes.entries()) {
       const { shapes } = reachOf(this.#pose.scene.meshes[mesh]);
@@ -68,7 +68,7 @@ export class Morphs {
     }
     this.#source.refine();
     return this.#meshes.flatMap(({ mesh, rest }, i) => {
-      const weights = keepStill ? simplify(signals[i]) : simplifyUnlessAt(signals[i], rest);
+      const weights = simplifyUnlessAt(signals[i], rest);
       return weights ? [{ mesh, weights }] : [];
     });
   }

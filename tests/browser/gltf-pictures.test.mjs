@@ -50,9 +50,9 @@ test("a textured character, plain and compressed", async () => {
 test("a TGA with opacity, roughness, metalness and normal maps", async () => {
   const fbx = new Fbx({ creator: "Blender (stable FBX IO) - 3.4.1 - 4.37.1" });
   const grey = (level) => painted((u, v) => Array(3).fill(Math.round(255 * level(u, v))), 32);
-  const ramps = Array.from({ length: 256 }, (_, i) => [i, 16 * (i % 16), 200]).flat();
+  const ramps = Array.from({ length: 1024 }, (_, i) => [i >> 2, 8 * (i % 32), 200]).flat();
   const images = {
-    DiffuseColor: tga({ width: 16, height: 16, data: ramps }),
+    DiffuseColor: tga({ width: 32, height: 32, data: ramps }),
     TransparencyFactor: grey((u, v) => Math.min(1, 3 * Math.hypot(u - 0.3, v - 0.3))),
     ShininessExponent: grey((u) => ((u * 6) % 2 < 1 ? 0.25 : 0.9)),
     ReflectionFactor: grey((_, v) => (v > 0.7 ? 1 : 0)),

@@ -214,7 +214,7 @@ test("bound, in-place, trimmed and renamed clips are written, and a range starts
     .animate(leg, "Lcl Rotation", { x: wave(40) });
   const scene = await open(t, figure(70).fbx);
   const bound = scene.bindClip((await open(t, fbx)).clips[0]);
-  const clips = [bound, scene.inPlace(bound), scene.trim?.(bound, 0.3, 1.9) ?? bound];
+  const clips = [bound, scene.inPlace(bound), scene.trim(bound, 0.3, 1.9)];
   const { bytes } = await toGLB(scene, {
     clips: [clips[0], { clip: clips[1], name: "on the spot" }, clips[2]],
     from: 0.25,

@@ -39,7 +39,7 @@ export function eventsByNode({ events }: Timeline): Map<number, SceneEvent[]> {
 
 export class Looks {
   readonly #scene: Scene;
-  readonly #pose: Pose;
+
   readonly #timelines: readonly Timeline[];
   readonly #rest: States;
   readonly #restMaterials: Float32Array;
@@ -50,7 +50,7 @@ export class Looks {
 
   constructor(pose: Pose, timelines: readonly Timeline[]) {
     this.#scene = pose.scene;
-    this.#pose = pose;
+
     this.#timelines = timelines;
     this.#rest = statesOf(pose.reset());
     this.#restMaterials = pose.materialValues.slice();
@@ -69,7 +69,7 @@ export class Looks {
       const base = own.length > 0 ? (own[slot] ?? own[0]) : (layers[layer]?.material ?? -1);
       const row = this.#rows.get(`${node} ${slot}`) ?? this.#rows.get(`${base}`);
       if (row !== undefined && !this.#animated.has(row)) {
-        this.#animated.set(row, new AnimatedMaterial(this.#pose, row, this.#restMaterials, this.#timelines));
+        this.#animated.set(row, new AnimatedMaterial(this.#scene, row, this.#restMaterials, this.#timelines));
       }
       paints.set(slot, { base, animated: this.#animated.get(row ?? -1) });
     }

@@ -1,9 +1,9 @@
 // The curves of one row of scene.animatedMaterials.
-import type { Pose, Scene } from "rigreel";
+import type { Scene } from "rigreel";
 import type { Curve } from "../../../fit/index.js";
 import { simplify } from "../../../fit/simplify.js";
 import type { Timeline } from "../../../fit/timeline.js";
-import { rowByRow, surveyValues } from "../../../fit/values.js";
+import { surveyValues } from "../../../fit/values.js";
 import { FACTORS, FACTORS_SIZE, type Factor, LUMINOUS, toFactors } from "./factors.js";
 
 /** Linear light is this far from black at the first step of 8-bit sRGB. It is also a third of a texel in 1,024. */
@@ -17,13 +17,13 @@ export class AnimatedMaterial {
   readonly curves: MaterialCurves[];
   readonly rest: Float32Array;
   readonly #row: number;
-  readonly #pose: Pose;
+  readonly #scene: Scene;
   readonly #isEverLuminous: boolean;
 
-  constructor(pose: Pose, row: number, rest: Float32Array, timelines: readonly Timeline[]) {
-    this.#pose = pose;
+  constructor(scene: Scene, row: number, rest: Float32Array, timelines: readonly Timeline[]) {
+    this.#scene = scene;
     this.#row = row;
-    const { materialLayout } = pose.scene;
+    const { materialLayout } = scene;
     this.rest = toFactors(
       materialLayout,
       rest.subarray(row * materialLayout.stride, (row + 1) * materialLayout.stride),
@@ -31,7 +31,7 @@ export class AnimatedMaterial {
     // A lamp that blinks stays one material, whose emission falls to black.
     let isEverLuminous = this.rest[FACTORS.structure.offset + LUMINOUS] > 0;
     this.curves = timelines.map((timeline) =>
-      this.#fit(pose.scene, timeline, () => {
+      this.#fit(timeline, () => {
         isEverLuminous = true;
       }),
     );
@@ -39,19 +39,14 @@ export class AnimatedMaterial {
     this.rest[FACTORS.structure.offset + LUMINOUS] = +isEverLuminous;
   }
 
-  #read(timeline: Timeline, clipTimes: Float64Array): Float32Array {
-    const { materialLayout } = this.#pose.scene;
-    const { stride } = materialLayout;
-    const row = this.#pose.materialValues.subarray(this.#row * stride, (this.#row + 1) * stride);
-    const read = rowByRow(stride, (time) => {
-      this.#pose.sample(timeline.clip, time);
-      return row;
-    });
-    return toFactors(materialLayout, read(clipTimes));
+  #read({ clip }: Timeline, times: Float64Array): Float32Array {
+    const scene = this.#scene;
+    const baked = scene.bake(clip, { times, nodes: [], materialRows: [this.#row], channels: ["materialValues"] });
+    return toFactors(scene.materialLayout, baked.materialValues);
   }
 
-  #fit(scene: Scene, timeline: Timeline, onLuminous: () => void): MaterialCurves {
-    const { node, material } = scene.animatedMaterials[this.#row];
+  #fit(timeline: Timeline, onLuminous: () => void): MaterialCurves {
+    const { node, material } = this.#scene.animatedMaterials[this.#row];
     const times = timeline.surveyOf(node < 0 ? ["material", material] : ["node", node]);
     const source = surveyValues(timeline, times, Object.values(FACTORS), FACTORS_SIZE, (clipTimes) => {
       const factors = this.#read(timeline, clipTimes);
