@@ -1,7 +1,7 @@
 // Links for nodes that change their parent. Each stays one node, fixed to the nearest ancestor that it always has, and
 // its curves take in the motion of whatever carries it at the time.
 import type { Scene } from "rigreel";
-import { bakeTransforms, type Solver, transformAt } from "./links.js";
+import type { Solver } from "./links.js";
 import { countUpTo, type Survey, uniteAll } from "./time.js";
 import type { Timeline } from "./timeline.js";
 import { append, IDENTITY, TRANSFORM_SIZE } from "./transform.js";
@@ -95,6 +95,11 @@ export class CarriedSolver implements Solver {
     this.#uneven = uneven;
   }
 
+  /** At rest the node's own transform is all that the links need to hold. */
+  get isPlainAtRest(): boolean {
+    return this.links.length === 1 && this.#journey.get(undefined)?.[0].line.length === 1;
+  }
+
   survey(timeline: Timeline): Survey {
     const rides = this.#journey.get(timeline) ?? [];
     const lists: Float64Array[] = [Float64Array.from(rides, ({ from }) => from)];
@@ -111,25 +116,33 @@ export class CarriedSolver implements Solver {
     const rides = this.#journey.get(timeline) ?? [];
     const size = this.links.length * TRANSFORM_SIZE;
     const transforms = new Float32Array(times.length * size);
-    const product = new Float64Array(TRANSFORM_SIZE);
+    const uneven = this.#uneven;
+    const product = new Float64Array(IDENTITY);
+    /** Moves the product into a link, and starts the next. */
+    const store = (at: number) => {
+      for (let k = 0; k < TRANSFORM_SIZE; k++) {
+        transforms[at + k] = product[k];
+        product[k] = IDENTITY[k];
+      }
+    };
     let frame = 0;
     for (const [i, { line }] of rides.entries()) {
       const first = frame;
-      while (times[frame] < (rides[i + 1]?.from ?? Infinity)) frame++;
+      const until = rides[i + 1]?.from ?? Infinity;
+      while (frame < times.length && times[frame] < until) frame++;
       if (frame === first) continue;
-      const locals = bakeTransforms(this.#scene, timeline?.clip ?? null, times.subarray(first, frame), line);
+      const locals = this.#scene.bake(timeline?.clip ?? null, { times: times.subarray(first, frame), nodes: line });
       for (let each = first, read = 0; each < frame; each++) {
+        const last = (each + 1) * size - TRANSFORM_SIZE;
         let at = each * size;
-        product.set(IDENTITY);
         for (let step = 0; step < line.length; step++) {
-          append(product, transformAt(locals, read++));
-          if (step === line.length - 1 || !this.#uneven[line[step]]) continue;
-          transforms.set(product, at);
-          product.set(IDENTITY);
+          append(product, locals, read++);
+          if (step === line.length - 1 || !uneven[line[step]]) continue;
+          store(at);
           at += TRANSFORM_SIZE;
         }
-        for (; at < (each + 1) * size - TRANSFORM_SIZE; at += TRANSFORM_SIZE) transforms.set(IDENTITY, at);
-        transforms.set(product, at);
+        store(last);
+        for (; at < last; at += TRANSFORM_SIZE) store(at);
       }
     }
     return transforms;

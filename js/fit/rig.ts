@@ -2,7 +2,7 @@
 import type { Scene } from "rigreel";
 import { CarriedSolver, countHelpers, findJourneys } from "./carried.js";
 import { findSpecialHeirs, WorldSolver } from "./inherited.js";
-import { bakeTransforms, type LinkSignal, localSource, type Solver, solvedSource } from "./links.js";
+import { bakeTransforms, type LinkSignal, localSource, type Solver, solvedSource, transformAt } from "./links.js";
 import { type Source, survey } from "./signal.js";
 import type { Timeline } from "./timeline.js";
 import { SCALE, TRANSFORM_SIZE } from "./transform.js";
@@ -70,9 +70,9 @@ export function planRig(scene: Scene, timelines: readonly Timeline[], mayAddHelp
     parents[node] = parents.push(parents[node]) - 1;
     return parents[node];
   };
-  const run = (solver: Solver) => ({
+  const run = (solver: Solver, rest = solver.solve(undefined, AT_REST)) => ({
     links: solver.links,
-    rest: solver.solve(undefined, AT_REST),
+    rest,
     sources: timelines.map((timeline) => surveyed(solvedSource(solver, timeline))),
   });
 
@@ -84,7 +84,8 @@ export function planRig(scene: Scene, timelines: readonly Timeline[], mayAddHelp
     if (byWorld.has(node)) continue;
     parents[node] = anchor;
     const links = [...Array.from({ length: helperCount }, () => addHelper(node)), node];
-    solved.push(run(new CarriedSolver(scene, links, journey, uneven)));
+    const solver = new CarriedSolver(scene, links, journey, uneven);
+    solved.push(run(solver, solver.isPlainAtRest ? transformAt(ownRest, node) : undefined));
   }
   let world = new WorldSolver(scene, [...byWorld]);
   if (byWorld.size > 0) solved.push(run(world));

@@ -17,24 +17,29 @@ export function largestScale(matrices: Numbers, at: number): number {
   return Math.max(length3(matrices, at), length3(matrices, at + 4), length3(matrices, at + 8));
 }
 
-/** `a` becomes `a` times `b`. That is again a transform because `a` has a uniform scale. */
-export function append(a: Float64Array, b: Numbers): void {
+/** Transforms as bake() gives them. */
+export type Locals = Record<"translations" | "rotations" | "scales", Float32Array>;
+
+/** `a` becomes `a` times the i-th of `locals`. That is again a transform because `a` has a uniform scale. */
+export function append(a: Float64Array, { translations: p, rotations: q, scales }: Locals, i: number): void {
   const x = a[3];
   const y = a[4];
   const z = a[5];
   const w = a[6];
   const scale = a[SCALE];
-  const u = 2 * (y * b[2] - z * b[1]);
-  const v = 2 * (z * b[0] - x * b[2]);
-  const t = 2 * (x * b[1] - y * b[0]);
-  a[0] += scale * (b[0] + w * u + y * t - z * v);
-  a[1] += scale * (b[1] + w * v + z * u - x * t);
-  a[2] += scale * (b[2] + w * t + x * v - y * u);
-  a[3] = w * b[3] + x * b[6] + y * b[5] - z * b[4];
-  a[4] = w * b[4] + y * b[6] + z * b[3] - x * b[5];
-  a[5] = w * b[5] + z * b[6] + x * b[4] - y * b[3];
-  a[6] = w * b[6] - x * b[3] - y * b[4] - z * b[5];
-  for (let k = SCALE; k < TRANSFORM_SIZE; k++) a[k] = scale * b[k];
+  const j = i * 3;
+  const k = i * 4;
+  const u = 2 * (y * p[j + 2] - z * p[j + 1]);
+  const v = 2 * (z * p[j] - x * p[j + 2]);
+  const t = 2 * (x * p[j + 1] - y * p[j]);
+  a[0] += scale * (p[j] + w * u + y * t - z * v);
+  a[1] += scale * (p[j + 1] + w * v + z * u - x * t);
+  a[2] += scale * (p[j + 2] + w * t + x * v - y * u);
+  a[3] = w * q[k] + x * q[k + 3] + y * q[k + 2] - z * q[k + 1];
+  a[4] = w * q[k + 1] + y * q[k + 3] + z * q[k] - x * q[k + 2];
+  a[5] = w * q[k + 2] + z * q[k + 3] + x * q[k + 1] - y * q[k];
+  a[6] = w * q[k + 3] - x * q[k] - y * q[k + 1] - z * q[k + 2];
+  for (let axis = 0; axis < 3; axis++) a[SCALE + axis] = scale * scales[j + axis];
 }
 
 export function compose(transform: Numbers): number[] {

@@ -5,7 +5,8 @@ import { CHANNELS } from "../../fit/links.js";
 import { keyTime } from "../../fit/time.js";
 import type { Timeline } from "../../fit/timeline.js";
 import { KHRAnimationPointer } from "./animation-pointer.js";
-import type { Numbers, Output } from "./output.js";
+import type { Numbers } from "./array-ids.js";
+import type { Output } from "./output.js";
 import { roundCurve } from "./quantize.js";
 
 const TYPES = ["SCALAR", "VEC2", "VEC3", "VEC4"] as const;

@@ -1,31 +1,14 @@
 // What every part of the writer shares: the document, its one buffer, its extensions and the warnings.
 import { type Accessor, type Buffer, Document, type Extension, type GLTF, Logger } from "@gltf-transform/core";
+import { ArrayIds, type Numbers } from "./array-ids.js";
 import { Warnings } from "./warnings.js";
-
-export type Numbers = Float32Array | Uint32Array | Uint16Array | Int16Array | Uint8Array | Int8Array;
-
-/** A hash looks at no more than about this many numbers, since arrays with one hash are compared in full. */
-const HASHED_NUMBERS = 64;
-
-function hashOf(array: Numbers): number {
-  let hash = array.length;
-  for (let i = 0; i < array.length; i += 1 + Math.floor(array.length / HASHED_NUMBERS)) {
-    hash = (Math.imul(hash, 31) + array[i] * 65537) | 0;
-  }
-  return hash;
-}
-
-function areEqual(a: Numbers, b: Numbers): boolean {
-  if (a.constructor !== b.constructor || a.length !== b.length) return false;
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
-  return true;
-}
 
 export class Output {
   readonly document = new Document();
   readonly warnings = new Warnings();
+  readonly ids = new ArrayIds();
   #buffer: Buffer | undefined;
-  readonly #shared = new Map<string, Accessor[]>();
+  readonly #shared = new Map<string, Accessor>();
 
   constructor() {
     this.document.setLogger(new Logger(Logger.Verbosity.ERROR));
@@ -51,13 +34,11 @@ export class Output {
 
   /** One accessor for all equal arrays of one use. 16-bit signed ones are normalised. */
   sharedAccessor(use: string, type: GLTF.AccessorType, array: Numbers): Accessor {
-    const key = `${use} ${type} ${hashOf(array)}`;
-    const candidates = this.#shared.get(key) ?? [];
-    let accessor = candidates.find((each) => !each.isDisposed() && areEqual(each.getArray() as Numbers, array));
-    if (!accessor) {
+    const key = `${use} ${type} ${this.ids.of(array)}`;
+    let accessor = this.#shared.get(key);
+    if (!accessor || accessor.isDisposed()) {
       accessor = this.accessor(type, array, array instanceof Int16Array);
-      candidates.push(accessor);
-      this.#shared.set(key, candidates);
+      this.#shared.set(key, accessor);
     }
     return accessor;
   }

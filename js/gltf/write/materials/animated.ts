@@ -6,8 +6,9 @@ import type { Timeline } from "../../../fit/timeline.js";
 import { surveyValues } from "../../../fit/values.js";
 import { FACTORS, FACTORS_SIZE, type Factor, LUMINOUS, toFactors } from "./factors.js";
 
-/** Linear light is this far from black at the first step of 8-bit sRGB. It is also a third of a texel in 1,024. */
-const TOLERANCE = 3e-4;
+/** A step of an 8-bit value, and for a map's placement a third of a texel in 1,024. */
+const TOLERANCE = 1 / 255;
+const UV_TOLERANCE = 3e-4;
 const NAMES = Object.keys(FACTORS) as Factor[];
 
 export type MaterialCurves = Record<Factor, Curve>;
@@ -56,7 +57,8 @@ export class AnimatedMaterial {
       }
       return factors;
     });
-    for (const signal of source.signals) signal.tolerance = TOLERANCE;
+    for (const [i, name] of NAMES.entries())
+      source.signals[i].tolerance = name.startsWith("uv") ? UV_TOLERANCE : TOLERANCE;
     source.refine();
     return Object.fromEntries(NAMES.map((name, i) => [name, simplify(source.signals[i])])) as MaterialCurves;
   }

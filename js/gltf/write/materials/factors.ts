@@ -42,19 +42,24 @@ export function factorOf(factors: Float32Array, name: Factor): number[] {
 export function toFactors({ stride, offsets }: Scene["materialLayout"], rows: Float32Array): Float32Array {
   const factors = new Float32Array((rows.length / stride) * FACTORS_SIZE);
   const maps = MAP_FIELDS.map((field) => offsets[field]);
+  // A power is slow, and most colours are those of the row before.
+  const linear = new Float64Array(6);
   for (let at = 0, to = 0; at < rows.length; at += stride) {
-    for (let k = 0; k < 3; k++) factors[to++] = toLinear(clamp01(rows[at + offsets.color + k]));
+    for (let k = 0; k < 6; k++) {
+      const from = at + (k < 3 ? offsets.color + k : offsets.emissive + k - 3);
+      if (at === 0 || rows[from] !== rows[from - stride]) linear[k] = toLinear(rows[from]);
+    }
+    for (let k = 0; k < 3; k++) factors[to++] = Math.min(linear[k], 1);
     factors[to++] = clamp01(rows[at + offsets.opacity]);
-    const emissive = at + offsets.emissive;
-    const strength = toLinear(Math.max(1, rows[emissive], rows[emissive + 1], rows[emissive + 2]) || 1);
-    for (let k = 0; k < 3; k++) factors[to++] = clamp01(toLinear(rows[emissive + k]) / strength);
+    const strength = Math.max(1, linear[3], linear[4], linear[5]);
+    for (let k = 3; k < 6; k++) factors[to++] = linear[k] / strength;
     factors[to++] = strength;
     factors[to++] = clamp01(rows[at + offsets.roughness]);
     factors[to++] = clamp01(rows[at + offsets.metalness]);
     factors[to++] = rows[at + offsets.normalScale];
     for (let k = 0; k < 2; k++) factors[to++] = rows[at + offsets.uvOffset + k];
     for (let k = 0; k < 2; k++) factors[to++] = rows[at + offsets.uvScale + k];
-    for (const map of maps) factors[to++] = rows[at + map];
+    for (let k = 0; k < maps.length; k++) factors[to++] = rows[at + maps[k]];
     factors[to++] = +(rows[at + offsets.luminosity] > 0);
     factors[to++] = +(rows[at + offsets.normalDepth] !== 0);
   }

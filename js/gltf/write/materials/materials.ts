@@ -43,8 +43,15 @@ export interface WrittenMaterial {
 /** For each factor that shows, the pointers that lead to it. */
 type Paths = Partial<Record<Factor, string[]>>;
 
-function everyValue({ factors, animated }: Paint & { factors: Float32Array }, name: Factor): number[] {
-  return [...factorOf(factors, name), ...(animated?.curves.flatMap((curves) => Array.from(curves[name].values)) ?? [])];
+/** Whether a number of the factor ever passes the test, which is also given its position. */
+function isEver(
+  { factors, animated }: Paint & { factors: Float32Array },
+  name: Factor,
+  test: (value: number, i: number) => boolean,
+): boolean {
+  return (
+    factorOf(factors, name).some(test) || (animated?.curves.some((curves) => curves[name].values.some(test)) ?? false)
+  );
 }
 
 function differs({ times, values }: Curve, still: number[]): boolean {
@@ -62,9 +69,6 @@ export class Materials {
   readonly #animates: boolean;
   readonly #written = new Map<string, WrittenMaterial>();
   readonly #traits = new Map<Mesh, { key: string; hasVertexAlpha: boolean }>();
-  /** Materials whose curves are equal, such as a hundred belts, get one number. */
-  readonly #motions = new Map<string, number>();
-  readonly #motionOf = new Map<AnimatedMaterial, number>();
   readonly #animated: { material: Material; factors: Float32Array; animated: AnimatedMaterial; paths: Paths }[] = [];
 
   constructor(output: Output, scene: Scene, { images = true, extensions = true }: GltfOptions) {
@@ -94,22 +98,18 @@ export class Materials {
     return traits;
   }
 
-  #motionNumber(animated: AnimatedMaterial): number {
-    let number = this.#motionOf.get(animated);
-    if (number === undefined) {
-      const curves = animated.curves.flatMap((each) => Object.values(each));
-      const key = curves.map(({ times, values }) => `${times} ${values}`).join(";");
-      number = this.#motions.get(key) ?? this.#motions.size;
-      this.#motions.set(key, number);
-      this.#motionOf.set(animated, number);
-    }
-    return number;
+  /** Equal for materials whose curves are equal, such as a hundred belts. */
+  #motionKey({ curves }: AnimatedMaterial): string {
+    const { ids } = this.#output;
+    return curves
+      .flatMap((each) => Object.values(each).map(({ times, values }) => [ids.of(times), ids.of(values)]))
+      .join();
   }
 
   async get(paint: Paint, mesh: Mesh): Promise<WrittenMaterial> {
     const { base, animated, factors } = paint;
     const grey = base < 0 && mesh.colors ? 1 : PLAIN_GREY;
-    const key = `${base} ${grey} ${animated && this.#motionNumber(animated)} ${factors} ${this.#traitsOf(mesh).key}`;
+    const key = `${base} ${grey} ${animated && this.#motionKey(animated)} ${factors} ${this.#traitsOf(mesh).key}`;
     let written = this.#written.get(key);
     if (!written) {
       written = await this.#create({ ...paint, factors: factors ?? staticFactors(this.#scene, base, grey) }, mesh);
@@ -131,8 +131,8 @@ export class Materials {
       structure,
       isLit,
       alphaMode,
-      fades: everyValue(paint, "color").some((value, i) => i % 4 === 3 && value < 1),
-      isMetal: everyValue(paint, "metalness").some((value) => value > 0),
+      fades: isEver(paint, "color", (value, i) => i % 4 === 3 && value < 1),
+      isMetal: isEver(paint, "metalness", (value) => value > 0),
       hasVertexAlpha: this.#traitsOf(mesh).hasVertexAlpha,
     });
 
@@ -168,7 +168,7 @@ export class Materials {
     const emissive = factorOf(paint.factors, "emissive") as vec3;
     if (emissive.some(Boolean)) material.setEmissiveFactor(emissive);
     paths.emissive = ["emissiveFactor"];
-    if (!everyValue(paint, "emissiveStrength").some((value) => value > 1)) return;
+    if (!isEver(paint, "emissiveStrength", (value) => value > 1)) return;
     const name = KHRMaterialsEmissiveStrength.EXTENSION_NAME;
     const strength = this.#output.use(KHRMaterialsEmissiveStrength).createEmissiveStrength();
     material.setExtension(name, strength.setEmissiveStrength(paint.factors[FACTORS.emissiveStrength.offset]));
@@ -192,8 +192,7 @@ export class Materials {
     if (placements.size > 1)
       output.warnings.add("GLTF_MATERIAL_APPROXIMATED", material.getName(), "two maps share one image");
 
-    const moves =
-      everyValue(paint, "uvOffset").some(Boolean) || everyValue(paint, "uvScale").some((value) => value !== 1);
+    const moves = isEver(paint, "uvOffset", Boolean) || isEver(paint, "uvScale", (value) => value !== 1);
     if (!uvTransform && !moves) return;
     const transform = output.use(KHRTextureTransform).createTransform();
     info.setExtension(KHRTextureTransform.EXTENSION_NAME, transform);
