@@ -1,12 +1,9 @@
 import { checkIndex, checkType, show } from "./checks.js";
 import { allStrings, stringAt } from "./decode.js";
+import { RR_ATTRIBUTE_BOOLEAN, RR_ATTRIBUTE_STRING, rr_node_kind_names } from "./generated/shared.js";
 import type { ImportedScene } from "./imported.js";
 import { NodePaths, type NodeReference } from "./paths.js";
 import type { AttributeValue, NodeKind, Nodes } from "./types.js";
-
-const KINDS: readonly NodeKind[] = ["empty", "joint", "mesh", "camera", "light"];
-const STRING = 0;
-const BOOLEAN = 2;
 
 /** Reads a node's attributes. `variable` gives the present value of an animated number. */
 export type AttributeReader = (node: number, variable?: (index: number) => number) => Record<string, AttributeValue>;
@@ -35,8 +32,8 @@ export function attributeReader({ attributes, strings, nodes }: ImportedScene): 
         );
       }
       let value: AttributeValue = numbers.length === 1 ? numbers[0] : numbers;
-      if (attributes.kinds[i] === STRING) value = stringAt(strings, attributes.strings[i]) ?? "";
-      if (attributes.kinds[i] === BOOLEAN) value = Math.abs(numbers[0]) >= 1 - 1e-5;
+      if (attributes.kinds[i] === RR_ATTRIBUTE_STRING) value = stringAt(strings, attributes.strings[i]) ?? "";
+      if (attributes.kinds[i] === RR_ATTRIBUTE_BOOLEAN) value = Math.abs(numbers[0]) >= 1 - 1e-5;
       entries.push([stringAt(strings, attributes.names[i]) ?? "", value]);
     }
     // Unlike assignment, this makes even "__proto__" an ordinary key.
@@ -56,7 +53,7 @@ export function createNodes({ nodes }: ImportedScene, readAttributes: AttributeR
     meshes: nodes.meshes,
     ids: nodes.ids,
     get kinds() {
-      kinds ??= Array.from(nodes.kinds, (kind) => KINDS[kind]);
+      kinds ??= Array.from(nodes.kinds, (kind) => rr_node_kind_names[kind]);
       return kinds;
     },
     texts: nodes.texts,

@@ -42,6 +42,26 @@ test("every kind of switch is told once, at its key, and a deletion counts for t
   assert.deepEqual(scene.events(scene.inPlace(0)), scene.events(0));
 });
 
+test("a trimmed clip has the events of its part, each at a time that shows it", async (t) => {
+  const scene = await open(t, delivery);
+  for (const from of [59.3, 60.1, 0.1 + 60.2]) {
+    const part = scene.trim(scene.trim(0, 0.7, 90), from - 0.7, 63);
+    const events = scene.events(part, { from: -5, to: 50 });
+    assertNear(
+      events.map(({ time }) => time),
+      [61 - from, 63 - from],
+      1e-9,
+    );
+    const pose = scene.createPose();
+    for (const { time, node, value } of events) assert.equal(pose.sample(part, time).parents[node], value);
+  }
+});
+
+test("a bound clip takes the visibility of its nodes along, and no other switch", async (t) => {
+  const scene = await open(t, raw3d({ nodes: [{ Name: "Label" }, { Name: "Box" }, { Name: "Robot" }] }));
+  assert.deepEqual(told(scene, scene.events(scene.bindClip((await open(t, delivery)).clips[0]))), ["70 Label hidden"]);
+});
+
 test("wrong arguments are named", async (t) => {
   const scene = await open(t, delivery);
   assert.throws(() => scene.events(0, { from: Number.NaN }), { name: "RangeError", message: /^from/ });

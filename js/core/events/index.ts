@@ -65,6 +65,7 @@ function eventsAfter(model: Model, clip: Clip, pose: Pose, from: number, to: num
   return events;
 }
 
+/** @internal */
 export function listEvents(scene: Scene, model: Model, reference: ClipReference, options: EventOptions): SceneEvent[] {
   checkType("options", options, "object");
   const clip = model.findClip(reference);
@@ -76,8 +77,11 @@ export function listEvents(scene: Scene, model: Model, reference: ClipReference,
   const wanted = nodes && new Set(Array.from(nodes, (node) => findNode(model.nodes, node)));
   const pose = scene.createPose();
   try {
-    const begin = from < 0 ? from - LEAD_SECONDS : Math.max(from - LEAD_SECONDS, 0);
-    const events = eventsAfter(model, clip, pose, begin, to);
+    // A trimmed clip holds still outside its own span.
+    const isTrimmed = model.record(clip).recipe.part !== undefined;
+    const begin = from < 0 && !isTrimmed ? from - LEAD_SECONDS : Math.max(from - LEAD_SECONDS, 0);
+    const end = isTrimmed ? Math.min(to, clip.duration) : to;
+    const events = begin < end ? eventsAfter(model, clip, pose, begin, end) : [];
     return events.filter(({ time, node }) => time >= from && (wanted?.has(node) ?? true));
   } finally {
     pose.dispose();

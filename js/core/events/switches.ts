@@ -60,7 +60,7 @@ function probeVisibility(pose: Pose, clip: Clip, nodes: Set<number>, from: numbe
 export function listSwitches(model: Model, clip: Clip, pose: Pose, from: number, to: number): Switch[] {
   const { clip: index, transfer } = model.record(clip).recipe;
   const block = transfer?.block ?? model.block;
-  // A bound clip takes only the visibility of its nodes along.
+  // Of another scene's switches, at most the visibility is carried over.
   const targets = transfer && new Map(Array.from(transfer.sources, (source, node) => [source, node]));
   const switches: Switch[] = [];
   const sliding = new Set<number>();
@@ -93,5 +93,6 @@ export function listSwitches(model: Model, clip: Clip, pose: Pose, from: number,
     model.owner.release(lease);
   }
   const probed = sliding.size > 0 ? probeVisibility(pose, clip, sliding, from, to) : [];
-  return switches.concat(probed).sort((a, b) => a.time - b.time);
+  const sorted = switches.concat(probed).sort((a, b) => a.time - b.time);
+  return transfer ? sorted.filter(({ time, node, value }) => pose.sample(clip, time).visible[node] === value) : sorted;
 }
