@@ -260,6 +260,7 @@ def add_skin(rig: bpy.types.Object) -> None:
 # ---- Clips: each maps a phase from 0 to 1 to a pose, and ends as it starts ----
 
 STRIDE, STANCE = 0.56, 0.56  # metres in a cycle of two steps; the share of it that a foot is down
+RUN_STRIDE, RUN_STANCE = 1.1, 0.32
 
 
 def plant_foot(pose: Pose, side: str, y: float, lift: float, pitch: float) -> None:
@@ -313,6 +314,31 @@ def walk_forward(phase: float) -> Pose:
     return {**pose, "shift": (x, -STRIDE * phase, z)}
 
 
+def run(phase: float) -> Pose:
+    """Its feet come down at the same phases as the walk's, so that the two blend."""
+    angle = tau * phase
+    # Lowest in the middle of each stance, and highest in the air.
+    bounce = -cos(2 * angle - tau * RUN_STANCE)
+    pose = {
+        "shift": (0.006 * sin(angle), 0, -0.03 + 0.025 * bounce),
+        "Spine": (14, -2 * sin(angle), 7 * cos(angle)),
+        "Spine1": (3 - 2 * bounce, 0, 8 * cos(angle)),
+        "Head": (-13 + 2 * cos(2 * angle - 2.8), 2 * sin(angle - 0.5), -12 * cos(angle)),
+    }
+    swish_tail(pose, angle, 8)
+    for side, x in SIDES:
+        step = (phase + (x < 0) / 2) % 1
+        swing = max(0, step - RUN_STANCE) / (1 - RUN_STANCE)
+        y = RUN_STRIDE * (step - smoothstep(0, 1, swing) - RUN_STANCE / 2)
+        pitch = 55 * (smoothstep(0.16, 0.48, step) - smoothstep(0.5, 0.95, step))
+        roll = 0.14 * sin(radians(pitch)) + ANKLE * (cos(radians(pitch)) - 1)
+        plant_foot(pose, side, y, roll + 0.11 * sin(pi * swing), pitch)
+        pose[side + "Arm"] = (0, 28 * x, 0, 8 + 42 * x * cos(angle + 0.4))
+        pose[side + "ForeArm"] = (0, 0, -x * (78 - 12 * x * cos(angle)))
+        pose[side + "Ear"] = (-12 + 12 * cos(2 * angle - 3.4), 0, 0)
+    return pose
+
+
 def idle(phase: float) -> Pose:
     angle = tau * phase
     breath = sin(2 * angle)
@@ -348,7 +374,13 @@ def wave(phase: float) -> Pose:
     return pose
 
 
-CLIPS = {"Walk": (walk, 30), "Wave": (wave, 60), "Idle": (idle, 120), "WalkForward": (walk_forward, 30)}
+CLIPS = {
+    "Walk": (walk, 30),
+    "Wave": (wave, 60),
+    "Idle": (idle, 120),
+    "WalkForward": (walk_forward, 30),
+    "Run": (run, 20),
+}
 
 
 # ---- Export ----
