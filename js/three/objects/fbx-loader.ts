@@ -42,19 +42,24 @@ function byId(a = -1n, b = -1n): number {
   return first - second;
 }
 
-/** The inverse of the reader's roughness = 1 - √shininess / 10. That is 1 for Lambert, which Blender has dropped. */
+/** Blender has written only Phong since 2.8. */
+const WRITES_ONLY_PHONG = /^Blender[^-]*- (2\.[89]|[3-9]|\d\d)/;
+
+/** The inverse of the reader's roughness, which is 1 - √shininess / 10 for Phong, and 1 for Lambert. */
 function phongMaterial({ file }: Scene, { roughness, roughnessTexture }: FileMaterial): Material {
   if (roughnessTexture >= 0) return new MeshPhongMaterial();
-  const isLambert = roughness === 1 && !/^Blender.* - (2\.[89]|[3-9]|\d\d)[^-]* - /.test(file.exporter);
+  const isLambert = roughness === 1 && !WRITES_ONLY_PHONG.test(file.exporter);
   return isLambert ? new MeshLambertMaterial() : new MeshPhongMaterial({ shininess: (10 * (1 - roughness)) ** 2 });
 }
 
 /** People play a clip on another file's skeleton, whose rest pose differs, so what the file keys keeps a track. */
-function addStillTracks(animation: AnimationClip, clip: Clip, plan: Plan, objects: readonly Object3D[]): void {
+function addStillTracks(animation: AnimationClip, { tracks }: Clip, plan: Plan, objects: readonly Object3D[]): void {
   const present = new Set(animation.tracks.map(({ name }) => name));
-  for (const { target, channel } of clip.tracks) {
-    const property = PROPERTIES.get(channel);
-    if (target.kind !== "node" || !property) continue;
+  for (const [i, { target, channel }] of tracks.entries()) {
+    // The file has a curve for each of X, Y and Z in a row.
+    const isRepeat = channel === tracks[i - 1]?.channel && target.index === tracks[i - 1].target.index;
+    const property = isRepeat || target.kind !== "node" ? undefined : PROPERTIES.get(channel);
+    if (!property) continue;
     const name = `${plan.nodes[target.index].name}.${property}`;
     if (present.has(name)) continue;
     present.add(name);
@@ -140,7 +145,12 @@ export class FBXLoader extends SceneLoader<Group> {
     clips.sort((a, b) => byId(a.id, b.id));
     const animations = clips.map((clip) => createClip(scene, plan, clip, this.#rangeOf(clip), warn, helped));
     const otherTexture = (index: number, role: ImageRole) => this.#handledTexture(scene, index, role, folder);
-    const style = { brightness: 1, litMaterial: (source: FileMaterial) => phongMaterial(scene, source), otherTexture };
+    const style = {
+      brightness: 1,
+      takesArrays: true,
+      litMaterial: (source: FileMaterial) => phongMaterial(scene, source),
+      otherTexture,
+    };
     const { group, objects } = createObjects(scene, plan, helped, images, style, warn);
     const ids = new Map(objects.map((object, node) => [object, scene.nodes.ids[node]]));
     for (const [object, id] of ids) Object.assign(object, { ID: Number(id) });

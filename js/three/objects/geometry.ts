@@ -1,4 +1,4 @@
-// A mesh as a BufferGeometry that any stock material can draw, with arrays of its own.
+// A mesh as a BufferGeometry that any stock material can draw.
 import type { Mesh, Scene } from "rigreel";
 import { BufferAttribute, BufferGeometry, Matrix3, type Matrix4 } from "three";
 import { type Traits, vertexArrays } from "../nodes/geometry.js";
@@ -40,21 +40,28 @@ function transform(geometry: BufferGeometry, mesh: Mesh, matrix: Matrix4): void 
   for (let at = 3; at < tangents.length; at += 4) tangents[at] *= -1;
 }
 
-/** A group's `materialIndex` is its slot. `matrix` is baked into the vertices. */
-export function createGeometry(scene: Scene, mesh: Mesh, traits: Traits, matrix: Matrix4 | undefined): BufferGeometry {
+/** A group's `materialIndex` is its slot. `matrix` is baked into the vertices. `takesArrays` spares copying the mesh's. */
+export function createGeometry(
+  scene: Scene,
+  mesh: Mesh,
+  traits: Traits,
+  matrix: Matrix4 | undefined,
+  takesArrays: boolean,
+): BufferGeometry {
+  const own = (array: Float32Array | Uint32Array) => (takesArrays && !matrix ? array : array.slice());
   const geometry = new BufferGeometry();
   geometry.name = mesh.name;
   const arrays = vertexArrays(scene, mesh, traits);
   // A host may want any set, for a light map, say, and not only those that the file's textures use.
   for (const [set, uvs] of mesh.uvs.slice(0, UV_ATTRIBUTES.length).entries()) arrays.set(UV_ATTRIBUTES[set], [uvs, 2]);
-  for (const [name, [array, width]] of arrays) geometry.setAttribute(name, new BufferAttribute(array.slice(), width));
-  geometry.setIndex(new BufferAttribute(mesh.indices.slice(), 1));
+  for (const [name, [array, width]] of arrays) geometry.setAttribute(name, new BufferAttribute(own(array), width));
+  geometry.setIndex(new BufferAttribute(own(mesh.indices), 1));
   for (const { start, count, slot } of mesh.parts) geometry.addGroup(start, count, slot);
   addMorphs(geometry, mesh);
   if (mesh.skin) {
     const { joints, weights } = mesh.skin.pack(4);
-    geometry.setAttribute("skinIndex", new BufferAttribute(joints.slice(), 4));
-    geometry.setAttribute("skinWeight", new BufferAttribute(weights.slice(), 4));
+    geometry.setAttribute("skinIndex", new BufferAttribute(joints, 4));
+    geometry.setAttribute("skinWeight", new BufferAttribute(weights, 4));
   }
   if (matrix) transform(geometry, mesh, matrix);
   return geometry;

@@ -28,11 +28,13 @@ export class Meshes {
   readonly #scene: Scene;
   readonly #rest: Pose;
   readonly #materials: Materials;
+  readonly #takesArrays: boolean;
   readonly #traits: Traits[] = [];
   readonly #geometries = new Map<string, BufferGeometry>();
   readonly #skinned: { object: SkinnedMesh; node: number; mesh: number }[] = [];
 
-  constructor(rest: Pose, materials: Materials) {
+  constructor(rest: Pose, materials: Materials, takesArrays: boolean) {
+    this.#takesArrays = takesArrays;
     this.#scene = rest.scene;
     this.#rest = rest;
     this.#materials = materials;
@@ -79,7 +81,13 @@ export class Meshes {
       const traits = this.#traits[index];
       const used: Traits =
         traits.colors === "see-through" && !usesVertexAlpha ? { ...traits, colors: "opaque" } : traits;
-      geometry = createGeometry(this.#scene, mesh, used, placement && new Matrix4().fromArray(placement));
+      geometry = createGeometry(
+        this.#scene,
+        mesh,
+        used,
+        placement && new Matrix4().fromArray(placement),
+        this.#takesArrays,
+      );
       this.#geometries.set(key, geometry);
     }
     return geometry;

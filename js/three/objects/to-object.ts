@@ -16,6 +16,8 @@ import { checkArguments, type Warn, warnerOf, warnOfNames } from "./warnings.js"
 export interface ObjectStyle extends MaterialStyle {
   /** Turns the scene's light intensities into Three.js's. */
   readonly brightness?: number;
+  /** For a scene that nothing else will use, whose arrays the geometry may take. */
+  readonly takesArrays?: boolean;
 }
 
 /** Three.js divides by π where a relative intensity does not. */
@@ -63,7 +65,7 @@ export function createObjects(
   const { nodes } = scene;
   const rest = scene.createPose();
   try {
-    const meshes = new Meshes(rest, new Materials(scene, images, style));
+    const meshes = new Meshes(rest, new Materials(scene, images, style), style.takesArrays ?? false);
     const lightsAndCameras = createLightsAndCameras(rest, style);
     const group = new Group();
     const objects: Object3D[] = [];
@@ -72,7 +74,7 @@ export function createObjects(
       const object = role === "bone" ? new Bone() : role === "group" ? new Group() : (shown.shift() as Object3D);
       for (const child of shown) object.add(child);
       object.name = name;
-      object.userData = { ...nodes.attributes(node), originalName: nodes.names[node] };
+      object.userData.originalName = nodes.names[node];
       place(object, plan.rest.transformOf(node, false));
       if (turn) object.quaternion.multiply(turn);
       let parent = nodes.parents[node] < 0 ? group : objects[nodes.parents[node]];
@@ -121,5 +123,9 @@ export async function toObject3D(scene: Scene, options: Object3DOptions = {}): P
   const images = new Images(scene);
   await images.ready;
   for (const { message } of images.warnings) warn({ code: "IMAGE_UNDECODABLE", message });
-  return Object.assign(createObjects(scene, plan, helped, images, { alpha }, warn).group, { animations });
+  const { group, objects } = createObjects(scene, plan, helped, images, { alpha }, warn);
+  for (const [node, object] of objects.entries())
+    object.userData = { ...scene.nodes.attributes(node), ...object.userData };
+  group.animations = animations;
+  return group;
 }
