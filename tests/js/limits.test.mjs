@@ -118,7 +118,7 @@ test("running out of memory is a RigreelError, and harms no other scene", () => 
   for (const file of [Buffer.alloc(70e6), bigMesh, bigBuffer, longName]) {
     assertRefused(file, "OUT_OF_MEMORY", /not enough memory/);
   }
-  assert.equal(loadCapped(characterBytes).clips, 4);
+  assert.equal(loadCapped(characterBytes).clips, 5);
 });
 
 test("a bake or a crowd that cannot fit is a RigreelError, and the scene plays on", async (t) => {
