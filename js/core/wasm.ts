@@ -1,10 +1,8 @@
 // Makes an instance of the module over a memory of its own.
 import { allocating } from "./errors.js";
-import type { Exports as Generated } from "./generated/exports.js";
+import type { Exports } from "./generated/exports.js";
 
-/** These two are called with a spread list of addresses. */
-type Spread = Record<"deformableInit" | "deformableSetShape", (...values: number[]) => void>;
-export type Exports = Generated & Spread;
+export type { Exports };
 
 export interface Instance {
   readonly wasm: Exports;

@@ -102,7 +102,8 @@ static bool for_each(const char *pattern, void (*visit)(const char *, rr_bytes))
 }
 
 int main(void) {
-  static const char *const seeds[] = {"build/seeds/fbx_*/*", "build/seeds/*3d/*", "build/seeds/zip/*"};
+  static const char *const seeds[] = {"build/seeds/fbx_*/*", "build/seeds/*3d/*", "build/seeds/zip/*",
+                                      "build/seeds/bvh/*"};
   for (size_t i = 0; i < RR_COUNT_OF(seeds); i++) {
     CHECK(for_each(seeds[i], sweep), "nothing matches %s; `npm run test:c` writes the seeds", seeds[i]);
   }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { listFiles, root } from "../../scripts/support/system.mjs";
 import { encodeAscii, encodeBinary } from "../js/support/fbx-writer.mjs";
 import { toBytes, unicodePathField, zip } from "../js/support/zip-writer.mjs";
+import { bvhSeeds } from "./seeds/bvh.mjs";
 import { demo3dSeeds } from "./seeds/demo3d.mjs";
 import { fbxSeeds } from "./seeds/fbx.mjs";
 import { raw3dSeeds } from "./seeds/raw3d.mjs";
@@ -34,6 +35,7 @@ const TARGETS = {
   },
   raw3d: { sources: ["src/raw3d", "src/e3d"], seeds: bundles(raw3dSeeds) },
   demo3d: { sources: ["src/demo3d", "src/e3d"], seeds: bundles(demo3dSeeds) },
+  bvh: { sources: ["src/bvh"], seeds: Object.entries(bvhSeeds) },
   zip: {
     sources: ["src/import"],
     seeds: [

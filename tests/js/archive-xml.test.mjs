@@ -122,3 +122,11 @@ test("nesting is limited, and depth costs no stack", async (t) => {
   assert.deepEqual(await namesOf(t, nested(1022)), []);
   await refuses(nested(1023), "LIMIT_EXCEEDED", /nesting/);
 });
+
+test("a value that spans several of expat's windows is whole, wherever they end", async (t) => {
+  // Each name needs decoding, and together they put the ends of windows within every kind of token.
+  const names = Array.from({ length: 700 }, (_, i) => `${"x".repeat(i * 7)}&箱`);
+  const nodes = names.map((name) => `<Node Name="${name.replace("&", "&amp;")}"/>\r\n${"<Node/>".repeat(150)}`);
+  const read = await namesOf(t, scene(nodes.join("")));
+  assert.deepEqual([read.length, read.filter(Boolean)], [700 * 151, names]);
+});

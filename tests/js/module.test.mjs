@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { runInNewContext } from "node:vm";
 import { gzipSync } from "node:zlib";
-import { listEntries, load, setWasmSource } from "rigreel";
+import { createScene, listEntries, load, setWasmSource } from "rigreel";
 import { bvhSeeds } from "../fuzz/seeds/bvh.mjs";
 import { arm, assertNear, characterBytes, open, refuses, snapshot, worldPosition } from "./support/core.mjs";
 import { flatModel, nested } from "./support/demo3d-writer.mjs";
@@ -29,6 +29,7 @@ test("it holds no other reader, and names the full module for another format", a
   setWasmSource(FBX_ONLY);
   for (const file of [raw3d({ nodes: [{}] }), nested({}), flatModel([]), bvhSeeds.figure])
     await refuses(file, "UNKNOWN_FORMAT", /full module, rigreel\.wasm/);
+  await assert.rejects(createScene({ nodes: [] }), { code: "UNKNOWN_FORMAT", message: /rigreel\.wasm/ });
   await assert.rejects(listEntries(raw3d({})), { code: "UNKNOWN_FORMAT", message: /rigreel\.wasm/ });
   for (const text of ["not well-formed", "ZIP entry", "Xrotation", "BoxVisual"])
     assert.deepEqual(
