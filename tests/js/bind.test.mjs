@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Quaternion } from "three";
 import { arm, assertNear, characterBytes, item, line, open, readProjectFile, worldPosition } from "./support/core.mjs";
 import { Fbx, QUAD } from "./support/fbx-writer.mjs";
+import { armsLowered, openHuman, PARTS, randomTurn, seeded, turn, walk, X, Y, Z } from "./support/human.mjs";
 
 const HALF = Math.SQRT1_2;
 // The hand of arm() half way through "swing", as a world matrix in metres.
@@ -138,4 +140,63 @@ test("a node that turns about a pivot is moved by a clip of rotations", async (t
   const scene = await open(t, door()[0]);
   const pose = scene.createPose().sample(scene.bindClip((await open(t, fbx)).clips[0]), 1);
   assertNear(worldPosition(pose, "door"), [1, -1, 0]);
+});
+
+/** Binds the walk of one rig to another. The skin must turn as it does when the second rig has the walk itself. */
+async function assertBinds(t, rig, sourceRig, degrees = 0.1) {
+  const human = await openHuman(t, { ...rig, motion: walk });
+  const clip = human.scene.bindClip((await openHuman(t, { skin: false, ...sourceRig, motion: walk })).clip);
+  const [bound, own] = [clip, human.clip].map((each) => human.scene.createPose().sample(each, 0.4));
+  for (const part of PARTS) {
+    const [a, b] = [bound, own].map((pose) => new Quaternion().setFromRotationMatrix(human.matrixOf(pose, part)));
+    assertNear((a.angleTo(b) * 180) / Math.PI, 0, degrees, part);
+  }
+  return clip;
+}
+
+/** Y along each limb's bones, as Mixamo's own figures have it. */
+function boneAligned(part) {
+  if (/Leg|Foot|Toes/.test(part)) return turn(Z, 180);
+  return /^(left|right)/.test(part) ? turn(Z, part.startsWith("left") ? -90 : 90) : new Quaternion();
+}
+
+test("world-aligned joints bind to bone-aligned ones, though the rest poses differ", async (t) => {
+  const spread = { leftUpperLeg: turn(Z, 8), rightUpperLeg: turn(Z, -8) };
+  for (const lowered of [0, 12, 45]) {
+    const bind = { turns: { ...spread, ...armsLowered(lowered).turns } };
+    await assertBinds(t, { axes: boneAligned }, { bind });
+    await assertBinds(t, { bind }, { axes: boneAligned });
+  }
+});
+
+test("other axes on every joint, where a rest pose is just some frame and there is a bind pose", async (t) => {
+  const random = seeded(2);
+  await assertBinds(t, { axes: () => randomTurn(random), rest: walk(0.7) }, { axes: () => randomTurn(random) });
+});
+
+test("single joints with other axes are mended, and the rest left alone", async (t) => {
+  const turned = (pattern, rotation) => ({ axes: (part) => (pattern.test(part) ? rotation : new Quaternion()) });
+  await assertBinds(t, turned(/Hand/, turn(Z, 92)), {});
+  await assertBinds(t, turned(/Hand|Thumb|Index/, turn(Y, 90)), { bind: armsLowered(40) });
+  // A roll about the bone, and a joint with no bone below it.
+  await assertBinds(t, turned(/LowerArm/, turn(X, 90)), {});
+  await assertBinds(t, turned(/Toes/, turn(Y, 180)), {});
+  await assertBinds(t, {}, { rest: walk(0.7) });
+  await assertBinds(t, {}, { shape: { hipWidth: 0.06, foot: 0.17 } });
+});
+
+test("it warns when the skeleton is another one, or when next to nothing matches", async (t) => {
+  const { scene } = await openHuman(t);
+  const warningsFor = async (options) =>
+    scene.bindClip((await openHuman(t, { motion: walk, ...options })).clip).warnings;
+  assert.deepEqual(await warningsFor({ rest: walk(0.3), unit: 100 }), []);
+  const [size] = await warningsFor({ size: 1.3 });
+  assert.equal(size.code, "BIND_LENGTHS_CHANGED");
+  assert.match(size.message, /1\.3 times .* retarget\(\)/);
+  const stretch = [{ node: 9, property: "translation", times: [0], values: [0, -0.88, 0] }];
+  const [length] = await warningsFor({ shape: { thigh: 0.88 }, tracks: stretch });
+  assert.match(length.message, /"leftLowerLeg" from 0\.44 to 0\.88/);
+  const [few] = await warningsFor({ name: (part, i) => (part === "head" ? part : String(i)) });
+  assert.equal(few.code, "BIND_FEW_MATCHES");
+  assert.match(few.message, /1 of the 53 .* retarget\(\)/);
 });

@@ -1,64 +1,34 @@
-// Matches another scene's nodes and morphs to this scene's by name.
-import type { BindOptions, BoundClip } from "../api.js";
+// scene.bindClip(): a clip of the same skeleton in another scene, matched by name.
+import type { BindOptions } from "../api.js";
+import { inferConvention } from "../bind/convention.js";
+import { findJointAxes } from "../bind/joint-axes.js";
+import { linkNodes } from "../bind/links.js";
+import { DRIVES_TRANSFORM, matchNames, type Pairing, pairNodes } from "../bind/pairing.js";
+import { warnOfFewMatches, warnOfLengths } from "../bind/warnings.js";
 import { checkType } from "../checks.js";
-import { RR_DRIVES_VISIBLE } from "../generated/shared.js";
-import { addressOf, Layout } from "../memory.js";
+import { RR_DRIVES_VISIBLE, rr_link_plan } from "../generated/shared.js";
 import type { Model } from "../model.js";
-import { createMotions } from "../play/motion.js";
-import type { Clip } from "../types.js";
+import { type Donor, donorOf, rigOfModel } from "../retarget/donor.js";
+import { writeLinks } from "../retarget/links.js";
+import { PlanWriter } from "../retarget/plan-writer.js";
+import type { BoundClip } from "../retarget/types.js";
+import type { Clip, Warning } from "../types.js";
 import type { Exports } from "../wasm.js";
-import { factsOf, type TransferPlan, transferableRecord, transferClip } from "./derived.js";
-import type { ClipRecord } from "./record.js";
+import { factsOf, transferClip } from "./derived.js";
 
-const withoutNamespace = (name: string): string => name.slice(name.lastIndexOf(":") + 1);
-
-function group(names: readonly string[], keyOf: (name: string) => string): Map<string, number[]> {
-  const groups = new Map<string, number[]>();
-  names.forEach((name, index) => {
-    const members = groups.get(keyOf(name));
-    if (members) members.push(index);
-    else groups.set(keyOf(name), [index]);
-  });
-  return groups;
+/** What binding would do, before any memory is spent on it. */
+export interface Binding {
+  pairing: Pairing;
+  warnings: Warning[];
+  finish(): BoundClip;
 }
 
-/**
- * For each of `names`, the position of its counterpart in `others` or -1. Equal names pair up in order. The rest match
- * without their namespaces, if that leaves exactly one on each side.
- */
-function matchNames(names: readonly string[], others: readonly string[]): Int32Array {
-  const matches = new Int32Array(names.length).fill(-1);
-  const exact = group(others, String);
-  for (const [name, members] of group(names, String)) {
-    exact
-      .get(name)
-      ?.slice(0, members.length)
-      .forEach((other, i) => {
-        matches[members[i]] = other;
-      });
-  }
-  const loose = group(others, withoutNamespace);
-  for (const [name, [member, ...rivals]] of group(names, withoutNamespace)) {
-    const candidates = loose.get(name);
-    if (matches[member] < 0 && rivals.length === 0 && candidates?.length === 1) matches[member] = candidates[0];
-  }
-  return matches;
-}
-
-/** The nodes and morphs that a clip drives. Morphs are counted over all meshes. */
-function drivenBy(model: Model, clip: number): { nodes: Set<number>; morphs: Set<number> } {
-  const { wasm } = model.home.heap;
-  const scene = addressOf(model.block, model.home);
-  const driven = { nodes: new Set<number>(), morphs: new Set<number>() };
-  for (let i = 0, count = wasm.clipDrivenCount(scene, clip); i < count; i++) {
-    const index = wasm.clipDriven(scene, clip, i);
-    if (index >= 0) driven.nodes.add(index);
-    else driven.morphs.add(~index);
-  }
-  return driven;
-}
-
-function matchMorphs(model: Model, source: Model, sources: Int32Array, driven: Set<number>): Map<number, number> {
+function matchMorphs(
+  model: Model,
+  { record: { model: source }, morphs }: Donor,
+  sources: Int32Array,
+): [number, number][] {
+  const driven = new Set(morphs);
   const pairs = new Map<number, number>();
   const namesOf = (owner: Model, mesh: number): string[] => owner.meshes[mesh]?.morphs.map(({ name }) => name) ?? [];
   sources.forEach((other, node) => {
@@ -69,71 +39,48 @@ function matchMorphs(model: Model, source: Model, sources: Int32Array, driven: S
       if (driven.has(theirs)) pairs.set(model.meshFacts[mesh].firstMorph + morph, theirs);
     });
   });
-  return pairs;
+  return [...pairs];
 }
 
 function attach(wasm: Exports, motion: number, plan: number): void {
   wasm.motionBind(motion, plan);
 }
 
-/** Lets C compare the two rest poses, in a motion that lasts no longer than that. */
-function planBinding(
-  model: Model,
-  { model: source, recipe }: ClipRecord,
-  sources: Int32Array,
-  morphPairs: Int32Array,
-): TransferPlan {
-  const sizes = model.home.heap.wasm;
-  const layout = new Layout();
-  const nodesAt = layout.add(sources.byteLength);
-  const pairsAt = layout.add(morphPairs.byteLength);
-  const scratchAt = layout.add(sizes.linkScratchSize(sources.length, source.nodes.count));
-  const planAt = layout.add(sizes.bindingSize(sources.length, morphPairs.length / 2));
-  const { block, data } = source;
-  const transfer = {
-    block,
-    poseSize: data.pose.size,
-    strings: data.strings,
-    plan: new Uint8Array(),
-    attach() {},
-    sources,
+/** `names` has the name to look for, for each node of the clip's scene. */
+export function planBinding(model: Model, donor: Donor, names: readonly string[]): Binding {
+  const pairing = pairNodes(rigOfModel(model), donor.rig, donor.clip, names, donor.drives);
+  const { sources, drives } = pairing;
+  const driven = (what: number): number[] => [...sources.keys()].filter((node) => drives[node] & what);
+  const posed = driven(DRIVES_TRANSFORM);
+  const convention = posed.length > 0 ? inferConvention(pairing, posed[0]) : undefined;
+  const found = [
+    warnOfFewMatches(pairing, donor.drives.filter(Boolean).length),
+    convention && warnOfLengths(pairing, convention),
+  ];
+  const warnings = found.filter((warning) => warning !== undefined);
+
+  const finish = (): BoundClip => {
+    const switched = driven(RR_DRIVES_VISIBLE);
+    const writer = new PlanWriter(rr_link_plan);
+    writeLinks(writer, {
+      links: convention ? linkNodes(pairing, convention, findJointAxes(pairing, convention)) : [],
+      morphs: matchMorphs(model, donor, sources),
+      visibilities: switched.map((node) => [node, sources[node]]),
+    });
+    const matched = new Set(sources);
+    const unmatched = donor.rig.names.filter((_, other) => donor.drives[other] && !matched.has(other));
+    const facts = { ...factsOf(donor.clip), method: "bound" as const, unmatched, warnings };
+    return transferClip(model, donor.record, facts, { plan: writer.finish(), attach, sources, posed, switched });
   };
-  const [{ lease, address }] = createMotions(model, model.owner, [{ clip: recipe.clip, transfer }], layout);
-  try {
-    const { wasm, bytes, integers } = lease.heap;
-    const base = lease.address;
-    integers.set(sources, (base + nodesAt) / 4);
-    integers.set(morphPairs, (base + pairsAt) / 4);
-    const size = wasm.planBinding(
-      address,
-      base + nodesAt,
-      base + pairsAt,
-      morphPairs.length / 2,
-      base + scratchAt,
-      base + planAt,
-    );
-    const driven = (what: number): number[] =>
-      [...sources.keys()].filter((node) => integers[(base + nodesAt) / 4 + node] & what);
-    const plan = bytes.slice(base + planAt, base + planAt + size);
-    return { plan, attach, sources, posed: driven(~RR_DRIVES_VISIBLE), switched: driven(RR_DRIVES_VISIBLE) };
-  } finally {
-    model.owner.release(lease);
-  }
+  return { pairing, warnings, finish };
 }
 
 export function bindClip(model: Model, clip: Clip, options: BindOptions): BoundClip {
-  const record = transferableRecord(clip, "bindClip");
+  const donor = donorOf(clip, "bindClip");
   checkType("options", options, "object");
   const { rename = String } = options;
   checkType("rename", rename, "function");
-  const source = record.model;
-
-  const otherNames = source.nodes.names.map((name) => rename(name));
-  for (const name of otherNames) checkType("what rename() gives", name, "string");
-  const sources = matchNames(model.nodes.names, otherNames);
-  const matched = new Set(sources);
-  const driven = drivenBy(source, record.recipe.clip);
-  const morphPairs = Int32Array.from([...matchMorphs(model, source, sources, driven.morphs)].flat());
-  const unmatched = source.nodes.names.filter((_, other) => driven.nodes.has(other) && !matched.has(other));
-  return transferClip(model, record, { ...factsOf(clip), unmatched }, planBinding(model, record, sources, morphPairs));
+  const names = donor.rig.names.map((name) => rename(name));
+  for (const name of names) checkType("what rename() gives", name, "string");
+  return planBinding(model, donor, names).finish();
 }

@@ -40,7 +40,7 @@ function merge(...tables: Overrides[]): Humanoid {
 const missingFrom = (humanoid: Humanoid): HumanBone[] => REQUIRED_BONES.filter((bone) => humanoid[bone] === undefined);
 
 function search(rig: Rig, overrides: Overrides): Search {
-  const declared: Humanoid = (rig.scene as { humanoid?: Humanoid }).humanoid ?? {};
+  const declared: Humanoid = rig.scene.humanoid ?? {};
   const given = merge(overrides, declared);
   // A file's own table also says which parts the figure lacks.
   if (missingFrom(declared).length === 0) return { humanoid: given, missing: missingFrom(given), onAllFours: false };

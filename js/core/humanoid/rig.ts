@@ -19,7 +19,7 @@ import {
 import { type Label, readLabels } from "./names.js";
 import { Tree } from "./tree.js";
 
-export type RigSource = Pick<Scene, "nodes" | "meshes" | "space" | "file" | "bake">;
+export type RigSource = Pick<Scene, "nodes" | "meshes" | "space" | "file" | "humanoid" | "bake">;
 
 /** Where each node is in the world. */
 export type Posture = (node: number) => Placement;
@@ -33,7 +33,8 @@ export interface Rig {
   /** The world's vertical. */
   up: Vec3;
   rest: Posture;
-  /** The local rotations at rest, four numbers for each node. */
+  /** The local transforms at rest: three and four numbers for each node. */
+  restTranslations: Float32Array;
   restRotations: Float32Array;
   /** The pose in which the skin was modelled, at the size of the rest pose. It may lie anywhere, any way up. */
   bind: Posture | undefined;
@@ -122,24 +123,43 @@ function bindPosture(tree: Tree, skins: Rig["skins"], rest: Posture): Posture | 
 }
 
 function readRig(scene: RigSource): Rig {
-  const channels = ["worldMatrices", "rotations", "parents", "meshes"] as const;
-  const { worldMatrices, rotations, parents, meshes } = scene.bake(null, { times: [0], channels });
+  const channels = ["worldMatrices", "translations", "rotations", "parents", "meshes"] as const;
+  const { worldMatrices, translations, rotations, parents, meshes } = scene.bake(null, { times: [0], channels });
   const tree = new Tree(parents);
   const rest = postureOf(worldMatrices);
   const skins = skinsOf(scene, meshes);
   const [sign, axis] = scene.space === "gltf" ? "+y" : scene.file.axes.up;
+  // Binding a clip seldom needs these three.
+  const labels = once(() => readLabels(scene.nodes.names));
+  const bind = once(() => bindPosture(tree, skins, rest));
+  const flesh = once(() => fleshOf(skins, parents.length));
   return {
     scene,
     tree,
     names: scene.nodes.names,
     kinds: scene.nodes.kinds,
-    labels: readLabels(scene.nodes.names),
     up: scale([X, Y, Z]["xyz".indexOf(axis)], sign === "+" ? 1 : -1),
     rest,
+    restTranslations: translations,
     restRotations: rotations,
-    bind: bindPosture(tree, skins, rest),
     skins,
-    flesh: fleshOf(skins, parents.length),
+    get labels() {
+      return labels();
+    },
+    get bind() {
+      return bind();
+    },
+    get flesh() {
+      return flesh();
+    },
+  };
+}
+
+function once<T>(compute: () => T): () => T {
+  let known: [T] | undefined;
+  return () => {
+    known ??= [compute()];
+    return known[0];
   };
 }
 
