@@ -260,6 +260,44 @@ test("pointers animate materials and visibility, which hides all below", async (
   assert.match(scene.warnings.map(({ message }) => message).join(), /other scenes.*"Spare".*rest values.*alphaCutoff/);
 });
 
+test("a pointer slides a colour map, and no other map with it", async (t) => {
+  const pointer = "/materials/0/pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform/offset";
+  const file = triangle((accessor) => ({
+    extensionsUsed: ["KHR_texture_transform", "KHR_animation_pointer"],
+    images: [{ uri: "data:image/png;base64,AA==" }],
+    textures: [{ source: 0 }],
+    materials: [
+      {
+        normalTexture: { index: 0 },
+        pbrMetallicRoughness: {
+          baseColorTexture: { index: 0, extensions: { KHR_texture_transform: { scale: [4, 1] } } },
+        },
+      },
+    ],
+    animations: [
+      {
+        samplers: [{ input: accessor("SCALAR", [0, 2]), output: accessor("VEC2", [0, 0, 3, 0]) }],
+        channels: [{ sampler: 0, target: { path: "pointer", extensions: { KHR_animation_pointer: { pointer } } } }],
+      },
+    ],
+  }));
+  file.meshes[0].primitives[0].material = 0;
+  const scene = await open(t, file);
+  const { uvOffset, uvScale, texture, normalTexture } = scene.createPose().sample(0, 1).material(0, 0);
+  assert.deepEqual([uvOffset, uvScale, scene.warnings], [[1.5, 0], [4, 1], []]);
+  assert.deepEqual(
+    [texture, normalTexture].map((map) => scene.textures[map].uvTransform),
+    [undefined, [1, 0, 0, 1, 0, 0]],
+  );
+});
+
+test("the default limits are the core's", () => {
+  const core = String(readProjectFile("src/base/limits.h"));
+  const rows = [...String(readProjectFile("js/gltf/read/budget.ts")).matchAll(/(\w+): \{ most: (\d+)/g)];
+  assert.equal(rows.length, 5);
+  for (const [, name, most] of rows) assert.match(core, new RegExp(`"${name}", ".*", ${most}\\)`));
+});
+
 test("a matrix, even of no size, and a texture's transform are read", async (t) => {
   const placing = { KHR_texture_transform: { offset: [0.5, 0.25], rotation: Math.PI / 2, scale: [2, 3], texCoord: 1 } };
   const scene = await open(t, {

@@ -3,13 +3,18 @@ import type { Accessor, Animation, AnimationSampler, Material, Node } from "@glt
 import type { ClipDescription, TrackDescription, TrackTarget } from "rigreel";
 import type { Budget } from "./budget.js";
 import { invalid, type Omissions, quote } from "./errors.js";
-import { emissiveStrength } from "./materials.js";
+import { colorTransform, emissiveStrength } from "./materials.js";
 import { encodeSrgb, numbersOf } from "./numbers.js";
+
+/** For each channel of each animation, its KHR_animation_pointer, if it has one. */
+export type Pointers = (string | undefined)[][];
 
 /** What each of the file's items became, by its index in the file. */
 export interface Targets {
   nodes: Map<Node, number>;
   materials: Material[];
+  /** The materials whose colour map a pointer moves or scales. */
+  sliding: Set<number>;
   /** The meshes with morphs that a node draws. */
   morphed: Map<number, number[]>;
   lights: Map<number, number[]>;
@@ -29,6 +34,18 @@ const INTERPOLATIONS: Record<string, TrackDescription["interpolation"]> = {
   LINEAR: "linear",
   CUBICSPLINE: "cubic",
 };
+
+const COLOR_PLACING = "pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform";
+
+/** A material's own placing cannot turn a map, so those that are turned are left out. */
+export function slidingMaterials(materials: Material[], pointers: Pointers): Set<number> {
+  const all = new Set(pointers.flat());
+  const isPointedAt = (index: number) =>
+    ["offset", "scale"].some((part) => all.has(`/materials/${index}/${COLOR_PLACING}/${part}`));
+  return new Set(
+    [...materials.keys()].filter((index) => isPointedAt(index) && !colorTransform(materials[index])?.getRotation()),
+  );
+}
 
 /** Undefined for a property that a scene does not have. */
 function drivesOf(pointer: string, targets: Targets): Drive[] | undefined {
@@ -54,6 +71,10 @@ function drivesOf(pointer: string, targets: Targets): Drive[] | undefined {
       return [{ to: { material: index, property: "metalness" } }];
     case "materials/pbrMetallicRoughness/roughnessFactor":
       return [{ to: { material: index, property: "roughness" } }];
+    case `materials/${COLOR_PLACING}/offset`:
+      return targets.sliding.has(index) ? [{ to: { material: index, property: "uvOffset" } }] : undefined;
+    case `materials/${COLOR_PLACING}/scale`:
+      return targets.sliding.has(index) ? [{ to: { material: index, property: "uvScale" } }] : undefined;
     case "materials/normalTexture/scale":
       return [{ to: { material: index, property: "normalScale" } }];
     case "materials/emissiveFactor": {

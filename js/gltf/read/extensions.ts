@@ -12,6 +12,7 @@ import {
   KHRTextureTransform,
 } from "@gltf-transform/extensions";
 import { RigreelError, type Warning } from "rigreel";
+import type { Pointers } from "./animations.js";
 import { invalid, Omissions, quote } from "./errors.js";
 
 export const EXTENSIONS = [
@@ -77,8 +78,6 @@ export function chooseExtensions(json: GLTF.IGLTF): Warning[] {
     const source = texture.source ?? others.find((image) => image !== undefined);
     if (source !== undefined) texture.source = source;
   }
-  // glTF-Transform would give a camera with no far plane its own default.
-  for (const { perspective } of json.cameras ?? []) if (perspective) perspective.zfar ??= Infinity;
   json.extensionsUsed = [...used];
   json.extensionsRequired = [];
   return warnOfExtensions([...used]);
@@ -110,8 +109,7 @@ export function readHumanoid({ extensions = {}, nodes = [] }: GLTF.IGLTF): Recor
   return Object.fromEntries(present);
 }
 
-/** For each channel of each animation, its KHR_animation_pointer, if it has one. */
-export function readPointers({ animations = [] }: GLTF.IGLTF): (string | undefined)[][] {
+export function readPointers({ animations = [] }: GLTF.IGLTF): Pointers {
   return animations.map(({ channels = [] }) =>
     channels.map(
       ({ target }) => (target.extensions?.KHR_animation_pointer as { pointer?: string } | undefined)?.pointer,

@@ -67,6 +67,8 @@ export async function loadGltf(source: Source, options: LoadOptions = {}): Promi
   const io = new WebIO().setLogger(new Logger(Logger.Verbosity.SILENT)).registerExtensions(EXTENSIONS);
   io.registerDependencies({ "meshopt.decoder": MeshoptDecoder });
   const description = await blamingFile(async () => {
+    // glTF-Transform would give a camera with no far plane its own default.
+    for (const { perspective } of json.cameras ?? []) if (perspective) perspective.zfar ??= Infinity;
     const document = await io.readJSON({ json, resources });
     for (const [index, texture] of document.getRoot().listTextures().entries()) texture.setURI(imagePaths[index]);
     return describeDocument(document, budget, options, extras);

@@ -13,6 +13,10 @@ function uvMatrix(transform: Transform): SceneTexture["uvTransform"] {
   return [cosine * width, 0 - sine * width, sine * height, cosine * height, u, v];
 }
 
+export function colorTransform(material: Material): Transform | undefined {
+  return material.getBaseColorTextureInfo()?.getExtension<Transform>("KHR_texture_transform") ?? undefined;
+}
+
 export function emissiveStrength(material: Material): number {
   return material.getExtension<EmissiveStrength>("KHR_materials_emissive_strength")?.getEmissiveStrength() ?? 1;
 }
@@ -22,9 +26,17 @@ export class Materials {
   readonly textures: Partial<SceneTexture>[] = [];
   readonly #positions = new Map<Texture, Map<string, number>>();
   readonly #omissions: Omissions;
+  /** Of the material that is being described. */
+  #slidingMap: TextureInfo | undefined;
 
   constructor(omissions: Omissions) {
     this.#omissions = omissions;
+  }
+
+  #placing(info: TextureInfo, transform: Transform | null): SceneTexture["uvTransform"] {
+    if (info === this.#slidingMap) return undefined;
+    // A map with no matrix of its own would slide too.
+    return transform ? uvMatrix(transform) : this.#slidingMap && [1, 0, 0, 1, 0, 0];
   }
 
   #texture(image: Texture | null, info: TextureInfo | null): number {
@@ -37,7 +49,7 @@ export class Materials {
       wrapU,
       wrapV,
       uvSet: `TEXCOORD_${transform?.getTexCoord() ?? info.getTexCoord()}`,
-      uvTransform: transform ? uvMatrix(transform) : undefined,
+      uvTransform: this.#placing(info, transform),
     };
     const positions = this.#positions.get(image) ?? new Map<string, number>();
     this.#positions.set(image, positions);
@@ -83,7 +95,10 @@ export class Materials {
     };
   }
 
-  describe(material: Material): Partial<SceneMaterial> {
+  /** Clips cannot change a texture's matrix. So a colour map that `slides` is placed by its material's own fields. */
+  describe(material: Material, slides: boolean): Partial<SceneMaterial> {
+    const transform = slides ? colorTransform(material) : undefined;
+    this.#slidingMap = (slides && material.getBaseColorTextureInfo()) || undefined;
     if (material.getOcclusionTexture())
       this.#omissions.add("the occlusion maps of these materials are not applied", material.getName());
     return {
@@ -93,6 +108,7 @@ export class Materials {
       alphaMode: material.getAlphaMode().toLowerCase() as AlphaMode,
       alphaCutoff: material.getAlphaCutoff(),
       ...this.#finish(material),
+      ...(transform && { uvOffset: transform.getOffset(), uvScale: transform.getScale() }),
       emissive: encodeColor(material.getEmissiveFactor(), emissiveStrength(material)),
       emissiveTexture: this.#texture(material.getEmissiveTexture(), material.getEmissiveTextureInfo()),
       normalTexture: this.#texture(material.getNormalTexture(), material.getNormalTextureInfo()),
