@@ -5,6 +5,11 @@
 // Hosts keep a list by slot, so a stray number must not be one.
 enum { MOST_SLOTS = 1 << 20 };
 
+// Meshes can share one array, and each takes a copy. No other limit counts these.
+RR_NODISCARD static bool spend_copy(rr_builder *builder, uint64_t number_count) {
+  return rr_limits_spend(&builder->limits, RR_LIMIT_INFLATED_BYTES, number_count * sizeof(float));
+}
+
 // The host's numbers below `bound`, or else 0, 1, 2 and so on up to it.
 RR_NODISCARD static uint32_t *read_vertex_list(rr_builder *builder, const rr_js_value *value, uint32_t count,
                                                uint32_t bound) {
@@ -53,6 +58,7 @@ RR_NODISCARD static bool read_faces(rr_builder *builder, rr_js_value *item, rr_m
   rr_js_value *indices = rr_js_get(builder, item, "indices"), *given_parts = rr_js_get(builder, item, "parts");
   mesh->index_count = indices ? rr_js_length(builder, indices, corners)
                               : rr_js_length(builder, rr_js_get(builder, item, "positions"), corners * 3) / 3;
+  RR_TRY(spend_copy(builder, mesh->index_count));
   RR_TRY(mesh->indices = read_vertex_list(builder, indices, mesh->index_count, mesh->vertex_count));
 
   rr_js_items items = rr_js_items_of(builder, given_parts, RR_JS_LIST);
@@ -85,6 +91,7 @@ RR_NODISCARD static bool read_influences(rr_builder *builder, rr_js_value *item,
                                          uint32_t joint_count, influences *out) {
   rr_js_value *joints = rr_js_require(builder, item, "joints"), *offsets = rr_js_get(builder, item, "offsets");
   uint32_t count = rr_js_length(builder, joints, offsets ? 1 : RR_MAX(vertex_count, 1));
+  RR_TRY(spend_copy(builder, count));
   out->joints = (uint32_t *)rr_js_indices(builder, &builder->step, joints, count, 0, joint_count);
   out->weights = rr_js_floats(builder, &builder->step, rr_js_require(builder, item, "weights"), count);
   out->is_padded = !offsets;
@@ -154,8 +161,7 @@ RR_NODISCARD static bool read_skin(rr_description *reader, rr_js_value *item, ui
 RR_NODISCARD static bool read_shape(rr_builder *builder, rr_js_value *item, uint32_t vertex_count, rr_shape *shape) {
   rr_js_value *vertices = rr_js_get(builder, item, "vertices");
   uint32_t count = vertices ? rr_js_length(builder, vertices, 1) : vertex_count;
-  // The builder spends the vertices, but only once all of the mesh's shapes have taken their memory.
-  RR_TRY(rr_limits_spend(&builder->limits, RR_LIMIT_INFLATED_BYTES, (uint64_t)count * 3 * sizeof(float)));
+  RR_TRY(spend_copy(builder, (uint64_t)count * 3));
   *shape = (rr_shape){
       .full_weight = (float)rr_js_number(builder, rr_js_get(builder, item, "fullWeight"), 1),
       .point_count = count,

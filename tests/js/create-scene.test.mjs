@@ -213,6 +213,8 @@ test("limits, motionOnly and an abort apply as they do to a file", async (t) => 
       message: new RegExp(name),
     });
   }
+  const shared = { meshes: new Array(100).fill({ positions: TRIANGLE, indices: new Uint32Array(3000) }) };
+  await assert.rejects(createScene(shared, { limits: { inflatedBytes: 1e6 } }), { code: "LIMIT_EXCEEDED" });
   await assert.rejects(createScene(description, { signal: AbortSignal.abort() }), { name: "AbortError" });
   const bare = await create(t, description, { motionOnly: true });
   assert.deepEqual([bare.meshes, [...bare.nodes.meshes]], [[], [-1, -1]]);
