@@ -28,6 +28,8 @@ export class Model {
   readonly block: Block;
   readonly home: Lease;
   readonly nodes: Nodes;
+  /** For the frame loop, where a property of `nodes` is slow to read. */
+  readonly nodeCount: number;
   readonly readAttributes: AttributeReader;
   readonly meshes: readonly Mesh[];
   readonly meshFacts: readonly MeshFacts[];
@@ -48,6 +50,7 @@ export class Model {
     this.#restMeshes = data.nodes.meshes.slice();
     this.readAttributes = attributeReader(data);
     this.nodes = createNodes(data, this.readAttributes);
+    this.nodeCount = this.nodes.count;
     this.meshes = meshes.map((mesh) => createMesh(mesh, data));
     let firstMorph = 0;
     let scratchBytes = Math.max(64, this.nodes.count * 4);

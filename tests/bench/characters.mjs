@@ -2,10 +2,7 @@
 import { readFileSync } from "node:fs";
 import { load } from "rigreel";
 import { fbxRows } from "./fbx.mjs";
-import { bestOf, figure, scatteredTimes, shortName } from "./measure.mjs";
-
-// The files that the targets were set on.
-const WITH_TARGETS = ["kenney_character", "barbarian", "mocap-figure"];
+import { bestOf, figure, hasTargets, scatteredTimes, shortName } from "./measure.mjs";
 
 async function crowdRows(path) {
   const scene = await load(readFileSync(path));
@@ -21,7 +18,7 @@ export default async function measure({ files }) {
   const rows = [];
   for (const path of files) {
     const name = shortName(path);
-    rows.push(...(await fbxRows(name, new Uint8Array(readFileSync(path)), { targets: WITH_TARGETS.includes(name) })));
+    rows.push(...(await fbxRows(name, new Uint8Array(readFileSync(path)), { targets: hasTargets(path) })));
   }
   for (const path of files) rows.push(...(await crowdRows(path)));
   return rows;

@@ -20,6 +20,7 @@ const STANDARD_FILES = [
 ];
 const GROUPS = [
   "characters",
+  "mixing",
   "warehouse",
   "scaling",
   "footprint",
@@ -34,7 +35,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { only: { type: "string", multiple: true } },
 });
-const groups = values.only ?? (positionals.length > 0 ? ["characters"] : GROUPS);
+const groups = values.only ?? (positionals.length > 0 ? ["characters", "mixing"] : GROUPS);
 const unknown = groups.find((group) => !GROUPS.includes(group));
 if (unknown) throw new Error(`"${unknown}" is not a group. The groups are ${GROUPS.join(", ")}.`);
 

@@ -62,8 +62,8 @@ function findRoot(model: Model, clip: Clip, freeAxis: number): number {
 /** For a clip that turns on the spot: of the nodes whose rotation changes, the one with most below it; or -1. */
 function findTurningRoot(model: Model, clip: Clip): number {
   const { rotations, parents } = bake(model, clip, { times: probeTimes(clip), channels: ["rotations", "parents"] });
-  const turns = changes(rotations, model.nodes.count, 4);
-  return largest(subtreeSizes(parents, model.nodes.count), (node) => turns[node]);
+  const turns = changes(rotations, model.nodeCount, 4);
+  return largest(subtreeSizes(parents, model.nodeCount), (node) => turns[node]);
 }
 
 export function upOf({ data }: Model): Vec3 {

@@ -16,28 +16,39 @@ const ARRAYS = {
 } satisfies Record<(typeof rr_value_kind_names)[number], unknown>;
 
 function readTracks({ model, recipe }: ClipRecord, lease: Lease, start: number): Track[] {
-  const { wasm, buffer, integers } = lease.heap;
+  const { wasm, buffer, integers, doubles } = lease.heap;
   const { strings } = recipe.transfer ?? model.data;
   const base = addressOf(lease.blocks[0], lease);
-  const read = (field: keyof typeof rr_listed_track): number => integers[(lease.address + rr_listed_track[field]) / 4];
-  const timesByPlace = new Map<string, Float64Array>();
+  const read = (fieldOffset: number): number => integers[(lease.address + fieldOffset) / 4];
+  // Most tracks share their times and their few names with others.
+  const timesByOffset = new Map<number, Float64Array>();
+  const readTimes = (offset: number, count: number): Float64Array => {
+    const known = timesByOffset.get(offset);
+    if (known?.length === count) return known;
+    const times = new Float64Array(count);
+    for (let key = 0; key < count; key++) times[key] = doubles[(base + offset) / 8 + key] - start;
+    timesByOffset.set(offset, times);
+    return times;
+  };
+  const namesById = new Map<number, string>();
+  const readName = (id: number): string => {
+    const name = namesById.get(id) ?? stringAt(strings, id) ?? "";
+    namesById.set(id, name);
+    return name;
+  };
+  const field = rr_listed_track;
   const tracks: Track[] = [];
   while (wasm.clipTrack(base, recipe.clip, tracks.length, lease.address)) {
-    const place = `${read("times")} ${read("key_count")}`;
-    const times =
-      timesByPlace.get(place) ??
-      new Float64Array(buffer, base + read("times"), read("key_count")).map((time) => time - start);
-    timesByPlace.set(place, times);
-    const kind = rr_value_kind_names[read("value_kind")];
+    const kind = rr_value_kind_names[read(field.value_kind)];
     const Values = ARRAYS[kind];
-    const numbers = Values && new Values(buffer, base + read("values"), read("value_count")).slice();
+    const numbers = Values && new Values(buffer, base + read(field.values), read(field.value_count)).slice();
     tracks.push({
-      target: { kind: rr_target_kind_names[read("target_kind")], index: read("index"), slot: read("slot") },
-      channel: stringAt(strings, read("channel")) ?? "",
-      property: stringAt(strings, read("property")) ?? "",
-      times,
-      values: numbers && kind === "string" ? Array.from(numbers, (id) => stringAt(strings, id) ?? "") : numbers,
-      xml: stringAt(strings, read("xml")),
+      target: { kind: rr_target_kind_names[read(field.target_kind)], index: read(field.index), slot: read(field.slot) },
+      channel: readName(read(field.channel)),
+      property: readName(read(field.property)),
+      times: readTimes(read(field.times), read(field.key_count)),
+      values: numbers && kind === "string" ? Array.from(numbers, readName) : numbers,
+      xml: stringAt(strings, read(field.xml)),
     });
   }
   return tracks;

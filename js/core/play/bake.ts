@@ -82,7 +82,7 @@ function readRequest(model: Model, reference: ClipReference | null, options: Bak
     if (!Object.hasOwn(CHANNELS, name))
       throw new RangeError(`channel ${show(name)} is not one of ${Object.keys(CHANNELS).join(", ")}`);
   }
-  const nodes = chooseItems("nodes", options.nodes, model.nodes.count, (node) => findNode(model.nodes, node));
+  const nodes = chooseItems("nodes", options.nodes, model.nodeCount, (node) => findNode(model.nodes, node));
   const rowCount = model.data.animatedMaterials.length;
   const rows = chooseItems(
     "materialRows",
@@ -137,7 +137,7 @@ export function bake<Name extends BakeChannel>(
   const at = {
     job: layout.add(rr_bake_job.sizeof),
     pose: layout.add(isDerived ? model.data.pose.size : 0),
-    scratch: layout.add(Math.max(partSize, model.nodes.count)),
+    scratch: layout.add(Math.max(partSize, model.nodeCount)),
     times: layout.add(times.byteLength),
     nodes: layout.add(nodes.byteLength),
     rows: layout.add(rows.byteLength),

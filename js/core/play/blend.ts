@@ -17,7 +17,7 @@ export function blendPoses(
   mask: Float32Array | undefined,
 ): void {
   checkFloat("weight", weight);
-  if (mask !== undefined) checkMask("mask", mask, pose.model.nodes.count, Number.NEGATIVE_INFINITY);
+  if (mask !== undefined) checkMask("mask", mask, pose.model.nodeCount, Number.NEGATIVE_INFINITY);
   a.takeEdits();
   b.takeEdits();
   const first = bringIn(pose, a, b.heap === pose.heap ? pose.guest : pose.address);

@@ -65,7 +65,7 @@ export function createCrowd(model: Model, options: CrowdOptions): Crowd {
   const offsets = {
     crowd: layout.add(rr_crowd.sizeof),
     pose: layout.add(model.data.pose.size),
-    scratch: layout.add(model.nodes.count),
+    scratch: layout.add(model.nodeCount),
     motions: layout.add(recipes.length * 4),
     joint_nodes: layout.add(jointCount * 4),
     inverse_binds: layout.add(jointCount * 64),

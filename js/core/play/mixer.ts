@@ -108,7 +108,7 @@ export class Mixer {
     let last = 0;
     for (let i = 0; i < layers.length; i++) {
       const layer: MixLayer = layers[i];
-      if (!isLayer(layer, model.nodes.count)) explainLayer(layer, i, model.nodes.count);
+      if (!isLayer(layer, model.nodeCount)) explainLayer(layer, i, model.nodeCount);
       const record = this.#recordOf(i, layer.clip);
       if (layer.weight === 0) continue;
       scope = scope.union(record.scope);

@@ -51,7 +51,7 @@ export class PoseMemory {
 
   checkNode(method: string, node: number): void {
     this.checkAlive(method);
-    checkIndex("node", node, this.model.nodes.count);
+    checkIndex("node", node, this.model.nodeCount);
   }
 
   /** The position of a part among the heap's 32-bit words. */

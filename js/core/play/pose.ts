@@ -145,15 +145,15 @@ export class ScenePose implements Pose {
       memory.wasm.posePublish(memory.block, memory.address);
       memory.isExposed = true;
     }
-    return this.#floatView(part, memory.model.nodes.count * width);
+    return this.#floatView(part, memory.model.nodeCount * width);
   }
 
   #flags(part: FlagPart): Uint8Array {
-    return this.#view(part, Uint8Array, this.#memory.model.nodes.count);
+    return this.#view(part, Uint8Array, this.#memory.model.nodeCount);
   }
 
   #integers(part: IntegerPart): Int32Array {
-    return this.#view(part, Int32Array, this.#memory.model.nodes.count);
+    return this.#view(part, Int32Array, this.#memory.model.nodeCount);
   }
 
   get translations(): Float32Array {
@@ -166,7 +166,7 @@ export class ScenePose implements Pose {
     return this.#locals("scales", 3);
   }
   get worldMatrices(): Float32Array {
-    return this.#floatView("worldMatrices", this.#memory.model.nodes.count * 16);
+    return this.#floatView("worldMatrices", this.#memory.model.nodeCount * 16);
   }
   get visible(): Uint8Array {
     return this.#flags("visible");

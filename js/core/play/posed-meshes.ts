@@ -148,7 +148,7 @@ export class PosedMeshes {
     let box = found ? { min: vec3(floats, pose.scratch / 4), max: vec3(floats, pose.scratch / 4 + 3) } : undefined;
     const drawn = pose.address + pose.model.data.pose.drawn;
     const measured = new Set<number>();
-    for (let node = only ?? 0; node < (only === undefined ? pose.model.nodes.count : only + 1); node++) {
+    for (let node = only ?? 0; node < (only === undefined ? pose.model.nodeCount : only + 1); node++) {
       const mesh = integers[this.#meshesWord + node];
       if (mesh < 0 || (only === undefined && !bytes[drawn + node]) || measured.has(mesh)) continue;
       const facts = pose.model.meshFacts[mesh];
