@@ -8,5 +8,6 @@ export * from "./core/humanoid/index.js";
 export { lightAttenuation } from "./core/light.js";
 export * from "./core/load.js";
 export type { NodeReference, NodeSearch } from "./core/paths.js";
+export type * from "./core/retarget/types.js";
 export type * from "./core/types.js";
 export { setWasmSource, type WasmSource } from "./core/wasm-source.js";

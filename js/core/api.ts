@@ -3,6 +3,7 @@
 import type { Animator, AnimatorOptions } from "./animator/types.js";
 import type { EventOptions, SceneEvent } from "./events/index.js";
 import type { NodeReference } from "./paths.js";
+import type { BoundClip, RetargetedClip, RetargetOptions } from "./retarget/types.js";
 import type {
   AnimatedMaterial,
   AttributeValue,
@@ -75,6 +76,10 @@ export interface Scene extends SceneFacts {
   createCrowd(options: CrowdOptions): Crowd;
   /** Binds another scene's clip to these nodes by name. The result outlives that scene. */
   bindClip(clip: Clip, options?: BindOptions): BoundClip;
+  /** Another figure's motion, adapted to this one's body. The result outlives that scene. */
+  retarget(clip: Clip, options?: RetargetOptions): RetargetedClip;
+  /** Binds another scene's clip when the skeleton is the same, and retargets it otherwise. */
+  adapt(clip: Clip): BoundClip | RetargetedClip;
   /** A part of a clip, starting at its own time 0. Outside that part it holds its ends. */
   trim(clip: ClipReference, from: number, to: number): DerivedClip;
   /** The clip with its root's travel taken out. */
@@ -277,11 +282,6 @@ export interface DerivedClip extends Clip {
   /** Clips and crowds that were made from it go on. */
   dispose(): void;
   [Symbol.dispose](): void;
-}
-
-export interface BoundClip extends DerivedClip {
-  /** The names of the nodes that the clip moves and that have no counterpart here. */
-  readonly unmatched: readonly string[];
 }
 
 export interface InPlaceOptions {

@@ -14,6 +14,8 @@ import { bake } from "./play/bake.js";
 import { createCrowd } from "./play/crowd.js";
 import { createMask } from "./play/mask.js";
 import { ScenePose } from "./play/pose.js";
+import { adapt } from "./retarget/adapt.js";
+import { retarget } from "./retarget/retarget.js";
 
 export function createScene(
   module: WebAssembly.Module,
@@ -58,6 +60,8 @@ function sceneOf(model: Model): Scene {
     createMask: (weights) => createMask(alive("createMask"), weights),
     trim: (clip, from, to) => trim(alive("trim"), clip, from, to),
     bindClip: (clip, options = {}) => bindClip(alive("bindClip"), clip, options),
+    retarget: (clip, options = {}) => retarget(alive("retarget"), clip, options),
+    adapt: (clip) => adapt(alive("adapt"), clip),
     inPlace: (clip, options = {}) => inPlace(alive("inPlace"), clip, options),
     bake: (clip, options = {}) => bake(alive("bake"), clip, options),
     events: (clip, options = {}) => listEvents(scene, alive("events"), clip, options),

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { load } from "rigreel";
 import { fbxRows } from "./fbx.mjs";
+import { fbxLoaderRows } from "./fbx-loader.mjs";
 import { bestOf, figure, hasTargets, scatteredTimes, shortName } from "./measure.mjs";
 
 async function crowdRows(path) {
@@ -19,6 +20,10 @@ export default async function measure({ files }) {
   for (const path of files) {
     const name = shortName(path);
     rows.push(...(await fbxRows(name, new Uint8Array(readFileSync(path)), { targets: hasTargets(path) })));
+  }
+  for (const path of files) {
+    const bytes = new Uint8Array(readFileSync(path));
+    rows.push(...(await fbxLoaderRows(shortName(path), bytes, { targets: hasTargets(path) })));
   }
   for (const path of files) rows.push(...(await crowdRows(path)));
   return rows;

@@ -25,6 +25,8 @@ const GROUPS = [
   "scaling",
   "footprint",
   "playback",
+  "retarget",
+  "gltf",
   "batch",
   "chromium",
   "responsive",
@@ -56,7 +58,7 @@ function runGroup(group) {
         ? positionals.map((path) => resolve(process.env.INIT_CWD ?? ".", path))
         : STANDARD_FILES.filter(existsSync),
     mocap: existsSync(mocap) ? mocap : STANDARD_FILES[0],
-    warehouse: ["warehouse", "scaling", "playback", "responsive"].includes(group) ? warehouse(1) : undefined,
+    warehouse: ["warehouse", "scaling", "playback", "responsive", "gltf"].includes(group) ? warehouse(1) : undefined,
     largeWarehouse: group === "scaling" ? warehouse(10) : undefined,
   };
   const script = `import measure from ${JSON.stringify(new URL(`${group}.mjs`, import.meta.url))};

@@ -98,7 +98,7 @@ test("a special inherit mode begins to matter once a scale is uneven, and leaves
   const parent = fbx.joint("parent");
   fbx.joint("own axes", { parent, rotation: [0, 0, 90], properties: { InheritType: 0 } });
   fbx.joint("skips", { parent: fbx.joint("other"), translation: [1, 0, 0], properties: { InheritType: 2 } });
-  fbx.clip("c").animate(parent, "Lcl Scaling", { x: { times: [0, 1, 2], values: [1, 1, 3] } });
+  fbx.clip("c").animate(parent, "Lcl Scaling", { x: { times: [0, 1, 2], values: [1, 1, 3] }, y: 1, z: 1 });
   const scene = await open(t, fbx, { space: "source" });
   const pose = scene.createPose().sample(0, 0.5);
   const before = pose.worldMatrices.slice();
