@@ -1,7 +1,8 @@
 // Builds dist/viewer.html: the page, its code, the WebAssembly, the worker and the samples, in one file. Also
 // dist/element.js, which is the element with all that it needs.
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { addPackageLicences } from "./support/licences.mjs";
 import { BuildError, dist, root } from "./support/system.mjs";
@@ -16,11 +17,10 @@ async function bundle(entry, options) {
     bundle: true,
     minify: true,
     write: false,
-    target: ["es2022", "chrome114", "firefox125", "safari17"],
-    // Without tsconfig.json's paths, "rigreel" is the built package, as it is for any user.
+    target: ["es2022", "chrome123", "firefox125", "safari17.5"],
+    // Without tsconfig.json's paths, "rigreel" is the built package, as it is for any user: with esbuild, the
+    // entry points that carry the WebAssembly and the worker.
     tsconfigRaw: {},
-    // The page embeds the WebAssembly and the worker itself, so it takes the entry points that do not.
-    conditions: ["production"],
     // glTF-Transform imports these on demand, and only in Node.
     external: ["node:*"],
     legalComments: "none",
@@ -32,42 +32,42 @@ async function bundle(entry, options) {
   }).catch(() => {
     throw new BuildError(`esbuild failed on ${entry}`);
   });
-  return { text: outputFiles?.[0].text ?? "", inputs: Object.keys(metafile.inputs) };
+  // A package's "browser" field may switch a file off, and esbuild then lists it under a mark.
+  const inputs = Object.keys(metafile.inputs).filter((path) => !path.startsWith("(disabled):"));
+  return { text: outputFiles?.[0].text ?? "", inputs };
 }
 
-/** In the form that web/files/embedded.ts reads. @param {string} key @param {Buffer} bytes */
+/** In the form that web/files/pieces.ts reads. @param {string} key @param {Buffer} bytes */
 function embed(key, bytes) {
   return `<script type="text/plain" data-embedded="${key}">${bytes.toString("base64")}</script>`;
 }
 
+/** A running server must never read half a file. @param {string} name @param {string} text */
+function writeWhole(name, text) {
+  const file = join(dist, name);
+  writeFileSync(`${file}.part`, text);
+  renameSync(`${file}.part`, file);
+}
+
 export async function buildViewer() {
-  const [style, code, worker, element] = await Promise.all([
+  const [style, boot, program, element] = await Promise.all([
     bundle("web/style/index.css"),
-    bundle("web/main.ts", { format: "esm", loader: { ".css": "text", ".html": "text", ".svg": "text" } }),
-    // A page opened from disk can start only a classic worker.
-    bundle("dist/worker/thread.js", { format: "iife", define: { "import.meta.url": "location.href" } }),
-    // With no conditions it takes the entry points that carry the WebAssembly and the worker.
-    existsSync(join(dist, "element/index.js"))
-      ? bundle("dist/element/index.js", { format: "esm", conditions: undefined })
-      : undefined,
+    bundle("web/boot.ts", { format: "iife" }),
+    bundle("web/main.ts", { format: "esm" }),
+    // The element draws with WebGL alone, so it never imports the larger half of Three.js.
+    bundle("dist/element/index.js", { format: "esm", external: ["node:*", "three/webgpu"] }),
   ]);
-  if (/<!--|<\/script/i.test(code.text))
-    throw new BuildError("the viewer's code holds text that would end its element");
   // A saved page and the element's script travel without the package, so they carry the licences themselves.
-  const licences = addPackageLicences([...code.inputs, ...(element?.inputs ?? [])]);
-  if (element) writeFileSync(join(dist, "element.js"), `${element.text}/*!\n${licences.replaceAll("*/", "* /")}*/\n`);
-  const scripts = [
+  const licences = addPackageLicences([...program.inputs, ...element.inputs]);
+  writeWhole("element.js", `${element.text}/*!\n${licences.replaceAll("*/", "* /")}*/\n`);
+  const embedded = [
     `<script type="text/plain" id="licences">\n${licences}</script>`,
-    embed("wasm", readFileSync(join(dist, "rigreel.wasm"))),
-    embed("worker", Buffer.from(worker.text)),
+    // Every saved page carries the program, and packed it takes less than half the room.
+    embed("program", gzipSync(program.text, { level: 9 })),
     ...SAMPLES.map((name) => embed(name, readFileSync(join(root, "examples", "assets", name)))),
-    `<script type="module">${code.text}</script>`,
   ];
   const page = readFileSync(join(root, "web", "index.html"), "utf8")
-    .replace("<!-- style -->", () => `<style>${style.text}</style>`)
-    .replace("<!-- scripts -->", () => scripts.join("\n"));
-  // A running server must never read half a page.
-  const file = join(dist, "viewer.html");
-  writeFileSync(`${file}.part`, page);
-  renameSync(`${file}.part`, file);
+    .replace("<!-- head -->", () => `<script>${boot.text}</script>\n<style>${style.text}</style>`)
+    .replace("<!-- embedded -->", () => embedded.join("\n"));
+  writeWhole("viewer.html", page);
 }
