@@ -17,7 +17,7 @@ mkdirSync(packed);
 install(packed, tarball, "--prefer-offline");
 const inPackage = (path) => join(packed, "node_modules/rigreel", path);
 
-const CLIPS = "Idle Walk WalkForward Wave";
+const CLIPS = "Idle Run Walk WalkForward Wave";
 const PROGRAM = `
 import { readFileSync } from "node:fs";
 import { load } from "rigreel";
