@@ -2,16 +2,28 @@
 // one upload and one draw. Add ?count=100 to the address for another size.
 import { load } from "rigreel";
 
-const count = Number(new URLSearchParams(location.search).get("count") ?? 1000);
 const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
 const readout = /** @type {HTMLOutputElement} */ (document.querySelector("output"));
 
-const adapter = await navigator.gpu?.requestAdapter();
-if (!adapter) {
-  readout.value = "This browser has no WebGPU.";
-  throw new Error(readout.value);
+// Whatever stops the example says so on the page, and no later frame is drawn or claimed.
+let stopped = false;
+/** @param {string} message */
+function stop(message) {
+  if (!stopped) readout.value = message;
+  stopped = true;
 }
+addEventListener("error", ({ error }) => stop(error?.message));
+addEventListener("unhandledrejection", ({ reason }) => stop(reason?.message));
+
+const wanted = new URLSearchParams(location.search).get("count") ?? "1000";
+const count = Number(wanted);
+if (!Number.isInteger(count) || count < 1) throw new Error(`count must be a whole number from 1 up, not "${wanted}".`);
+
+const adapter = await navigator.gpu?.requestAdapter();
+if (!adapter) throw new Error("This browser has no WebGPU.");
 const device = await adapter.requestDevice();
+device.addEventListener("uncapturederror", ({ error }) => stop(`The GPU refused the crowd: ${error.message}`));
+device.lost.then(({ message }) => stop(`The GPU was lost: ${message}`));
 const context = /** @type {GPUCanvasContext} */ (canvas.getContext("webgpu"));
 const format = navigator.gpu.getPreferredCanvasFormat();
 context.configure({ device, format });
@@ -29,6 +41,10 @@ for (const { start, count, slot } of mesh.parts) {
   const { color } = scene.materials[materials[slot]];
   for (const vertex of mesh.indices.subarray(start, start + count)) colors.set(color, vertex * 3);
 }
+
+// All the matrices go in one storage buffer, at 64 bytes for each joint.
+const most = Math.floor(device.limits.maxStorageBufferBindingSize / (mesh.skin.joints.length * 64));
+if (count > most) throw new Error(`One storage buffer holds the matrices of at most ${most} characters, not ${count}.`);
 
 const clips = scene.clips.filter(({ name }) => ["Walk", "Wave", "Idle"].includes(name));
 const crowd = scene.createCrowd({ node, count, clips });
@@ -131,6 +147,7 @@ async function frame(milliseconds) {
 
   // On a slow GPU, frames would otherwise pile up.
   await device.queue.onSubmittedWorkDone();
+  if (stopped) return;
   readout.value = `${count} characters of ${crowd.jointCount} joints, sampled in ${sampled.toFixed(1)} ms`;
   requestAnimationFrame(frame);
 }

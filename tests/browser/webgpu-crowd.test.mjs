@@ -47,3 +47,15 @@ test("the WebGPU example draws 1,000 characters, each in its own pose, without T
   );
   assert.deepEqual(errors, []);
 });
+
+test("the WebGPU example says what is wrong with a count, and claims no characters", async (t) => {
+  const [server, browser] = await Promise.all([serve(), launchChromium()]);
+  t.after(() => Promise.all([browser.close(), server.close()]));
+  const { page } = await openPage(browser, server.url, { viewport: { width: 160, height: 120 } });
+  const answers = { abc: /whole number .* "abc"/, 0: /whole number/, 2.5: /whole number/, 200000: /at most \d+ char/ };
+  for (const [count, answer] of Object.entries(answers)) {
+    await page.goto(`${server.url}/examples/webgpu/?count=${count}`);
+    await page.locator("output", { hasNotText: "Loading" }).waitFor();
+    assert.match(await page.locator("output").innerText(), answer);
+  }
+});
