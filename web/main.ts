@@ -1,48 +1,60 @@
-// Puts the viewer together and opens its first scene.
-import { createRenderer } from "rigreel/three";
+// Puts the page together around the viewer, and opens its first scene.
+import { createRenderer, type RendererSetup } from "rigreel/three";
+import { hasShapes, skeletonNodes } from "../js/viewer/view/extent.js";
+import { directSurface } from "../js/viewer/view/surface.js";
+import { Viewer } from "../js/viewer/viewer.js";
+import { SAMPLES } from "./files/samples.js";
 import { isSavedPage } from "./files/saved.js";
 import { servedInput } from "./files/served.js";
 import { Opener } from "./opener.js";
-import { Player } from "./player.js";
 import { byId } from "./ui/dom.js";
 import { connectFilePage } from "./ui/file-page.js";
-import { connectBar, connectDropping, connectOpening, connectSaving, SAMPLES } from "./ui/header.js";
-import { drawIcons } from "./ui/icons.js";
+import { connectBar, connectDropping, connectOpening, drawIcons } from "./ui/header.js";
 import { connectInspector } from "./ui/inspector.js";
-import { connectKeys } from "./ui/keys.js";
+import { connectPageKeys } from "./ui/keys.js";
 import { Notices } from "./ui/notices.js";
 import { Panel } from "./ui/panel.js";
+import { connectSaving } from "./ui/save-menu.js";
 import { connectScenePage } from "./ui/scene-page.js";
-import { connectTools } from "./ui/tools.js";
-import { connectTransport } from "./ui/transport.js";
 import { Tree } from "./ui/tree.js";
-import { hasShapes, skeletonNodes } from "./view/extent.js";
-import { Viewport } from "./view/viewport.js";
+import { connectVideo } from "./ui/video-dialog.js";
 
 drawIcons();
 const query = new URLSearchParams(location.search);
 const notices = new Notices();
-const player = new Player();
-const panel = new Panel(player);
 
-async function start(): Promise<void> {
-  const canvas = byId<HTMLCanvasElement>("picture");
-  const setup = await createRenderer({ canvas, backend: query.get("backend") === "webgl" ? "webgl" : "auto" });
-  byId("backend").textContent = setup.backend === "webgpu" ? "WebGPU" : "WebGL";
-  const viewport = new Viewport(player, setup, (error) => notices.fail("Could not draw the scene", error));
-  const { camera } = viewport;
-  const opener = new Opener(player, viewport, notices);
+function createViewer(setup: RendererSetup): Viewer {
+  const fail = (error: unknown) => notices.fail("Could not draw the scene", error);
+  const { renderer, backend } = setup;
+  if ("onDeviceLost" in renderer) {
+    const { onDeviceLost } = renderer;
+    renderer.onDeviceLost = (info) => {
+      onDeviceLost.call(renderer, info);
+      fail('The graphics device was lost. Reload the page, or add "?backend=webgl" to its address');
+    };
+  }
+  const viewer = new Viewer(directSurface(setup), fail);
+  const placeholder = byId("placeholder");
+  viewer.stage.append(...placeholder.children);
+  placeholder.replaceWith(viewer.root);
+  byId("backend").textContent = backend === "webgpu" ? "WebGPU" : "WebGL";
+  return viewer;
+}
 
+async function start(setup: RendererSetup): Promise<void> {
+  const viewer = createViewer(setup);
+  const { player, camera } = viewer;
+  const panel = new Panel(player);
+  const opener = new Opener(viewer, notices);
   connectBar(player);
-  connectOpening(player, opener);
+  connectOpening(player, opener, notices);
   connectDropping(opener, notices);
-  connectSaving(player, camera, notices);
-  connectTransport(player);
-  connectTools(player, camera, opener);
+  connectSaving(viewer, notices);
+  connectVideo(viewer, notices);
   connectInspector(player, camera, panel);
-  connectScenePage(player, panel);
+  connectScenePage(player, panel, opener);
   connectFilePage(player);
-  connectKeys(player, camera, notices, panel);
+  connectPageKeys(viewer, notices, panel);
   new Tree(player, camera);
 
   const empty = byId("empty");
@@ -59,4 +71,6 @@ async function start(): Promise<void> {
   empty.hidden = false;
 }
 
-start().catch((error) => notices.fail("The viewer needs WebGPU or WebGL 2, and could not start", error));
+createRenderer({ backend: query.get("backend") === "webgl" ? "webgl" : "auto" })
+  .then(start, () => notices.fail("The viewer could not start", "It needs WebGPU or WebGL 2, and both are off here."))
+  .catch((error) => notices.fail("The viewer could not start", error));

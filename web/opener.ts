@@ -1,178 +1,219 @@
-// Opens files. One load runs at a time, and the scene that is shown stays until the next one is ready to draw.
-import type { Scene } from "rigreel";
-import { createPlayback, type Playback } from "rigreel/three";
+// Decides what dropped files are for, and opens them. What is shown stays until its successor is ready to draw.
+import type { Input } from "../js/viewer/files/input.js";
+import { type Loaded, type Progress, readInput, type Span } from "../js/viewer/files/read.js";
+import type { Model } from "../js/viewer/state/model.js";
+import { hasJoints, hasMotion } from "../js/viewer/state/motion.js";
+import { count, some } from "../js/viewer/ui/format.js";
+import { hasShapes } from "../js/viewer/view/extent.js";
+import { prefersStillness, recipeOf, type Viewer } from "../js/viewer/viewer.js";
+import { ClipAdder } from "./clip-adder.js";
 import type { LocalFile } from "./files/dropped.js";
-import type { Input } from "./files/input.js";
-import { isImage, type LocalModel, modelsAmong, withFiles } from "./files/local.js";
-import { type Loaded, type Progress, readInput } from "./files/read.js";
-import { readSavedPage, type Settings } from "./files/saved.js";
-import { addMotion, isMotionFor } from "./motion.js";
-import { firstMovingClip, type Model, type Player } from "./player.js";
+import { isImage, isRecordingName, type LocalModel, matchResources, modelsAmong, nameOf } from "./files/local.js";
+import { isSample } from "./files/samples.js";
+import { showSavedPage } from "./files/saved.js";
 import { Chooser } from "./ui/chooser.js";
-import { breathe } from "./ui/dom.js";
-import { count } from "./ui/format.js";
-import type { Notices } from "./ui/notices.js";
-import { hasShapes } from "./view/extent.js";
-import type { Viewport } from "./view/viewport.js";
+import { tellOfMissing } from "./ui/missing.js";
+import type { Notices, Task } from "./ui/notices.js";
 
-const lacksImages = ({ textures }: Scene) => textures.some(({ bytes }) => !bytes);
+/** More models than this are a library to choose from, and not one character with its motions. */
+const MOST_SORTED = 50;
+
+/** A load, with its place among those that are under way. */
+interface Job extends Progress {
+  /** For what goes with the model that the earlier loads will leave. */
+  afterEarlier(): Promise<void>;
+  /** For a new model, which makes them pointless. */
+  cancelEarlier(): void;
+}
 
 export class Opener {
-  readonly #player: Player;
-  readonly #viewport: Viewport;
+  readonly #viewer: Viewer;
   readonly #notices: Notices;
-  readonly #chooser = new Chooser((model, all) => this.#openChoice(model, all));
+  readonly #chooser: Chooser;
+  readonly #running = new Set<Task>();
 
-  constructor(player: Player, viewport: Viewport, notices: Notices) {
-    this.#player = player;
-    this.#viewport = viewport;
+  constructor(viewer: Viewer, notices: Notices) {
+    this.#viewer = viewer;
     this.#notices = notices;
+    this.#chooser = new Chooser(viewer.player, {
+      open: (model, all) => this.#openChoice(model, all),
+      addClips: (all) => this.addClips(all),
+    });
   }
 
-  async openFiles(files: readonly LocalFile[]): Promise<void> {
-    const current = this.#player.model;
-    if (files.length > 0 && files.every(isImage) && current?.origin && lacksImages(current.scene)) {
-      const inputs = [withFiles(current.origin.input, files), ...current.motions.map(({ input }) => input)];
-      await this.#run(current.name, (progress) => this.#openWithMotions(inputs, progress));
-      return;
-    }
+  openFiles(files: readonly LocalFile[]): void {
     const models = modelsAmong(files);
-    if (models.length === 0) {
-      const found = files.length === 0 ? "The folder is empty" : `None of the ${count(files.length)} files is a model`;
-      this.#notices.fail("Nothing to open", `${found}. Drop an FBX, RAW3D or Demo3D file, with any images it uses.`);
-      return;
-    }
-    this.#chooser.offer(models);
-    if (models.length === 1) await this.open(models[0]);
+    const origin = this.#viewer.player.model?.origin;
+    if (models.length > 1) this.#chooser.keep(models);
+    if (models.length > MOST_SORTED || (models.length > 1 && models.some(isRecordingName))) this.#chooser.ask();
+    else if (models.length > 0 && !(origin && models.length === 1 && matchResources(origin, models).size > 0)) {
+      this.#run(models, (job) => this.#openTogether(models, job));
+    } else this.#run(files.map(nameOf), (job) => this.#supply(files, job));
   }
 
-  /** A file with motion and no shapes joins the character that is shown, unless it is to open `alone`. */
-  open(input: Input, alone = false): Promise<boolean> {
-    return this.#run(input.name, async (progress) => {
-      const loaded = await readInput(input, progress);
-      const current = this.#player.model;
-      const joins = !alone && current && !hasShapes(loaded.scene) && hasShapes(current.scene);
-      if (!joins || !isMotionFor(current.scene, loaded.scene)) return this.#show(loaded, progress);
-      const first = current.clips.length + firstMovingClip(loaded.scene);
-      this.#announce(current, first, addMotion(current, loaded), {
-        label: `Open ${input.name} on its own`,
-        run: () => this.open(input, true),
-      });
+  /** Opens a file as a new model, whatever it holds. */
+  open(input: Input): Promise<boolean> {
+    return this.#run([input], async (job) => {
+      job.cancelEarlier();
+      await this.#show(await readInput(input, job), job);
     });
   }
 
   openSavedPage(): Promise<boolean> {
-    return this.#run("the saved scene", async (progress) => {
-      const page = await readSavedPage();
-      if ("snapshot" in page) await this.#show(page.snapshot, progress, page.settings);
-      else await this.#openWithMotions(page.inputs, progress, page.settings);
+    return this.#run([{ name: "the saved scene" }], (job) => showSavedPage(this.#viewer, job));
+  }
+
+  /** Adds the files' motions to the model, even those that come with a character of their own. */
+  addClips(inputs: readonly Input[]): Promise<boolean> {
+    return this.#run(inputs, async (job) => {
+      await job.afterEarlier();
+      await this.#readClips(inputs, job);
     });
   }
 
-  /** Draws the scene again by the file's own lights, or by the viewer's. */
-  async relight(fileLights: boolean): Promise<void> {
-    const { model } = this.#player;
-    if (!model) return;
-    const playback = await this.#createPlayback(model, fileLights).catch((error) => {
-      if (this.#player.model === model) this.#notices.fail("Could not change the lights", error);
+  /** Reads the model again, with each clip as long as it is declared, or as long as its keys. */
+  setSpan(span: Span): Promise<boolean> {
+    return this.#run([{ name: "the clips" }], async (job) => {
+      await job.afterEarlier();
+      const { player } = this.#viewer;
+      if (!player.model) return;
+      player.replace(await this.#viewer.read({ ...recipeOf(player.model), span }, job));
+      player.setClip(player.clip);
     });
-    if (!playback || this.#player.model !== model) return playback?.dispose();
-    const old = model.playback;
-    model.playback = playback.setClip(old.clip ?? null, old.time);
-    old.dispose();
-    this.#player.setDisplay({ fileLights });
-    this.#player.emit("warnings");
   }
 
-  #run(name: string, work: (progress: Progress) => Promise<void>): Promise<boolean> {
-    return this.#notices.track(`Reading ${name}`, `Could not open ${name}`, work);
+  #run(files: readonly { name: string }[], work: (job: Job) => Promise<void>): Promise<boolean> {
+    const name = files.length === 1 ? files[0].name : count(files.length, "file");
+    const earlier = [...this.#running];
+    this.#notices.clear();
+    const task = this.#notices.track("Reading", name, `Could not open ${name}`, (progress) =>
+      work({
+        ...progress,
+        async afterEarlier() {
+          await Promise.all(earlier.map(({ done }) => done));
+          progress.signal.throwIfAborted();
+        },
+        cancelEarlier() {
+          for (const each of earlier) each.cancel();
+        },
+      }),
+    );
+    this.#running.add(task);
+    return task.done.finally(() => this.#running.delete(task));
+  }
+
+  /** One file with shapes is the character, and the rest are its motions. With none, they are the shown one's. */
+  async #openTogether(models: readonly LocalModel[], job: Job): Promise<void> {
+    const adder = new ClipAdder(this.#viewer.player);
+    const read = new Map<Input, Loaded>();
+    try {
+      let body: Loaded | undefined;
+      // The largest come first, so that a second character is found soon.
+      for (const model of models.toSorted((a, b) => b.file.size - a.file.size)) {
+        const loaded = await (models.length === 1 ? readInput(model, job) : adder.read(model, job));
+        if (loaded) read.set(model, loaded);
+        if (!loaded || !hasShapes(loaded.scene)) continue;
+        if (body) return this.#chooser.ask();
+        body = loaded;
+      }
+      if (body) job.cancelEarlier();
+      else await job.afterEarlier();
+      const motions = models.flatMap((model) => read.get(model) ?? []).filter((loaded) => loaded !== body);
+      const shown = this.#viewer.player.model;
+      if (!body && !(shown?.origin && hasShapes(shown.scene))) {
+        if (models.length > 1) return this.#chooser.ask();
+        body = motions.pop();
+      }
+      if (body?.origin) {
+        read.delete(body.origin.input);
+        await this.#show(body, job, models.length === 1);
+      }
+      for (const motion of motions) adder.add(motion);
+      if (!body && models.length === 1) return this.#reportLoneMotion(adder, models[0]);
+      adder.report(this.#notices);
+    } finally {
+      for (const { scene } of read.values()) scene.dispose();
+    }
+  }
+
+  #reportLoneMotion(adder: ClipAdder, input: Input): void {
+    const shown = this.#viewer.player.model;
+    // A sample as it came, or a scene without a skeleton, is nothing that the file was meant for.
+    const worthKeeping = shown && (shown.files.length > 1 || (hasJoints(shown.scene) && !isSample(shown)));
+    if (adder.addedNothing && !worthKeeping) this.open(input);
+    else adder.report(this.#notices, { label: `Open ${input.name} on its own`, run: () => this.open(input) });
+  }
+
+  async #readClips(inputs: readonly Input[], job: Job): Promise<void> {
+    const adder = new ClipAdder(this.#viewer.player);
+    try {
+      for (const input of inputs) {
+        const motion = await adder.read(input, job);
+        if (motion) adder.add(motion);
+        motion?.scene.dispose();
+      }
+    } finally {
+      // Those that came before a cancel stay.
+      adder.report(this.#notices);
+    }
   }
 
   async #openChoice(choice: LocalModel, all: readonly LocalModel[]): Promise<void> {
-    const others = all.filter((other) => other !== choice && /\.fbx$/i.test(other.path));
-    const model = (await this.open(choice)) ? this.#player.model : undefined;
-    if (model?.origin?.input !== choice || others.length === 0) return;
-    if (model.scene.format !== "fbx" || !model.scene.meshes.some(({ skin }) => skin)) return;
-    const files = others.length === 1 ? others[0].name : `the ${count(others.length)} other FBX files`;
-    this.#notices.tell(`Play the motion in ${files} on this character?`, {
-      label: "Add as clips",
-      run: () => this.#addClips(model, others),
+    const others = all.filter((other) => other !== choice && !isRecordingName(other));
+    const model = (await this.open(choice)) ? this.#viewer.player.model : undefined;
+    if (!model || others.length === 0 || !hasJoints(model.scene) || !hasShapes(model.scene)) return;
+    const files = others.length === 1 ? others[0].name : `the ${count(others.length)} other files`;
+    this.#notices.tell([`Play the motion in ${files} on this character?`], {
+      actions: [{ label: "Add as clips", run: () => this.addClips(others) }],
     });
   }
 
-  #addClips(model: Model, inputs: readonly Input[]): Promise<boolean> {
-    return this.#notices.track("Reading clips", "Could not add the clips", async (progress) => {
-      const first = model.clips.length;
-      const remarks: string[] = [];
-      for (const input of inputs) {
-        try {
-          remarks.push(...addMotion(model, await readInput(input, progress, true)));
-        } catch (error) {
-          if (progress.signal.aborted) break;
-          remarks.push(`${input.name} was left out: ${error instanceof Error ? error.message : error}.`);
-        }
-      }
-      if (this.#player.model === model) this.#announce(model, first, remarks);
+  async #show(loaded: Loaded, job: Job, mayBeMotion = false): Promise<void> {
+    const model = await this.#viewer.prepare(loaded, job);
+    const { player } = this.#viewer;
+    if (mayBeMotion && player.model) this.#offerReturn(player.model, model);
+    player.show(model, { playing: !prefersStillness() });
+    tellOfMissing(model, this.#notices);
+  }
+
+  /** A motion is often downloaded with a character, and then takes the place of the one that it was meant for. */
+  #offerReturn(old: Model, { origin, scene, name }: Model): void {
+    const isCharacter = old.origin && hasJoints(old.scene) && hasShapes(old.scene);
+    if (!origin || !isCharacter || (isSample(old) && old.files.length === 1)) return;
+    if (!hasJoints(scene) || !hasMotion(scene)) return;
+    const [recipe, settings] = [recipeOf(old), this.#viewer.settings];
+    const run = () =>
+      this.#run([old], async (job) => {
+        job.cancelEarlier();
+        this.#viewer.restore(await this.#viewer.read(recipe, job), settings);
+        await this.#readClips([origin.input], job);
+      });
+    this.#notices.tell([`${name} has a character of its own, and took the place of ${old.name}.`], {
+      actions: [{ label: `Play its motion on ${old.name} instead`, run }],
+      fades: old.files.length === 1,
     });
   }
 
-  #announce(model: Model, clip: number, remarks: string[], action?: Parameters<Notices["tell"]>[1]): void {
-    if (clip < model.clips.length) {
-      this.#player.setClip(clip);
-      this.#autoplay();
-      remarks.unshift(`Playing ${model.clips[clip].label} on ${model.name}.`);
+  /** Gives the model the images and other files that it asks for, in place of any that it had under those names. */
+  async #supply(files: readonly LocalFile[], job: Job): Promise<void> {
+    await job.afterEarlier();
+    const { player } = this.#viewer;
+    const { model } = player;
+    const matches = model?.origin ? matchResources(model.origin, files) : new Map<string, LocalFile>();
+    const used = new Set(matches.values());
+    const unused = files.filter((file) => isImage(file) && !used.has(file)).map((file) => nameOf(file).name);
+    if (!model?.origin || matches.size + unused.length === 0) {
+      const found = files.length === 0 ? "The folder is empty" : "There is no model among the files";
+      return this.#notices.fail("Nothing to open", `${found}. Drop a 3D file, with any images that it uses.`);
     }
-    this.#notices.tell(remarks.join(" "), action);
-  }
-
-  async #openWithMotions([input, ...motions]: Input[], progress: Progress, settings?: Settings): Promise<void> {
-    await this.#show(await readInput(input, progress), progress, settings, motions);
-  }
-
-  async #createPlayback(model: Omit<Model, "playback">, fileLights: boolean): Promise<Playback> {
-    const playback = await createPlayback(model.scene, {
-      three: this.#viewport.three,
-      lights: fileLights,
-      defaultLight: fileLights,
-      floor: false,
-      onWarning: () => queueMicrotask(() => this.#player.emit("warnings")),
-    });
-    for (const layer of model.hiddenLayers) playback.setLayerVisible(layer, false);
-    for (const node of model.hiddenNodes) playback.setNodeVisible(node, false);
-    return playback;
-  }
-
-  async #show(loaded: Loaded, progress: Progress, settings?: Settings, motions: Input[] = []): Promise<void> {
-    const { scene } = loaded;
-    const parts = {
-      ...loaded,
-      clips: scene.clips.map((clip, index) => ({ clip, label: clip.name || `Clip ${index + 1}` })),
-      motions: [],
-      hiddenLayers: new Set(settings?.hiddenLayers ?? scene.layers.flatMap(({ visible }, at) => (visible ? [] : at))),
-      hiddenNodes: new Set(settings?.hiddenNodes),
-    };
-    const display = settings?.display ?? { ...this.#player.display, skeleton: !hasShapes(scene), fileLights: false };
-    let playback: Playback | undefined;
-    try {
-      for (const motion of motions) addMotion(parts, await readInput(motion, progress, true));
-      progress.report(`Preparing ${loaded.name}`);
-      await breathe();
-      progress.signal.throwIfAborted();
-      playback = await this.#createPlayback(parts, display.fileLights);
-      await breathe();
-      progress.signal.throwIfAborted();
-    } catch (error) {
-      playback?.dispose();
-      scene.dispose();
-      throw error;
+    if (matches.size > 0) {
+      const recipe = recipeOf(model);
+      const [own, ...motions] = recipe.inputs;
+      const find: Input["find"] = async (path, signal) => matches.get(path)?.file ?? own.find(path, signal);
+      player.replace(await this.#viewer.read({ ...recipe, inputs: [{ ...own, find }, ...motions] }, job));
     }
-    this.#player.show({ ...parts, playback }, settings?.clip ?? firstMovingClip(scene), display);
-    if (settings) this.#player.seek(settings.time);
-    if (settings?.viewpoint) this.#viewport.camera.restore(settings.viewpoint);
-    this.#autoplay();
-  }
-
-  #autoplay(): void {
-    this.#player.setPlaying(!matchMedia("(prefers-reduced-motion: reduce)").matches);
+    this.#notices.clear();
+    if (unused.length > 0) this.#notices.tell([`${model.name} does not use ${some(unused)}.`]);
+    if (player.model) tellOfMissing(player.model, this.#notices);
   }
 }

@@ -1,18 +1,83 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { Fbx } from "../js/support/fbx-writer.mjs";
+import { zip } from "../js/support/zip-writer.mjs";
 import { root } from "./support.mjs";
-import { CHARACTER, difference, openViewer, openWith, solidImage, square, writeFiles } from "./viewer-support.mjs";
+import {
+  BACKEND,
+  CHARACTER,
+  difference,
+  MOTION,
+  openEmpty,
+  openViewer,
+  openWith,
+  slider,
+  solidImage,
+  square,
+  writeFiles,
+} from "./viewer-support.mjs";
 
 const RED = solidImage([255, 0, 0]);
 const GREEN = solidImage([0, 255, 0]);
-const MOTION = join(root, "tests", "fixtures", "character-motion.fbx");
+
+const RISE = { times: [0, 1], values: [0, 1] };
 
 const textured = (image) => square({ image }).fbx.binary();
+
+/** A square on an arm of `joints` joints, with a clip of its own, at 24 frames a second. */
+function arm(joints = 4) {
+  const { fbx, node } = square({ color: [1, 0, 0] }, new Fbx({ unit: 100, settings: { TimeMode: 11 } }));
+  const bones = chain(fbx, "link", joints);
+  fbx.skin(node, [{ bone: bones[0], points: [0, 1, 2, 3] }]);
+  fbx.clip("own").animate(bones[0], "Lcl Translation", { y: RISE });
+  return fbx.binary();
+}
+
+/** One second at 30 frames a second, in which every joint turns, and so do `extras` other nodes. */
+function take(name, joints, extras = 0) {
+  const fbx = new Fbx({ unit: 100 });
+  const nodes = [...chain(fbx, name, joints), ...Array.from({ length: extras }, (_, at) => fbx.node(`marker ${at}`))];
+  const clip = fbx.clip("Take 001");
+  for (const node of nodes) clip.animate(node, "Lcl Rotation", { z: { times: [0, 1], values: [0, 30] } });
+  return fbx.binary();
+}
+
+function chain(fbx, name, joints) {
+  const bones = [];
+  for (let at = 0; at < joints; at++) {
+    bones.push(fbx.joint(`${name}${at}`, { parent: bones.at(-1), translation: [at ? 0.2 : 0, 0, 0] }));
+  }
+  return bones;
+}
+
+/** As on a slow network drive, files of that name do not arrive until the test calls the function that this gives. */
+async function delay({ page }, name) {
+  await page.evaluate((slow) => {
+    const { slice, arrayBuffer } = Blob.prototype;
+    const gate = new Promise((open) => Object.assign(window, { deliver: open }));
+    const late = (read) => {
+      window.waiting = true;
+      return gate.then(read);
+    };
+    File.prototype.arrayBuffer = function () {
+      return this.name === slow ? late(() => arrayBuffer.call(this)) : arrayBuffer.call(this);
+    };
+    File.prototype.slice = function (...range) {
+      const part = slice.apply(this, range);
+      return this.name === slow ? { text: () => late(() => part.text()) } : part;
+    };
+  }, name);
+  return {
+    reached: () => page.waitForFunction(() => window.waiting),
+    end: () => page.evaluate(() => window.deliver()),
+  };
+}
 
 /** Runs `rigreel view` until the test ends, and gives the address that it prints. */
 async function serveViewer(t, ...files) {
@@ -20,7 +85,7 @@ async function serveViewer(t, ...files) {
   t.after(() => server.kill());
   const [line] = await once(createInterface(server.stdout), "line");
   const address = new URL(/http:\S+/.exec(line)[0]);
-  address.searchParams.set("backend", "webgl");
+  address.searchParams.set("backend", BACKEND);
   return { at: address.origin, query: `/${address.search}` };
 }
 
@@ -49,25 +114,19 @@ test("a bad file and a cancelled load leave the scene playing", async (t) => {
   await page.getByRole("alert").getByText("UNKNOWN_FORMAT").waitFor();
   await stillPlays();
 
-  // As on a slow network drive, the image does not arrive until the test lets it.
-  await page.evaluate(() => {
-    const { arrayBuffer } = Blob.prototype;
-    File.prototype.arrayBuffer = function () {
-      return new Promise((done) => Object.assign(window, { deliver: () => done(arrayBuffer.call(this)) }));
-    };
-  });
+  const slow = await delay(viewer, "slow.bmp");
   await viewer.drop(place("slow.fbx"), place("slow.bmp"));
-  await page.waitForFunction(() => "deliver" in window);
+  await slow.reached();
   await page.getByRole("progressbar", { name: "Reading slow.fbx" }).waitFor();
   const [worker] = page.workers();
   await Promise.all([worker.waitForEvent("close"), viewer.button("Cancel").click()]);
-  await page.evaluate(() => window.deliver());
+  await slow.end();
   await stillPlays();
   assert.equal(await page.getByRole("alert").innerText(), "");
 });
 
 test("images are found by name in a dropped folder, in any case and whatever the path", async (t) => {
-  const viewer = await openViewer(t);
+  const viewer = await openEmpty(t);
   const place = writeFiles({
     "job/a/crate.fbx": textured("D:\\art\\final\\WOOD.BMP"),
     "job/a/maps/wood.bmp": GREEN,
@@ -78,16 +137,68 @@ test("images are found by name in a dropped folder, in any case and whatever the
   assert.ok((await viewer.share("green")) > 0.2);
 });
 
-test("a missing image is reported, and can be dropped afterwards", async (t) => {
-  const viewer = await openWith(t, { "crate.fbx": textured("wood.bmp") });
+test("missing images get a notice, and dropping them changes nothing but the textures", async (t) => {
+  const { fbx } = square({ name: "crate", image: "wood.tga" });
+  square({ name: "lid", color: [0, 0, 1], translation: [2, 0, 0] }, fbx);
+  const viewer = await openWith(t, { "crate.fbx": fbx.binary() }, { viewport: { width: 360, height: 640 } });
+  const { page } = viewer;
+  await viewer.says("1 image is missing: wood.tga.");
+  await viewer.button("Details").click();
+  await page.getByRole("treeitem", { name: "lid" }).click();
+  for (const key of ["h", "a", "a", "-", "-", "-"]) await page.keyboard.press(key);
+
+  await viewer.dropFiles({ "wood.tga": "not an image" });
+  await viewer.says("1 image could not be read.");
+  const clutter = { "maps/Thumbs.db": "x", "maps/read me.txt": "x", "maps/.DS_Store": "x" };
+  await viewer.drop(writeFiles({ "maps/Wood.bmp": RED, "maps/stone.bmp": RED, ...clutter })("maps"));
+  assert.equal(await viewer.says("does not use"), "crate.fbx does not use stone.bmp.");
+  const red = await viewer.patch("red");
+  assert.ok(red.share > 0.01);
+
+  await viewer.field("Files to open").setInputFiles(writeFiles({ "wood.bmp": GREEN })("wood.bmp"));
+  await viewer.idle();
+  const green = await viewer.patch("green");
+  for (const key of ["share", "x", "y"]) assert.ok(Math.abs(green[key] - red[key]) < 0.003, key);
+  assert.equal(await viewer.value("State"), "Hidden in the viewer");
+  await viewer.button("Frame all").click();
+  assert.ok((await viewer.share("green")) > green.share * 2, "the view was the user's until now");
   await viewer.tab("File");
-  const warning = viewer.page.locator(".warning", { hasText: "wood.bmp" });
-  await warning.waitFor();
+  assert.equal(await page.locator(".warning").count(), 0);
   assert.equal(await viewer.value("Saved in"), "metres, Y up");
-  assert.match(await viewer.value("Loaded in"), /^[\d.]+ m?s$/);
-  await viewer.field("Files to open").setInputFiles(writeFiles({ "Wood.bmp": RED })("Wood.bmp"));
-  await warning.waitFor({ state: "detached" });
+});
+
+test("a load goes on while a page is saved, and an image that is dropped meanwhile waits for it", async (t) => {
+  const viewer = await openWith(t, { "slider.fbx": slider() });
+  const slow = await delay(viewer, "crate.fbx");
+  await viewer.dropFiles({ "crate.fbx": textured("wood.bmp") });
+  await slow.reached();
+  await viewer.dropFiles({ "wood.bmp": GREEN });
+  assert.match(await viewer.save("Playable page"), /slider\.html$/);
+  await slow.end();
+  await viewer.shows("crate.fbx");
+  assert.ok((await viewer.share("green")) > 0.2);
+});
+
+test("a ZIP with an FBX and its images opens, and so does a gzipped FBX", async (t) => {
+  const viewer = await openWith(t, { "pack.zip": zip({ "a/crate.fbx": textured("wood.bmp"), "a/wood.bmp": GREEN }) });
+  assert.ok((await viewer.share("green")) > 0.2);
+  await viewer.dropFiles({ "crate.fbx.gz": gzipSync(textured("wood.bmp")), "wood.bmp": RED });
+  await viewer.shows("crate.fbx.gz");
   assert.ok((await viewer.share("red")) > 0.2);
+});
+
+test("the first clip that moves is played, and a switch plays the keys beyond its declared span", async (t) => {
+  const { fbx, node } = square();
+  fbx.clip("Take 001");
+  fbx.clip("long", { stop: 1 }).animate(node, "Lcl Translation", { x: { times: [0, 5], values: [0, 5] } });
+  const viewer = await openWith(t, { "stock.fbx": fbx.binary() });
+  assert.equal(await viewer.chosen("Clip"), "long");
+  assert.equal(await viewer.field("Time").getAttribute("max"), "1");
+  await viewer.tab("Scene");
+  await viewer.page.getByRole("switch", { name: "Play every key" }).click();
+  await viewer.idle();
+  assert.equal(await viewer.chosen("Clip"), "long");
+  assert.equal(await viewer.field("Time").getAttribute("max"), "5");
 });
 
 test("a Demo3D folder opens with its own files, and a hidden layer starts switched off", async (t) => {
@@ -108,6 +219,9 @@ test("a Demo3D folder opens with its own files, and a hidden layer starts switch
   });
   // A page from a server lists a folder in another way than one from disk.
   const viewer = await openViewer(t, await serveViewer(t));
+  await viewer.shows("character.fbx");
+  await viewer.drop(place("plant/cell.demo3dx/Model.demo3dx"));
+  await viewer.says("Open its whole folder");
   await viewer.drop(place("plant"));
   await viewer.shows("cell.demo3dx");
   assert.equal(await viewer.share("red"), 0);
@@ -117,39 +231,88 @@ test("a Demo3D folder opens with its own files, and a hidden layer starts switch
   assert.ok((await viewer.share("red")) > 0.15);
 });
 
-test("several models give a choice, and a motion file becomes a clip of the character", async (t) => {
-  const viewer = await openViewer(t);
-  const { page } = viewer;
-  await viewer.shows("character.fbx");
+test("a character and a motion that are dropped together play together", async (t) => {
+  const viewer = await openEmpty(t);
+  await viewer.drop(MOTION, writeFiles({ "fox.fbx": readFileSync(CHARACTER) })("fox.fbx"));
+  await viewer.says("Playing character-motion on fox.fbx.");
+  await viewer.scrub(0.5);
+  const added = await viewer.picture();
   await viewer.field("Clip").selectOption("Wave");
   await viewer.scrub(0.5);
-  const own = await viewer.picture();
-
-  await viewer.drop(MOTION, writeFiles({ "fox.fbx": readFileSync(CHARACTER) })("fox.fbx"));
-  await page.getByRole("dialog").getByRole("button", { name: "fox.fbx" }).click();
-  await viewer.button("Add as clips").click();
-  await page.getByText("Playing character-motion on fox.fbx.").waitFor();
-  await viewer.scrub(0.5);
-  assert.ok(difference(own, await viewer.picture()) < 0.005, "the motion file holds the same wave");
+  assert.ok(difference(added, await viewer.picture()) < 0.005, "the motion file holds the same wave");
 
   await viewer.drop(MOTION);
   await viewer.button("Open character-motion.fbx on its own").click();
   await viewer.shows("character-motion.fbx");
-  await page.getByRole("button", { name: "Skeleton", pressed: true }).waitFor();
+  await viewer.page.getByRole("button", { name: "Skeleton", pressed: true }).waitFor();
+});
+
+test("motions join the character at their own rate and under names that differ, or leave it be", async (t) => {
+  const viewer = await openWith(t, { "arm.fbx": arm() });
+  await viewer.button("Next frame").click();
+  assert.equal(await viewer.time(), Number((1 / 24).toPrecision(15)));
+
+  await viewer.dropFiles({ "bend.fbx": take("link", 4), "crowded.fbx": take("link", 3, 40), "cut.fbx": "Kaydara" });
+  assert.match(await viewer.says("Added 2 clips"), /^cut\.fbx was left out\./);
+  await viewer.button("Next frame").click();
+  assert.equal(await viewer.time(), Number((1 / 30).toPrecision(15)));
+  assert.equal(await viewer.field("Go to frame").inputValue(), "1");
+
+  await viewer.dropFiles({ "bend.fbx": take("link", 4) });
+  await viewer.says("Playing bend (2) on arm.fbx.");
+  await viewer.dropFiles({ "tail.fbx": take("tail", 4) });
+  await viewer.says("tail.fbx was left out.");
+  await viewer.shows("arm.fbx");
+  assert.deepEqual(await viewer.clips(), ["own", "bend", "crowded", "bend (2)"]);
+
+  // A motion that brings a character takes the place of this one, but there is a way back.
+  await viewer.dropFiles({ "skinned.fbx": arm() });
+  await viewer.button("Play its motion on arm.fbx instead").click();
+  await viewer.says("Playing skinned on arm.fbx.");
+  assert.deepEqual(await viewer.clips(), ["own", "bend", "crowded", "bend (2)", "skinned"]);
+});
+
+test("several characters give a choice, which outlives a bad drop and a cancel", async (t) => {
+  const viewer = await openEmpty(t);
+  const { page } = viewer;
+  await viewer.dropFiles({ "a.fbx": arm(), "b.fbx": arm(), "bend.fbx": take("link", 4) });
+  await page.getByRole("dialog").getByRole("button", { name: "a.fbx" }).click();
+  await viewer.shows("a.fbx");
+  const slow = await delay(viewer, "b.fbx");
+  await viewer.button("Add as clips").click();
+  await slow.reached();
+  await viewer.button("Cancel").click();
+  await slow.end();
+  await viewer.idle();
+  assert.equal(await page.locator(".card").count(), 0);
+
+  await viewer.dropFiles({ "notes.txt": "Buy milk." });
+  await viewer.says("UNKNOWN_FORMAT");
+  await viewer.button("Dropped files").click();
+  await viewer.button("Add their motions to a.fbx").click();
+  await viewer.says("Added 2 clips");
+  assert.deepEqual(await viewer.clips(), ["own", "b", "bend"]);
 });
 
 test("rigreel view opens its file with the images beside it, and ?open= reaches nowhere else", async (t) => {
-  const place = writeFiles({ "my crate #1.fbx": textured("maps\\wood grain.bmp"), "Wood Grain.bmp": GREEN });
+  const place = writeFiles({ "my crate #1.fbx": textured("maps\\wood grain.bmp") });
   const { at, query } = await serveViewer(t, place("my crate #1.fbx"));
-  const viewer = await openViewer(t, { at, query });
+  const viewer = await openViewer(t, { at, query, expectedErrors: /Failed to load resource/ });
   const { page } = viewer;
+  await viewer.says("1 image is missing");
+  writeFileSync(place("Wood Grain.bmp"), GREEN);
+  await page.reload();
   await viewer.shows("my crate #1.fbx");
   assert.ok((await viewer.share("green")) > 0.2);
+
+  await page.route("**/files/*", (route) => route.abort());
+  await page.reload();
+  await viewer.says("The server could not be reached.");
 
   const fetched = [];
   page.on("request", (request) => request.resourceType() === "fetch" && fetched.push(request.url()));
   for (const path of [`${at}/package.json`, `${at.slice(5)}/package.json`, "../package.json"]) {
-    await page.goto(`${at}/?backend=webgl&open=${encodeURIComponent(path)}`);
+    await page.goto(`${at}/?backend=${BACKEND}&open=${encodeURIComponent(path)}`);
     await page.getByRole("alert").getByText("can only name a path below").waitFor();
   }
   assert.deepEqual(fetched, []);

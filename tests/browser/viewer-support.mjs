@@ -5,11 +5,14 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, before } from "node:test";
 import { pathToFileURL } from "node:url";
+import { decode } from "fast-png";
 import { Fbx, QUAD } from "../js/support/fbx-writer.mjs";
 import { launchChromium, openPage, root } from "./support.mjs";
 
-const VIEWER = join(root, "dist", "viewer.html");
+export const VIEWER = join(root, "dist", "viewer.html");
+export const BACKEND = process.env.RIGREEL_BACKEND ?? "webgl";
 export const CHARACTER = join(root, "examples", "assets", "character.fbx");
+export const MOTION = join(root, "tests", "fixtures", "character-motion.fbx");
 export const WAREHOUSE = join(root, "examples", "assets", "warehouse.raw3d");
 
 let browser;
@@ -44,6 +47,74 @@ export function square({ name = "square", color = [1, 1, 1], image, ...options }
   const maps = image ? { DiffuseColor: fbx.texture(image.path ?? image, { bytes: image.bytes }) } : {};
   const material = fbx.material(`${name} paint`, { DiffuseColor: color }, { maps });
   return { fbx, node: fbx.mesh(name, { ...QUAD, materials: [material], ...options }) };
+}
+
+/** A red square that slides 2 m along X in 2 s, or rises 1 m in 1 s. The file runs at 30 frames a second. */
+export function slider() {
+  const { fbx, node } = square({ name: "slider", color: [1, 0, 0], user: { Serial: "A-17" } });
+  fbx.clip("slide", { stop: 2 }).animate(node, "Lcl Translation", { x: { times: [0, 2], values: [0, 2] } });
+  fbx.clip("rise", { stop: 1 }).animate(node, "Lcl Translation", { y: { times: [0, 1], values: [0, 1] } });
+  return fbx.binary();
+}
+
+/** A person in a T-pose, named as in CMU's files, whose left arm goes from down to up in one second. */
+export function humanBvh() {
+  const joints = [];
+  const joint = (name, offset, ...children) => ({ name, offset, children });
+  const limb = (side, [name, offset], ...rest) =>
+    joint(side + name, offset, ...(rest.length > 0 ? [limb(side, ...rest)] : []));
+  const sides = [
+    ["Left", 1],
+    ["Right", -1],
+  ];
+  const legs = sides.map(([side, x]) =>
+    limb(side, ["UpLeg", [9 * x, -5, 0]], ["Leg", [0, -43, 0]], ["Foot", [0, -42, 0]], ["ToeBase", [0, -7, 13]]),
+  );
+  const arms = sides.map(([side, x]) =>
+    limb(
+      side,
+      ["Shoulder", [5 * x, 17, 0]],
+      ["Arm", [12 * x, 0, 0]],
+      ["ForeArm", [28 * x, 0, 0]],
+      ["Hand", [25 * x, 0, 0]],
+    ),
+  );
+  const chest = joint("Spine1", [0, 18, 0], joint("Neck", [0, 22, 0], joint("Head", [0, 10, 0])), ...arms);
+  const write = ({ name, offset, children }, isRoot) => {
+    joints.push(name);
+    const channels = `CHANNELS ${isRoot ? "6 Xposition Yposition Zposition" : "3"} Zrotation Xrotation Yrotation`;
+    const below = children.map((child) => write(child, false)).join("\n");
+    const end = `End Site\n{\nOFFSET ${offset.map((value) => value / 3).join(" ")}\n}`;
+    return `${isRoot ? "ROOT" : "JOINT"} ${name}\n{\nOFFSET ${offset.join(" ")}\n${channels}\n${below || end}\n}`;
+  };
+  const hierarchy = write(joint("Hips", [0, 0, 0], ...legs, joint("Spine", [0, 10, 0], chest)), true);
+  const frames = Array.from({ length: 21 }, (_, frame) =>
+    ["0 97 0", ...joints.map((name) => `${name === "LeftArm" ? frame * 6 - 60 : 0} 0 0`)].join(" "),
+  );
+  return `HIERARCHY\n${hierarchy}\nMOTION\nFrames: 21\nFrame Time: 0.05\n${frames.join("\n")}\n`;
+}
+
+/** A PNG's pixels as RGBA, with its `width` and `height`. */
+export function pixelsOf(png) {
+  const { width, height, data, channels } = decode(png);
+  const pixels = Uint8Array.from({ length: width * height * 4 }, (_, at) =>
+    at % 4 < channels ? data[(at >> 2) * channels + (at % 4)] : 255,
+  );
+  return Object.assign(pixels, { width, height });
+}
+
+/** Where that channel clearly leads: the share of the picture, and the middle of that as shares of its sides. */
+export function patchOf(pixels, color) {
+  const lead = ["red", "green", "blue"].indexOf(color);
+  let [count, x, y] = [0, 0, 0];
+  for (let at = 0; at < pixels.length; at += 4) {
+    const others = Math.max(pixels[at + ((lead + 1) % 3)], pixels[at + ((lead + 2) % 3)]);
+    if (pixels[at + lead] <= others + 100) continue;
+    count++;
+    x += (at / 4) % pixels.width;
+    y += Math.floor(at / 4 / pixels.width);
+  }
+  return { share: (4 * count) / pixels.length, x: x / count / pixels.width, y: y / count / pixels.height };
 }
 
 class Viewer {
@@ -86,12 +157,48 @@ class Viewer {
     }
   }
 
+  /** A table of names and contents. */
+  dropFiles(files) {
+    return this.drop(...Object.keys(files).map(writeFiles(files)));
+  }
+
   async shows(title) {
     await this.page
       .getByRole("heading", { name: title, exact: true, includeHidden: true })
       .waitFor({ state: "attached" });
-    await this.page.locator("#loading").waitFor({ state: "hidden" });
+    await this.idle();
     await this.settle();
+  }
+
+  /** Waits until nothing is being read or saved. */
+  idle() {
+    return this.page.waitForFunction(() => !document.querySelector(".loading"));
+  }
+
+  /** Waits for a card with that text, and gives all that the cards say. */
+  async says(text) {
+    await this.page.locator(".card", { hasText: text }).first().waitFor();
+    return (await this.page.locator(".card:not(.loading)").allInnerTexts()).join("\n");
+  }
+
+  /** The text of a list's chosen option. */
+  chosen(list) {
+    return this.field(list).locator(":checked").textContent();
+  }
+
+  async clips() {
+    return (await this.field("Clip").locator("option").allTextContents()).slice(0, -1);
+  }
+
+  async type(field, text) {
+    await this.field(field).fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Clicks the picture, at shares of its width and height. */
+  async clickAt(across, down) {
+    const { x, y, width, height } = await this.page.locator(".picture").boundingBox();
+    await this.page.mouse.click(x + across * width, y + down * height);
   }
 
   settle() {
@@ -101,39 +208,33 @@ class Viewer {
   /** The canvas alone, as RGBA. */
   async picture() {
     await this.settle();
-    const png = await this.page.locator("canvas").screenshot({ style: "#stage > :not(canvas) { opacity: 0 }" });
-    const text = await this.page.evaluate(async (base64) => {
-      const bitmap = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (each) => each.charCodeAt(0))]));
-      const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
-      context.drawImage(bitmap, 0, 0);
-      const { data } = context.getImageData(0, 0, bitmap.width, bitmap.height);
-      return btoa(Array.from(data, (byte) => String.fromCharCode(byte)).join(""));
-    }, png.toString("base64"));
-    return Buffer.from(text, "base64");
+    const style = ".stage > :not(canvas) { opacity: 0 } .picture { outline: 0 }";
+    return pixelsOf(await this.page.locator(".picture").screenshot({ style }));
   }
 
-  /** The share of the picture in which that channel clearly leads. */
+  async patch(color) {
+    return patchOf(await this.picture(), color);
+  }
+
   async share(color) {
-    const pixels = await this.picture();
-    const lead = ["red", "green", "blue"].indexOf(color);
-    let count = 0;
-    for (let at = 0; at < pixels.length; at += 4) {
-      const others = Math.max(pixels[at + ((lead + 1) % 3)], pixels[at + ((lead + 2) % 3)]);
-      if (pixels[at + lead] > others + 100) count++;
-    }
-    return (4 * count) / pixels.length;
+    return (await this.patch(color)).share;
   }
 
-  /** Gives the saved file's place on disk. */
-  async save(kind) {
-    await this.button("Save as HTML").click();
-    const [download] = await Promise.all([
-      this.page.waitForEvent("download"),
-      this.page.getByRole("button", { name: kind }).click(),
-    ]);
+  /** Gives the place on disk of the file that `action` makes the page save. */
+  async download(action) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), action()]);
     const path = writeFiles({})(download.suggestedFilename());
     await download.saveAs(path);
     return path;
+  }
+
+  async saveMenu(item) {
+    await this.button("Save").click();
+    await this.page.locator("#save-menu button", { has: this.page.getByText(item, { exact: true }) }).click();
+  }
+
+  save(item) {
+    return this.download(() => this.saveMenu(item));
   }
 }
 
@@ -146,26 +247,41 @@ export function difference(a, b) {
 }
 
 /**
- * Opens an address or a file on disk, until the test ends, and then expects that the page has logged no error.
- * By default it asks for reduced motion, so the viewer starts paused, and draws with WebGL.
+ * Opens an address in a new tab until the test ends, and then expects that the page has logged no error but those
+ * that match `expectedErrors`. By default it asks for reduced motion, so a viewer starts paused.
  */
-export async function openViewer(t, { at = VIEWER, query = "?backend=webgl", ...options } = {}) {
-  const address = at.startsWith("http:") ? at : pathToFileURL(at).href;
+export async function openTab(t, address, { expectedErrors, ...options } = {}) {
   const defaults = { viewport: { width: 740, height: 440 }, reducedMotion: "reduce" };
-  const { page, errors } = await openPage(browser, address + query, { ...defaults, ...options });
+  const { page, errors } = await openPage(browser, address, { ...defaults, ...options });
   page.setDefaultTimeout(60_000);
   t.after(async () => {
     await page.close();
-    assert.deepEqual(errors, []);
+    assert.deepEqual(
+      errors.filter((error) => !expectedErrors?.test(error)),
+      [],
+    );
   });
-  await page.getByText(/^Web(GL|GPU)$/).waitFor();
+  return page;
+}
+
+/** Opens the viewer at an address or from disk. It draws with WebGL, unless RIGREEL_BACKEND is "webgpu". */
+export async function openViewer(t, { at = VIEWER, query = `?backend=${BACKEND}`, ...options } = {}) {
+  const page = await openTab(t, (at.startsWith("http:") ? at : pathToFileURL(at).href) + query, options);
+  await page.getByText(query.includes("backend=webgl") ? "WebGL" : "WebGPU", { exact: true }).waitFor();
   return new Viewer(page);
+}
+
+/** The viewer without a first scene, which would take longer to draw than the test's own. */
+export async function openEmpty(t, options) {
+  const viewer = await openViewer(t, { query: `?backend=${BACKEND}&open=.`, ...options });
+  await viewer.button("Dismiss").click();
+  return viewer;
 }
 
 /** Opens the viewer and drops `files`, a table of paths and contents, of which the first is the model. */
 export async function openWith(t, files, options) {
-  const viewer = await openViewer(t, options);
-  await viewer.drop(...Object.keys(files).map(writeFiles(files)));
+  const viewer = await openEmpty(t, options);
+  await viewer.dropFiles(files);
   await viewer.shows(Object.keys(files)[0]);
   return viewer;
 }

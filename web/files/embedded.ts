@@ -1,5 +1,6 @@
-// Bytes inside the page, as base64 in inert script elements. No content can end such an element or escape from it.
-import { breathe } from "../ui/dom.js";
+// What this page carries, and copies of the page that carry something else.
+import { breathe } from "../../js/viewer/ui/dom.js";
+import { piecesOf } from "./pieces.js";
 
 /** A multiple of 3, so that each piece encodes alone, and far below the longest string that a browser allows. */
 const PIECE_BYTES = 3 << 20;
@@ -7,22 +8,19 @@ const PIECE_BYTES = 3 << 20;
 /** The page as it arrived, before any script has changed it. */
 const original = document.documentElement.cloneNode(true) as HTMLElement;
 
-function piecesOf(key: string): NodeListOf<Element> {
-  return original.querySelectorAll(`script[data-embedded="${key}"]`);
-}
-
 export function isEmbedded(key: string): boolean {
-  return piecesOf(key).length > 0;
+  return original.querySelector(`script[data-embedded="${key}"]`) !== null;
 }
 
 export async function readEmbedded(key: string): Promise<Blob> {
   const pieces: Blob[] = [];
-  for (const { textContent } of piecesOf(key)) {
-    if (pieces.length > 0) await breathe();
-    const text = atob(textContent ?? "");
-    const bytes = new Uint8Array(text.length);
-    for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-    pieces.push(new Blob([bytes]));
+  try {
+    for (const piece of piecesOf(original, key)) {
+      pieces.push(piece);
+      if (piece.size === PIECE_BYTES) await breathe();
+    }
+  } catch (cause) {
+    throw new Error("this page was damaged after it was saved. Get a new copy of it", { cause });
   }
   return new Blob(pieces);
 }
@@ -36,14 +34,15 @@ function toBase64(bytes: Blob): Promise<string> {
   });
 }
 
-/** This page with `contents` embedded. Of what it embeds now, only the keys in `keep` stay. */
-export async function pageWith(contents: ReadonlyMap<string, Blob>, keep: readonly string[]): Promise<Blob> {
+/** This page with `contents` embedded. Of what it embeds now, only the program stays. */
+export async function pageWith(contents: ReadonlyMap<string, Blob>): Promise<Blob> {
   const page = original.cloneNode(true) as HTMLElement;
   for (const piece of page.querySelectorAll<HTMLElement>("script[data-embedded]")) {
-    if (!keep.includes(piece.dataset.embedded ?? "")) piece.remove();
+    if (piece.dataset.embedded !== "program") piece.remove();
   }
   const markup = page.outerHTML;
-  const end = markup.lastIndexOf("</body>");
+  // The mark stays last, so that a copy that is cut short lacks it.
+  const end = markup.lastIndexOf('<template id="end">');
   const parts: BlobPart[] = ["<!doctype html>\n", markup.slice(0, end)];
   for (const [key, bytes] of contents) {
     for (let at = 0; at < bytes.size; at += PIECE_BYTES) {

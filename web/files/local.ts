@@ -1,9 +1,12 @@
 // Tells the models among local files, and finds the files that they refer to.
+import { isImageName, otherImageNames } from "../../js/images/names.js";
+import { type Input, modelName, PROJECT_DOCUMENT } from "../../js/viewer/files/input.js";
+import type { Origin } from "../../js/viewer/files/read.js";
 import type { LocalFile } from "./dropped.js";
-import { type Input, modelName, PROJECT_DOCUMENT } from "./input.js";
 
-const MODEL = /\.(fbx|raw3d|demo3d|demo3dx)$/i;
-const IMAGE = /\.(png|jpe?g|tga|bmp|gif|webp|avif|tiff?|dds|psd|exr|hdr)$/i;
+const MODEL = /\.(fbx|glb|gltf|vrm|bvh|raw3d|demo3d|demo3dx)(\.gz)?$/i;
+/** One inside a folder is more often a spare copy of its textures than a model. */
+const DROPPED_ARCHIVE = /^[^/]+\.zip$/i;
 
 export interface LocalModel extends Input, LocalFile {}
 
@@ -41,6 +44,15 @@ function findFile(files: readonly LocalFile[], folder: readonly string[], path: 
   return ranked[0]?.file;
 }
 
+/** Failing the name itself, an image may have been converted to another format. */
+function findAnyFormat(files: readonly LocalFile[], folder: readonly string[], path: string): LocalFile | undefined {
+  for (const name of [path, ...otherImageNames(path)]) {
+    const found = findFile(files, folder, name);
+    if (found) return found;
+  }
+  return undefined;
+}
+
 function modelOf({ path, file }: LocalFile, files: readonly LocalFile[]): LocalModel {
   const folder = partsOf(path).slice(0, -1);
   // Every project has a meshes/v0.dat, and must not be given its neighbour's.
@@ -52,24 +64,47 @@ function modelOf({ path, file }: LocalFile, files: readonly LocalFile[]): LocalM
     file,
     name: modelName(path),
     read: async () => file,
-    find: async (wanted) => findFile(within, folder, wanted)?.file,
+    find: async (wanted) => findAnyFormat(within, folder, wanted)?.file,
   };
 }
 
 export function isImage({ path }: LocalFile): boolean {
-  return IMAGE.test(path);
+  return isImageName(path) && !isSystemFile(path);
 }
 
-/** A lone file counts whatever its name, since the loader goes by content. */
+/** macOS writes one beside each file on a foreign disk. */
+function isSystemFile(path: string): boolean {
+  return /(^|\/)\._/.test(path);
+}
+
+/** By its name, a whole scene and never a motion. */
+export function isRecordingName({ path }: LocalFile): boolean {
+  return /\.(raw3d|demo3dx?)$/i.test(path);
+}
+
+export function nameOf({ path }: LocalFile): { name: string } {
+  return { name: path.slice(path.lastIndexOf("/") + 1) };
+}
+
+/** A lone file that is no image counts whatever its name, since the loader goes by content. */
 export function modelsAmong(files: readonly LocalFile[]): LocalModel[] {
-  const named = files.filter(({ path }) => MODEL.test(path) && !/(^|\/)\._/.test(path));
-  const models = named.length === 0 && files.length === 1 ? files : named;
+  const named = files.filter(({ path }) => (MODEL.test(path) || DROPPED_ARCHIVE.test(path)) && !isSystemFile(path));
+  const models = named.length === 0 && files.length === 1 && !isImage(files[0]) ? files : named;
   return models
     .map((model) => modelOf(model, files))
     .sort((a, b) => a.path.localeCompare(b.path, "en", { numeric: true }));
 }
 
-/** The same model, with more files to look among first. */
-export function withFiles(input: Input, files: readonly LocalFile[]): Input {
-  return { ...input, find: async (path, signal) => findFile(files, [], path)?.file ?? input.find(path, signal) };
+/** Which of the files answers each path that a model asked for, whether or not it has had an answer before. */
+export function matchResources({ resources, missing }: Origin, files: readonly LocalFile[]): Map<string, LocalFile> {
+  const paths = [...resources.keys(), ...missing];
+  const exact = new Set(paths.map((path) => findFile(files, [], path)));
+  // A model that asks for both wall.png and wall.jpg means two images.
+  const spare = files.filter((file) => !exact.has(file));
+  return new Map(
+    paths.flatMap((path) => {
+      const found = findFile(files, [], path) ?? findAnyFormat(spare, [], path);
+      return found ? [[path, found] as const] : [];
+    }),
+  );
 }

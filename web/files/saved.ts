@@ -1,23 +1,12 @@
-// Writes "Save as HTML" pages, and reads back what such a page holds.
-import type { Display, Model, Player } from "../player.js";
+// Writes the pages that carry the viewer and a scene, and reads back what such a page holds.
+import { createScene } from "rigreel";
+import type { Input } from "../../js/viewer/files/input.js";
+import type { Progress } from "../../js/viewer/files/read.js";
+import type { Model } from "../../js/viewer/state/model.js";
+import { type Recipe, recipeOf, type Settings, type Viewer } from "../../js/viewer/viewer.js";
 import { captureSnapshot } from "../snapshot/capture.js";
 import { packSnapshot, unpackSnapshot } from "../snapshot/pack.js";
-import { stillScene } from "../snapshot/still-scene.js";
-import type { Viewpoint } from "../view/camera.js";
 import { isEmbedded, pageWith, readEmbedded } from "./embedded.js";
-import type { Input } from "./input.js";
-import type { Loaded, Origin } from "./read.js";
-
-/** How the viewer was set when the page was saved. */
-export interface Settings {
-  display: Display;
-  /** Undefined where the viewer chose the view, and can choose again for the reader's window. */
-  viewpoint: Viewpoint | undefined;
-  clip: number;
-  time: number;
-  hiddenLayers: number[];
-  hiddenNodes: number[];
-}
 
 interface StoredFile {
   name: string;
@@ -25,41 +14,43 @@ interface StoredFile {
   resources: [path: string, key: string][];
 }
 
-interface Manifest {
+/** Only the viewer in the same page reads it, so it can change from one release to the next. */
+interface Manifest extends Omit<Recipe, "inputs"> {
   name: string;
   settings: Settings;
-  /** The model, then the files whose clips were added to it. Empty for a snapshot. */
+  /** As a recipe's inputs. Empty for a snapshot. */
   files: StoredFile[];
 }
 
-export type SavedPage = { settings: Settings } & ({ inputs: Input[] } | { snapshot: Loaded });
-
 function writePage(manifest: Manifest, contents: Map<string, Blob>): Promise<Blob> {
-  return pageWith(contents.set("manifest", new Blob([JSON.stringify(manifest)])), ["wasm", "worker"]);
+  return pageWith(contents.set("manifest", new Blob([JSON.stringify(manifest)])));
 }
 
-export function playablePage(player: Player, model: Model, origin: Origin, viewpoint?: Viewpoint): Promise<Blob> {
+export function playablePage({ settings }: Viewer, model: Model): Promise<Blob> {
   const keys = new Map<Blob, string>();
   const store = (bytes: Blob) => {
     const key = keys.get(bytes) ?? `file-${keys.size}`;
     keys.set(bytes, key);
     return key;
   };
-  const files = [origin, ...model.motions].map(({ input, bytes, resources }) => ({
+  const files = model.files.map(({ input, bytes, resources }) => ({
     name: input.name,
     key: store(bytes),
     resources: Array.from(resources, ([path, found]): [string, string] => [path, store(found)]),
   }));
-  const { display, clip, time } = player;
-  const hidden = { hiddenLayers: [...model.hiddenLayers], hiddenNodes: [...model.hiddenNodes] };
-  const settings = { display, viewpoint, clip, time, ...hidden };
-  return writePage({ name: model.name, settings, files }, new Map(Array.from(keys, ([bytes, key]) => [key, bytes])));
+  const { clips, span, fileLights } = recipeOf(model);
+  const manifest = { name: model.name, settings, files, clips, span, fileLights };
+  return writePage(manifest, new Map(Array.from(keys, ([bytes, key]) => [key, bytes])));
 }
 
-export async function snapshotPage({ display }: Player, model: Model, viewpoint: Viewpoint): Promise<Blob> {
-  const settings = { display, viewpoint, clip: -1, time: 0, hiddenLayers: [], hiddenNodes: [] };
+export async function snapshotPage({ player, settings: { viewpoint, staging } }: Viewer, model: Model): Promise<Blob> {
+  const { name, fileLights } = model;
+  const { display } = player;
+  // It has no nodes to follow and no list of cameras, and framing it anew would leave out the hidden parts.
+  const still = { ...viewpoint, mode: { kind: "orbit" }, framedAspect: undefined } as const;
+  const settings = { player: { display }, viewpoint: still, staging };
   const snapshot = await packSnapshot(captureSnapshot(model, display));
-  return writePage({ name: model.name, settings, files: [] }, new Map([["snapshot", snapshot]]));
+  return writePage({ name, settings, files: [], fileLights }, new Map([["snapshot", snapshot]]));
 }
 
 function storedInput({ name, key, resources }: StoredFile): Input {
@@ -78,9 +69,11 @@ export function isSavedPage(): boolean {
   return isEmbedded("manifest");
 }
 
-export async function readSavedPage(): Promise<SavedPage> {
-  const { name, settings, files }: Manifest = JSON.parse(await (await readEmbedded("manifest")).text());
-  if (files.length > 0) return { settings, inputs: files.map(storedInput) };
-  const scene = stillScene(await unpackSnapshot(await readEmbedded("snapshot")));
-  return { settings, snapshot: { name, scene, origin: undefined } };
+export async function showSavedPage(viewer: Viewer, progress: Progress): Promise<void> {
+  const { name, settings, files, ...recipe }: Manifest = JSON.parse(await (await readEmbedded("manifest")).text());
+  if (files.length > 0) {
+    return viewer.restore(await viewer.read({ ...recipe, inputs: files.map(storedInput) }, progress), settings);
+  }
+  const scene = await createScene(await unpackSnapshot(await readEmbedded("snapshot")));
+  viewer.restore(await viewer.prepare({ name, scene, origin: undefined }, progress, recipe.fileLights), settings);
 }

@@ -1,10 +1,10 @@
-// Copies what is drawn now out of a scene. Names, paths, hidden nodes, user data and animation stay behind.
-import type { DeformedMesh, Material, Mesh, Pose, Text } from "rigreel";
-import { Matrix4, Vector3 } from "three";
-import type { Display, Model } from "../player.js";
-import { clipBox, isPresent, skeletonNodes } from "../view/extent.js";
-import { groundPlane } from "../view/ground.js";
-import type { Snapshot, StillMesh, StillNode } from "./types.js";
+// Describes what is drawn now, for createScene(). Names, paths, hidden things, user data and animation stay behind.
+import type { Material, Mesh, NodeDescription, Pose, SceneDescription, Text } from "rigreel";
+import { Matrix4, Quaternion, Vector3 } from "three";
+import type { Model } from "../../js/viewer/state/model.js";
+import type { Display } from "../../js/viewer/state/player.js";
+import { isPresent, positionOf, skeletonNodes, worldMatrix } from "../../js/viewer/view/extent.js";
+import { trimMesh } from "./trim.js";
 
 const MAPS = [
   "texture",
@@ -14,65 +14,81 @@ const MAPS = [
   "roughnessTexture",
   "metalnessTexture",
 ] as const;
+/** What rounding leaves of a matrix without shear, once its translation, rotation and scale are taken out. */
+const NO_SHEAR = 1e-5;
+const IDENTITY = new Matrix4();
 
-/** Gives a function that adds an item to `list` the first time that its key is seen, and gives its position. */
-function collector<Item>(list: Item[]): (key: unknown, make: () => Item) => number {
-  const positions = new Map<unknown, number>();
-  return (key, make) => {
-    const position = positions.get(key) ?? list.push(make()) - 1;
-    positions.set(key, position);
+type Item<List extends keyof SceneDescription> =
+  NonNullable<SceneDescription[List]> extends readonly (infer Each)[] ? Each : never;
+
+/** A list that takes an item only the first time that its key is seen. */
+class Unique<Each> {
+  readonly items: Each[] = [];
+  readonly #positions = new Map<unknown, number>();
+
+  add(key: unknown, make: () => Each): number {
+    const position = this.#positions.get(key) ?? this.items.push(make()) - 1;
+    this.#positions.set(key, position);
     return position;
+  }
+}
+
+/** A node's transform where that can say it, since labels and billboards go by the node. The mesh's takes the rest. */
+function placement(world: Matrix4, inner = IDENTITY): NodeDescription {
+  const [translation, rotation, scale] = [new Vector3(), new Quaternion(), new Vector3()];
+  if (world.determinant() === 0) return { meshTransform: world.clone().multiply(inner).elements };
+  world.decompose(translation, rotation, scale);
+  const rest = new Matrix4().compose(translation, rotation.normalize(), scale).invert().multiply(world).multiply(inner);
+  const matters = rest.elements.some((value, at) => Math.abs(value - IDENTITY.elements[at]) > NO_SHEAR);
+  return {
+    translation: translation.toArray(),
+    rotation: rotation.toArray(),
+    scale: scale.toArray(),
+    meshTransform: matters ? rest.elements : undefined,
   };
 }
 
-function worldMatrix(pose: Pose, node: number): Matrix4 {
-  return node < 0 ? new Matrix4() : new Matrix4().fromArray(pose.worldMatrices, node * 16);
-}
-
 /** A mirror turns a mesh's triangles over, and once the mesh is in world space no matrix says so. */
-function isMirrored(pose: Pose, node: number, { skin }: Mesh, matrix: Matrix4): boolean {
-  if (!skin) return matrix.determinant() < 0;
+function isMirrored(pose: Pose, node: number, { skin }: Mesh, inner: Matrix4): boolean {
+  if (!skin) return worldMatrix(pose, node).multiply(inner).determinant() < 0;
   return new Matrix4().fromArray(pose.skinMatrices(node), skin.influences.joints[0] * 16).determinant() < 0;
 }
 
-function turnedOver(indices: Uint32Array): Uint32Array {
-  return indices.map((_, at) => indices[at + 2 - 2 * (at % 3)]);
-}
+/** An opaque material is drawn whatever its opacity says. */
+const isFadedOut = (material: Material | undefined) => material?.opacity === 0 && material.alphaMode !== "opaque";
 
 class Capture {
-  readonly snapshot: Snapshot;
+  readonly nodes: NodeDescription[] = [];
+  readonly texts: Item<"texts">[] = [];
+  readonly lights: Item<"lights">[] = [];
+  readonly meshes = new Unique<Item<"meshes">>();
+  readonly materials = new Unique<Item<"materials">>();
+  readonly textures = new Unique<Item<"textures">>();
+  readonly streamTextures = new Unique<Item<"streamTextures">>();
+  /** UV sets go by number. */
+  readonly #uvSets = new Unique<string>();
   readonly #model: Model;
   readonly #pose: Pose;
-  readonly #add;
-  /** UV sets go by number. */
-  readonly #uvSets = collector<string>([]);
 
-  constructor(model: Model, snapshot: Snapshot) {
-    this.snapshot = snapshot;
+  constructor(model: Model) {
     this.#model = model;
     this.#pose = model.playback.pose;
-    this.#add = {
-      mesh: collector(snapshot.meshes),
-      material: collector(snapshot.materials),
-      texture: collector(snapshot.textures),
-      stream: collector(snapshot.streamTextures),
-    };
   }
 
   #uvSet(name: string): string {
-    return String(this.#uvSets(name, () => name));
+    return String(this.#uvSets.add(name, () => name));
   }
 
   #texture(index: number): number {
     const texture = this.#pose.scene.textures[index];
     if (!texture?.bytes) return -1;
-    return this.#add.texture(index, () => ({ ...texture, name: "", path: "", uvSet: this.#uvSet(texture.uvSet) }));
+    return this.textures.add(index, () => ({ ...texture, name: "", path: "", uvSet: this.#uvSet(texture.uvSet) }));
   }
 
   #stream(index: number): number {
     const stream = this.#pose.scene.streamTextures[index];
     if (!stream?.bytes) return -1;
-    return this.#add.stream(index, () => ({ ...stream, index: 0, id: "", name: "", path: "" }));
+    return this.streamTextures.add(index, () => ({ ...stream, index: 0, id: "", name: "", path: "" }));
   }
 
   /** Without UVs no image is drawn, so none is kept. */
@@ -83,122 +99,93 @@ class Capture {
     // Beside a map these are only its factors, and the binding leaves them out when the image is not drawn.
     if (material.emissiveTexture >= 0 && copy.emissiveTexture < 0) copy.emissive = [0, 0, 0];
     if (material.metalnessTexture >= 0 && copy.metalnessTexture < 0) copy.metalness = 0;
-    return this.#add.material(JSON.stringify(copy), () => copy);
+    return this.materials.add(JSON.stringify(copy), () => copy);
   }
 
-  #stillMesh(mesh: Mesh, posed?: DeformedMesh, mirrored = false): StillMesh {
-    const { topology, colors, uvs, parts } = mesh;
-    // deform() rewrites its arrays on the next call.
-    const [positions, normals, tangents] = posed
-      ? [posed.positions.slice(), posed.normals?.slice(), posed.tangents?.slice()]
-      : [mesh.positions, mesh.normals, mesh.tangents];
-    const indices = mirrored && topology === "triangles" ? turnedOver(mesh.indices) : mesh.indices;
-    const uvSetNames = mesh.uvSetNames.map((name) => this.#uvSet(name));
-    return {
-      name: "",
-      topology,
-      positions,
-      normals,
-      tangents,
-      uvs,
-      uvSetNames,
-      colors,
-      indices,
-      parts,
-      bounds: mesh.bounds,
-    };
-  }
-
-  #addMesh(node: number, flags: Partial<StillNode>): void {
+  #addMesh(node: number, flags: NodeDescription): void {
     const pose = this.#pose;
-    const mesh = pose.scene.meshes[pose.meshes[node]];
-    if (!mesh?.indices.length) return;
-    const used = mesh.parts.map(({ slot }) => ({ slot, material: pose.material(node, slot) }));
-    if (used.every(({ material }) => material?.opacity === 0)) return;
-    const materials: number[] = [];
-    for (const { slot, material } of used) materials[slot] = this.#material(material, mesh.uvs.length > 0);
-
-    const matrix = worldMatrix(pose, node);
-    const inner = pose.scene.nodes.meshTransform(node);
-    if (inner) matrix.multiply(new Matrix4().fromArray(inner));
-    const deforms = mesh.skin !== undefined || mesh.morphs.length > 0;
-    const index = this.#add.mesh(deforms ? node : mesh, () => {
-      if (!deforms) return this.#stillMesh(mesh);
-      return {
-        ...this.#stillMesh(mesh, pose.deform(node), isMirrored(pose, node, mesh, matrix)),
-        bounds: pose.bounds(node),
-      };
-    });
-    if (deforms) matrix.identity();
-    const slots = Array.from(materials, (material) => material ?? -1);
-    this.snapshot.nodes.push({ kind: "mesh", matrix: matrix.elements, mesh: index, materials: slots, ...flags });
+    const source = pose.scene.meshes[pose.meshes[node]];
+    const parts = source?.parts.filter(({ count, slot }) => count > 0 && !isFadedOut(pose.material(node, slot)));
+    if (!parts?.length) return;
+    const materials = parts.map(({ slot }) => this.#material(pose.material(node, slot), source.uvs.length > 0));
+    const inner = new Matrix4().fromArray(pose.scene.nodes.meshTransform(node) ?? IDENTITY.elements);
+    const deforms = source.skin !== undefined || source.morphs.length > 0;
+    const key = deforms ? node : `${pose.meshes[node]} ${parts.map(({ start }) => start)}`;
+    const mesh = this.meshes.add(key, () => ({
+      ...trimMesh(
+        source,
+        parts,
+        deforms ? pose.deform(node) : source,
+        deforms && isMirrored(pose, node, source, inner),
+      ),
+      uvSetNames: source.uvSetNames.map((name) => this.#uvSet(name)),
+    }));
+    this.nodes.push({ mesh, materials, ...flags, ...(!deforms && placement(worldMatrix(pose, node), inner)) });
   }
 
-  #addLabel(node: number, text: Text, flags: Partial<StillNode>): void {
+  #addLabel(node: number, text: Text, flags: NodeDescription): void {
     const pose = this.#pose;
     const { materials, nodes } = pose.scene;
     const ink = materials[text.material] ?? (nodes.materials(node).length > 0 ? pose.material(node, 0) : undefined);
-    const index = this.snapshot.texts.push({ ...text, material: this.#material(ink, false) }) - 1;
-    this.snapshot.nodes.push({ kind: "empty", matrix: worldMatrix(pose, node).elements, text: index, ...flags });
+    if (isFadedOut(ink)) return;
+    const index = this.texts.push({ ...text, material: this.#material(ink, false) }) - 1;
+    this.nodes.push({ text: index, ...flags, ...placement(worldMatrix(pose, node)) });
   }
 
   addDrawings(): void {
-    const { drawn, billboards, decals, scene } = this.#pose;
+    const pose = this.#pose;
+    const { drawn, billboards, decals, scene } = pose;
     for (let node = 0; node < drawn.length; node++) {
-      if (!drawn[node] || !isPresent(this.#model, node)) continue;
-      const flags = { castsShadow: scene.nodes.castsShadow[node], billboard: billboards[node], decal: decals[node] };
+      if (!drawn[node] || !isPresent(this.#model, node) || this.#isCollapsed(node)) continue;
+      const castsShadow = scene.nodes.castsShadow[node] === 1;
+      const flags = { castsShadow, billboard: billboards[node] === 1, decal: decals[node] === 1 };
       const text = scene.texts[scene.nodes.texts[node]];
       this.#addMesh(node, flags);
       if (text) this.#addLabel(node, text, flags);
     }
   }
 
-  addLights(): void {
+  /** Animators hide things by scaling them to nothing. A skin goes by its joints, and not by its node. */
+  #isCollapsed(node: number): boolean {
     const pose = this.#pose;
-    const { stride } = pose.scene.lightLayout;
-    for (const [row, light] of pose.lights().entries()) {
+    return !pose.scene.meshes[pose.meshes[node]]?.skin && !(worldMatrix(pose, node).getMaxScaleOnAxis() > 0);
+  }
+
+  addLights(): void {
+    for (const light of this.#pose.lights()) {
       if (!light.enabled || (light.node >= 0 && !isPresent(this.#model, light.node))) continue;
-      const node = this.snapshot.nodes.push({ kind: "light", matrix: worldMatrix(pose, light.node).elements }) - 1;
-      this.snapshot.lights.push({ ...light, node });
-      this.snapshot.lightValues.push(...pose.lightValues.subarray(row * stride, (row + 1) * stride));
+      const rotation = new Quaternion().setFromUnitVectors(new Vector3(0, 0, -1), new Vector3(...light.direction));
+      const node = this.nodes.push({ translation: light.position, rotation: rotation.toArray() }) - 1;
+      this.lights.push({ ...light, node });
     }
   }
 
   addSkeleton(): void {
     const pose = this.#pose;
-    const { nodes } = this.snapshot;
-    const positions = new Map<number, number>();
+    const copies = new Map<number, number>();
     for (const node of skeletonNodes(pose.scene).filter((joint) => isPresent(this.#model, joint))) {
-      const { elements } = new Matrix4().copyPosition(worldMatrix(pose, node));
-      positions.set(
-        node,
-        nodes.push({ kind: "joint", matrix: elements, parent: positions.get(pose.parents[node]) }) - 1,
-      );
+      const parent = copies.get(pose.parents[node]);
+      const offset = positionOf(pose, node, new Vector3());
+      if (parent !== undefined) offset.sub(positionOf(pose, pose.parents[node], new Vector3()));
+      copies.set(node, this.nodes.push({ kind: "joint", parent, translation: offset.toArray() }) - 1);
     }
   }
 }
 
-export function captureSnapshot(model: Model, display: Display): Snapshot {
-  const { format, materialLayout, lightLayout } = model.scene;
-  const ground = groundPlane(model, clipBox(model));
-  const floorOrigin = ground.coplanarPoint(new Vector3()).toArray();
-  const capture = new Capture(model, {
-    format,
-    materialLayout,
-    lightLayout,
-    properties: { floorOrigin, floorNormal: ground.normal.toArray(), quality: undefined },
-    environment: { ...model.playback.pose.environment(), floorVisible: true },
-    nodes: [],
-    meshes: [],
-    materials: [],
-    textures: [],
-    streamTextures: [],
-    texts: [],
-    lights: [],
-    lightValues: [],
-  });
+export function captureSnapshot(model: Model, display: Display): SceneDescription {
+  const capture = new Capture(model);
   capture.addDrawings();
-  if (display.fileLights) capture.addLights();
+  if (model.fileLights) capture.addLights();
   if (display.skeleton) capture.addSkeleton();
-  return capture.snapshot;
+  return {
+    conventions: model.scene.conventions,
+    environment: model.playback.pose.environment(),
+    nodes: capture.nodes,
+    texts: capture.texts,
+    lights: capture.lights,
+    meshes: capture.meshes.items,
+    materials: capture.materials.items,
+    textures: capture.textures.items,
+    streamTextures: capture.streamTextures.items,
+  };
 }

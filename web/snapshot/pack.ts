@@ -1,5 +1,5 @@
 // A snapshot as bytes: gzip over a length, that much JSON, and then the arrays that the JSON refers to.
-import type { Snapshot } from "./types.js";
+import type { SceneDescription } from "rigreel";
 
 const ARRAYS = { Float32Array, Uint32Array, Uint8Array };
 
@@ -13,7 +13,7 @@ function through(bytes: Blob, stream: CompressionStream | DecompressionStream): 
   return new Response(bytes.stream().pipeThrough(stream)).blob();
 }
 
-export function packSnapshot(snapshot: Snapshot): Promise<Blob> {
+export function packSnapshot(snapshot: SceneDescription): Promise<Blob> {
   const references = new Map<ArrayBufferView, ArrayReference>();
   let size = 0;
   const json = JSON.stringify(snapshot, (_, value) => {
@@ -30,7 +30,7 @@ export function packSnapshot(snapshot: Snapshot): Promise<Blob> {
   return through(new Blob([Uint32Array.of(text.size), text, ...arrays]), new CompressionStream("gzip"));
 }
 
-export async function unpackSnapshot(packed: Blob): Promise<Snapshot> {
+export async function unpackSnapshot(packed: Blob): Promise<SceneDescription> {
   const bytes = await (await through(packed, new DecompressionStream("gzip"))).arrayBuffer();
   const base = 4 + new Uint32Array(bytes, 0, 1)[0];
   // Textures of one image must share their array again.

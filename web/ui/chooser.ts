@@ -1,36 +1,54 @@
 // Asks which model to open when several arrive together, and keeps the list one click away.
-import type { LocalModel } from "../files/local.js";
-import { button, byId, element, fill, onClick } from "./dom.js";
-import { byteSize } from "./format.js";
+import { hasJoints } from "../../js/viewer/state/motion.js";
+import type { Player } from "../../js/viewer/state/player.js";
+import { button, element, fill } from "../../js/viewer/ui/dom.js";
+import { byteSize } from "../../js/viewer/ui/format.js";
+import { isRecordingName, type LocalModel } from "../files/local.js";
+import { byId, onClick } from "./dom.js";
 
-type Choose = (model: LocalModel, all: readonly LocalModel[]) => void;
+interface Choices {
+  open(model: LocalModel, all: readonly LocalModel[]): void;
+  addClips(models: readonly LocalModel[]): void;
+}
 
 export class Chooser {
   readonly #dialog = byId<HTMLDialogElement>("chooser");
-  readonly #reopen = onClick("choose", () => this.#dialog.showModal());
-  readonly #choose: Choose;
+  readonly #reopen = onClick("choose", () => this.ask());
+  readonly #addAll = onClick("add-all", () => this.#choices.addClips(this.#possibleMotions));
+  readonly #player: Player;
+  readonly #choices: Choices;
+  #models: readonly LocalModel[] = [];
 
-  constructor(choose: Choose) {
-    this.#choose = choose;
-    this.#reopen.setAttribute("aria-label", "Dropped files");
-    onClick("chooser-close", () => this.#dialog.close());
+  constructor(player: Player, choices: Choices) {
+    this.#player = player;
+    this.#choices = choices;
+    this.#dialog.addEventListener(
+      "click",
+      ({ target }) => (target as Element).closest("button") && this.#dialog.close(),
+    );
   }
 
-  offer(models: readonly LocalModel[]): void {
-    this.#dialog.close();
-    this.#reopen.hidden = models.length < 2;
+  get #possibleMotions(): LocalModel[] {
+    return this.#models.filter((model) => !isRecordingName(model) && model !== this.#player.model?.origin?.input);
+  }
+
+  /** The list stays until another takes its place, whatever else is opened. */
+  keep(models: readonly LocalModel[]): void {
+    this.#models = models;
+    this.#reopen.hidden = false;
     const choices = models.map((model) => {
       const folder = model.path.slice(0, model.path.lastIndexOf("/") + 1);
-      const pick = () => {
-        this.#dialog.close();
-        this.#choose(model, models);
-      };
-      const details = [byteSize(model.file.size), folder].filter(Boolean).join(" · ");
-      return button("", pick, element("b", "", model.name), element("small", "", details));
+      const details = element("small", "", [byteSize(model.file.size), folder].filter(Boolean).join(" · "));
+      return button("", () => this.#choices.open(model, models), element("b", "", model.name), details);
     });
     fill(byId("choices"), choices);
-    if (models.length < 2) return;
-    this.#dialog.showModal();
-    choices[0].focus();
+  }
+
+  ask(): void {
+    const { model } = this.#player;
+    this.#addAll.hidden = !model?.origin || !hasJoints(model.scene) || this.#possibleMotions.length === 0;
+    this.#addAll.textContent = `Add their motions to ${model?.name}`;
+    if (!this.#dialog.open) this.#dialog.showModal();
+    byId("choices").querySelector("button")?.focus();
   }
 }

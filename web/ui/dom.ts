@@ -1,28 +1,10 @@
-// Making and finding elements. A string always becomes a text node, so nothing from a file is ever read as markup.
-type Child = Node | string;
+// Finding the page's elements, and the lists that fill its panel.
+import { type Child, element, fill, setText } from "../../js/viewer/ui/dom.js";
 
 export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
   const found = document.getElementById(id);
   if (!found) throw new Error(`the page has no #${id}`);
   return found as T;
-}
-
-export function element<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  className = "",
-  ...children: Child[]
-): HTMLElementTagNameMap[Tag] {
-  const made = document.createElement(tag);
-  if (className) made.className = className;
-  made.append(...children);
-  return made;
-}
-
-export function button(className: string, action: () => void, ...children: Child[]): HTMLButtonElement {
-  const made = element("button", className, ...children);
-  made.type = "button";
-  made.addEventListener("click", action);
-  return made;
 }
 
 export function onClick(id: string, action: () => void): HTMLButtonElement {
@@ -31,26 +13,16 @@ export function onClick(id: string, action: () => void): HTMLButtonElement {
   return found;
 }
 
-export function setPressed(target: HTMLElement, pressed: boolean): void {
-  target.setAttribute("aria-pressed", String(pressed));
-}
-
-/** Leaves equal text alone, so that a selection in it survives. */
-export function setText(target: Node, text: string): void {
-  if (target.textContent !== text) target.textContent = text;
-}
-
-/** Unlike replaceChildren(...children), it takes more than a call has room for. */
-export function fill<T extends HTMLElement>(parent: T, children: Iterable<Child>): T {
-  parent.replaceChildren();
-  for (const child of children) parent.append(child);
-  return parent;
-}
-
 /** A titled list, or nothing when it has no items. */
 export function listSection(title: string, items: readonly Child[]): HTMLElement[] {
   const rows = items.map((item) => element("li", "", item));
   return items.length === 0 ? [] : [element("h3", "", title), fill(element("ul"), rows)];
+}
+
+export function switchRow(label: string, on: boolean, onChange: (input: HTMLInputElement) => void): HTMLElement {
+  const input = Object.assign(element("input"), { type: "checkbox", role: "switch", checked: on });
+  input.addEventListener("change", () => onChange(input));
+  return element("label", "entry", element("span", "", label), input);
 }
 
 /** A label with a text, or with up to three numbers in columns. Rows without a value are left out. */
@@ -76,9 +48,4 @@ export function patch(parent: HTMLElement, children: readonly HTMLElement[]): vo
     a.tagName === b.tagName && a.className === b.className && a.childElementCount === b.childElementCount;
   if (have.length !== want.length || !have.every((each, at) => same(each, want[at]))) fill(parent, children);
   else for (const [at, each] of have.entries()) if (!each.firstElementChild) setText(each, want[at].textContent ?? "");
-}
-
-/** Lets the browser draw and answer input before the caller goes on. */
-export function breathe(): Promise<void> {
-  return new Promise((resume) => setTimeout(resume));
 }

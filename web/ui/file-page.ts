@@ -1,12 +1,21 @@
 // The File tab: facts, warnings and the keys.
-import type { Scene } from "rigreel";
-import type { Origin } from "../files/read.js";
-import type { Model, Player } from "../player.js";
-import { byId, element, fill, listSection, type Row, valueSection } from "./dom.js";
-import { brief, byteSize, count, sentence } from "./format.js";
+import type { Format, Scene } from "rigreel";
+import type { Origin } from "../../js/viewer/files/read.js";
+import type { Model } from "../../js/viewer/state/model.js";
+import type { Player } from "../../js/viewer/state/player.js";
+import { element, fill } from "../../js/viewer/ui/dom.js";
+import { brief, byteSize, count, sentence } from "../../js/viewer/ui/format.js";
+import { byId, listSection, type Row, valueSection } from "./dom.js";
 import { SHORTCUTS } from "./keys.js";
 
-const FORMATS = { fbx: "FBX", raw3d: "RAW3D recording", demo3d: "Demo3D project" };
+const FORMATS: Record<Format, string> = {
+  fbx: "FBX",
+  gltf: "glTF",
+  bvh: "BVH",
+  raw3d: "RAW3D recording",
+  demo3d: "Demo3D project",
+  custom: "Made by a program",
+};
 const UNITS = { millimetres: 0.001, centimetres: 0.01, inches: 0.0254, feet: 0.3048, metres: 1, kilometres: 1000 };
 const MOST_WARNINGS = 200;
 
@@ -47,7 +56,7 @@ function contentRows({ nodes, meshes, materials, textures, clips }: Scene): Row[
   ];
 }
 
-function warningSection({ scene, playback }: Model): HTMLElement[] {
+function warningSection({ scene, playback, origin }: Model): HTMLElement[] {
   const warnings = [...scene.warnings, ...playback.warnings];
   const badge = byId("warning-count");
   badge.hidden = warnings.length === 0;
@@ -59,14 +68,14 @@ function warningSection({ scene, playback }: Model): HTMLElement[] {
       element("div", "warning", element("span", "", sentence(message)), element("small", "", code)),
     );
   if (warnings.length > MOST_WARNINGS) items.push(`And ${count(warnings.length - MOST_WARNINGS)} more.`);
-  if (scene.format === "fbx" && scene.textures.some(({ bytes }) => !bytes)) {
-    items.unshift("Drop the missing images on this page, and they are found by name.");
+  if (origin?.missing.length) {
+    items.unshift("Drop the missing files on this page, and they are found by name.");
   }
   return listSection("Warnings", items);
 }
 
 export function connectFilePage(player: Player): void {
-  player.on("warnings", () => {
+  player.on("playback", () => {
     const { model } = player;
     if (!model?.origin) return;
     fill(byId("file-page"), [

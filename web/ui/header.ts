@@ -1,28 +1,21 @@
 // The top bar, and dropping files on the page.
+import type { Player } from "../../js/viewer/state/player.js";
+import { button, setPressed } from "../../js/viewer/ui/dom.js";
+import { type IconName, icon } from "../../js/viewer/ui/icons.js";
 import { chosenFiles, droppedFiles } from "../files/dropped.js";
-import { isEmbedded, readEmbedded } from "../files/embedded.js";
-import type { Input } from "../files/input.js";
-import { playablePage, snapshotPage } from "../files/saved.js";
+import { modelsAmong } from "../files/local.js";
+import { isSample, SAMPLES } from "../files/samples.js";
 import type { Opener } from "../opener.js";
-import type { Player } from "../player.js";
-import type { Camera } from "../view/camera.js";
-import { breathe, button, byId, element, onClick, setPressed } from "./dom.js";
+import { byId, onClick } from "./dom.js";
+import { choose } from "./missing.js";
 import type { Notices } from "./notices.js";
 
-/** Long enough for the browser to have started reading the address. */
-const DOWNLOAD_MILLISECONDS = 60_000;
-
-export const SAMPLES = [
-  { label: "Character", name: "character.fbx" },
-  { label: "Warehouse", name: "warehouse.raw3d" },
-]
-  .filter(({ name }) => isEmbedded(name))
-  .map(({ label, name }): Input & { label: string } => ({
-    label,
-    name,
-    read: () => readEmbedded(name),
-    find: async () => undefined,
-  }));
+/** Draws the icons that the page's markup asks for. */
+export function drawIcons(): void {
+  for (const holder of document.querySelectorAll<HTMLElement>("[data-icon]")) {
+    icon(holder.dataset.icon as IconName, holder);
+  }
+}
 
 export function connectBar(player: Player): void {
   for (const menu of document.querySelectorAll<HTMLElement>(".menu")) {
@@ -35,10 +28,11 @@ export function connectBar(player: Player): void {
   });
 }
 
-export function connectOpening(player: Player, opener: Opener): void {
+export function connectOpening(player: Player, opener: Opener, notices: Notices): void {
   byId("samples").hidden = SAMPLES.length === 0;
   player.on("model", () => {
-    byId("hint").hidden = !SAMPLES.some((sample) => sample === player.model?.origin?.input);
+    byId("hint").hidden = !isSample(player.model);
+    byId<HTMLButtonElement>("open-motion").disabled = !player.model?.origin;
   });
   for (const sample of SAMPLES) {
     byId("sample-items").append(button("", () => opener.open(sample), `Sample: ${sample.label}`));
@@ -46,17 +40,18 @@ export function connectOpening(player: Player, opener: Opener): void {
     choice.title = `Open the sample ${sample.name}`;
     player.on("model", () => setPressed(choice, player.model?.origin?.input === sample));
   }
-  for (const [item, id] of [
-    ["open-files", "file-input"],
-    ["open-folder", "folder-input"],
-  ]) {
-    const input = byId<HTMLInputElement>(id);
-    onClick(item, () => input.click());
+  for (const kind of ["file", "folder", "motion"] as const) {
+    const input = byId<HTMLInputElement>(`${kind}-input`);
+    onClick(`open-${kind}`, () => choose(kind));
     input.addEventListener("change", () => {
       const files = chosenFiles(input.files ?? []);
+      const models = modelsAmong(files);
       // Otherwise choosing the same file again, after a new export, would do nothing.
       input.value = "";
-      if (files.length > 0) opener.openFiles(files);
+      if (files.length === 0) return;
+      if (kind !== "motion") opener.openFiles(files);
+      else if (models.length > 0) opener.addClips(models);
+      else notices.fail("Nothing to add", "Choose FBX, glTF or BVH files that hold motion.");
     });
   }
 }
@@ -85,30 +80,5 @@ export function connectDropping(opener: Opener, notices: Notices): void {
       (files) => opener.openFiles(files),
       (error) => notices.fail("Could not read the folder", error),
     );
-  });
-}
-
-export function connectSaving(player: Player, camera: Camera, notices: Notices): void {
-  const save = (snapshot: boolean) => {
-    const { model } = player;
-    if (!model) return;
-    const name = `${model.name.replace(/\.\w+$/, "")}${snapshot ? "-snapshot" : ""}.html`;
-    notices.track(`Saving ${name}`, `Could not save ${name}`, async ({ signal }) => {
-      await breathe();
-      const page =
-        snapshot || !model.origin
-          ? await snapshotPage(player, model, camera.viewpoint)
-          : await playablePage(player, model, model.origin, camera.automatic ? undefined : camera.viewpoint);
-      signal.throwIfAborted();
-      const link = Object.assign(element("a"), { href: URL.createObjectURL(page), download: name });
-      link.click();
-      setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MILLISECONDS);
-    });
-  };
-  const whole = onClick("save-whole", () => save(false));
-  onClick("save-snapshot", () => save(true));
-  player.on("model", () => {
-    byId<HTMLButtonElement>("save").disabled = false;
-    whole.disabled = !player.model?.origin;
   });
 }

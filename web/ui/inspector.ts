@@ -1,13 +1,21 @@
 // The selected node's values at this moment.
-import type { AttributeValue, Pose } from "rigreel";
-import type { Model, Player } from "../player.js";
-import type { Camera } from "../view/camera.js";
-import { byId, onClick, patch, type Row, setPressed, setText, valueSection } from "./dom.js";
-import { brief, count, decimal, nameOr } from "./format.js";
+import type { AttributeValue, NodeState, Pose, Scene, SceneEvent } from "rigreel";
+import { Vector3 } from "three";
+import type { Model } from "../../js/viewer/state/model.js";
+import type { Player } from "../../js/viewer/state/player.js";
+import { button, element, fill, setPressed, setText } from "../../js/viewer/ui/dom.js";
+import { brief, clock, count, decimal, nameOr, nodeName } from "../../js/viewer/ui/format.js";
+import type { Camera } from "../../js/viewer/view/camera.js";
+import { worldMatrix } from "../../js/viewer/view/extent.js";
+import { byId, listSection, onClick, patch, type Row, valueSection } from "./dom.js";
 import type { Panel } from "./panel.js";
 
 const KINDS = { empty: "Group", joint: "Joint", mesh: "Mesh", camera: "Camera", light: "Light" };
 const LONGEST_TEXT = 20_000;
+/** The timeline and its two buttons reach the rest. */
+const MOST_LISTED_EVENTS = 100;
+/** A scale this near to 1 changes no digit that is shown. */
+const UNSCALED = 1e-4;
 
 const degrees = (radians: number) => `${decimal((radians * 180) / Math.PI, 1)}°`;
 const decimals = (values: Iterable<number>) => Array.from(values, (value) => decimal(value));
@@ -63,6 +71,40 @@ function cameraRows(pose: Pose, node: number): Row[] {
   ];
 }
 
+/** A translation is in its parent's units, which are metres only when nothing above the node is scaled. */
+function localRows(pose: Pose, { parent, translation }: NodeState): Row[] {
+  const scale = new Vector3().setFromMatrixScale(worldMatrix(pose, parent)).toArray();
+  const isScaled = scale.some((factor) => Math.abs(factor - 1) > UNSCALED);
+  return [
+    ["Local (m)", decimals(translation.map((value, axis) => value * scale[axis]))],
+    ["In parent's units", isScaled ? translation.map((value) => brief(value, 3)) : undefined],
+  ];
+}
+
+function describeEvent(scene: Scene, { type, value }: SceneEvent): string {
+  const index = Number(value);
+  const texts = {
+    shown: () => "Appears",
+    hidden: () => "Disappears",
+    parent: () => (index < 0 ? "Leaves its parent" : `Passes to ${nodeName(scene, index)}`),
+    mesh: () => (index < 0 ? "Loses its mesh" : `Becomes ${nameOr(scene.meshes[index].name, "mesh", index)}`),
+    layer: () => (index < 0 ? "Leaves its layer" : `Moves to ${nameOr(scene.layers[index].name, "layer", index)}`),
+    userData: () => `User data: ${value ?? ""}`,
+  };
+  return texts[type]();
+}
+
+function eventSection(player: Player): HTMLElement[] {
+  const { model, events, end } = player;
+  if (!model) return [];
+  const rows = events.slice(0, MOST_LISTED_EVENTS).map((event) => {
+    const text = element("span", "", describeEvent(model.scene, event));
+    return button("entry event", () => player.pauseAt(event.time), text, element("small", "", clock(event.time, end)));
+  });
+  const more = events.length - rows.length;
+  return listSection("Events", more > 0 ? [...rows, `And ${count(more)} more.`] : rows);
+}
+
 function sections(model: Model, node: number): HTMLElement[] {
   const { pose, scene } = model.playback;
   const { nodes, layers, texts } = scene;
@@ -71,14 +113,15 @@ function sections(model: Model, node: number): HTMLElement[] {
   return [
     ...valueSection("Transform", [
       ["World (m)", decimals(pose.worldMatrices.subarray(node * 16 + 12, node * 16 + 15))],
-      ["Local (m)", decimals(state.translation)],
+      ...localRows(pose, state),
       [`Rotation ${state.eulerOrder}`, state.euler.map(degrees)],
       ["Scale", decimals(state.scale)],
     ]),
     ...valueSection("Node", [
       ["Kind", `${KINDS[nodes.kinds[node]]}, id ${nodes.ids[node]}`],
       ["State", presence(model, node)],
-      ["Parent", state.parent >= 0 ? nameOr(nodes.names[state.parent], "Node", state.parent) : undefined],
+      ["Parent", state.parent >= 0 ? nodeName(scene, state.parent) : undefined],
+      ["Path", state.parent >= 0 ? nodes.path(node) : undefined],
       ["Layer", layers[state.layer]?.name],
       ["Text", texts[nodes.texts[node]]?.value],
       ["Owner", state.clientOwner || undefined],
@@ -95,18 +138,22 @@ function sections(model: Model, node: number): HTMLElement[] {
 }
 
 export function connectInspector(player: Player, camera: Camera, panel: Panel): void {
-  const isFollowed = () => player.following === player.selected;
+  const isFollowed = () => camera.following === player.selected;
   const isHidden = () => player.model?.hiddenNodes.has(player.selected) ?? false;
-  const follow = onClick("follow", () => player.follow(isFollowed() ? -1 : player.selected));
+  const follow = onClick("follow", () => camera.follow(isFollowed() ? -1 : player.selected));
   const hide = onClick("hide-node", () => player.setVisible("node", player.selected, isHidden()));
+  const path = onClick("path", () => player.setDisplay({ path: !player.display.path }));
   onClick("frame-node", () => camera.frameNode(player.selected));
   onClick("deselect", () => player.select(-1));
+  camera.on("mode", () => panel.refresh());
+  player.on(["selection", "clip"], () => fill(byId("node-events"), eventSection(player)));
   panel.live("nodes", () => {
     const { model, selected } = player;
     byId("inspector").hidden = selected < 0;
     if (!model || selected < 0) return;
-    setText(byId("node-name"), nameOr(model.scene.nodes.names[selected], "Node", selected));
+    setText(byId("node-name"), nodeName(model.scene, selected));
     setPressed(follow, isFollowed());
+    setPressed(path, player.display.path);
     setPressed(hide, isHidden());
     patch(byId("node-values"), sections(model, selected));
   });

@@ -1,12 +1,13 @@
 // The cards over the picture: progress, failures and remarks.
 import { type ErrorCode, RigreelError } from "rigreel";
-import type { Progress } from "../files/read.js";
-import { button, byId, element, onClick, setText } from "./dom.js";
-import { sentence } from "./format.js";
-import { icon } from "./icons.js";
+import type { Progress, Step } from "../../js/viewer/files/read.js";
+import { button, element, setText } from "../../js/viewer/ui/dom.js";
+import { reason, sentence } from "../../js/viewer/ui/format.js";
+import { iconButton } from "../../js/viewer/ui/icons.js";
+import { byId } from "./dom.js";
 
 const ADVICE: Partial<Record<ErrorCode, string>> = {
-  UNKNOWN_FORMAT: "The viewer opens FBX files, RAW3D recordings and Demo3D projects.",
+  UNKNOWN_FORMAT: "The viewer opens FBX, glTF, VRM, BVH, RAW3D and Demo3D files.",
   TRUNCATED: "It may not have been copied or downloaded in full.",
   ZIP_CHECKSUM_MISMATCH: "It may have been damaged on its way here.",
   OUT_OF_MEMORY: "Closing other tabs may help.",
@@ -17,78 +18,81 @@ export interface Action {
   run(): unknown;
 }
 
+export interface Task {
+  /** Whether the work ran to its end. A cancel settles it at once. */
+  readonly done: Promise<boolean>;
+  cancel(): void;
+}
+
 export class Notices {
-  readonly #loading = byId("loading");
-  readonly #bar = byId<HTMLProgressElement>("progress");
   readonly #alerts = byId("alerts");
   readonly #notices = byId("notices");
-  #running: AbortController | undefined;
+  readonly #running: AbortController[] = [];
 
-  constructor() {
-    onClick("cancel", () => this.#stop());
-  }
-
-  /** Runs `work` under a progress bar, in place of any that is running. Gives whether it ran to its end. */
-  async track(step: string, failure: string, work: (progress: Progress) => Promise<void>): Promise<boolean> {
-    this.#stop();
-    this.#clear();
+  /** Runs `work` under a progress bar of its own. Other work goes on. */
+  track(step: Step, name: string, failure: string, work: (progress: Progress) => Promise<void>): Task {
     const running = new AbortController();
     const { signal } = running;
-    const report = (text: string, fraction?: number) => {
-      if (signal.aborted) return;
-      setText(byId("loading-name"), text);
-      if (fraction === undefined) this.#bar.removeAttribute("value");
-      else this.#bar.value = fraction;
+    const cancel = () => running.abort();
+    const [title, bar] = [element("b"), element("progress")];
+    const card = element("div", "card loading", element("div", "", title, bar), button("", cancel, "Cancel"));
+    const report: Progress["report"] = (step, name, fraction) => {
+      bar.ariaLabel = `${step} ${name}`;
+      setText(title, bar.ariaLabel);
+      if (fraction === undefined) bar.removeAttribute("value");
+      else bar.value = fraction;
     };
-    this.#running = running;
-    this.#loading.hidden = false;
-    report(step);
-    try {
-      await work({ signal, report });
-      return !signal.aborted;
-    } catch (error) {
-      if (!signal.aborted) this.fail(failure, error);
-      return false;
-    } finally {
-      if (this.#running === running) this.#stop();
-    }
+    report(step, name);
+    byId("tasks").append(card);
+    this.#running.push(running);
+    const done = new Promise<boolean>((settle) => {
+      signal.addEventListener("abort", () => settle(false));
+      work({ signal, report }).then(
+        () => settle(true),
+        (error) => {
+          if (!signal.aborted) this.fail(failure, error);
+          settle(false);
+        },
+      );
+    }).finally(() => {
+      card.remove();
+      this.#running.splice(this.#running.indexOf(running), 1);
+    });
+    return { done, cancel };
   }
 
   fail(title: string, cause: unknown): void {
     const code = cause instanceof RigreelError ? cause.code : undefined;
-    const message = sentence(cause instanceof Error ? cause.message : String(cause));
-    const text = element("p", "", `${message} ${(code && ADVICE[code]) ?? ""}`.trim());
-    this.#post(this.#alerts, "failure", element("b", "", title), text, ...(code ? [element("small", "", code)] : []));
+    const text = element("p", "", `${sentence(reason(cause))} ${(code && ADVICE[code]) ?? ""}`.trim());
+    const content = [element("b", "", title), text, ...(code ? [element("small", "", code)] : [])];
+    this.#alerts.replaceChildren(createCard("failure", content, []));
   }
 
-  tell(message: string, action?: Action): void {
-    const offer = action ? [button("", action.run, action.label)] : [];
-    this.#post(this.#notices, "", element("p", "", message), ...offer);
+  /** One that `fades` goes away by itself, since the user loses nothing by missing it. */
+  tell(lines: readonly string[], { actions = [], fades = false }: { actions?: Action[]; fades?: boolean } = {}): void {
+    const paragraphs = lines.map((line) => element("p", "", line));
+    this.#notices.append(createCard(fades ? "fading" : "", paragraphs, actions));
   }
 
-  /** Cancels the load, else closes the card. Gives false when there was neither. */
-  dismiss(): boolean {
-    const open = Boolean(this.#running || this.#alerts.firstChild || this.#notices.firstChild);
-    this.#stop();
-    this.#clear();
-    return open;
-  }
-
-  #post(region: HTMLElement, kind: string, ...content: HTMLElement[]): void {
-    const close = button("quiet", () => this.#clear(), icon("close"));
-    close.setAttribute("aria-label", "Dismiss");
-    this.#clear();
-    region.append(element("div", `card ${kind}`, element("div", "", ...content), close));
-  }
-
-  #clear(): void {
+  clear(): void {
     this.#alerts.replaceChildren();
     this.#notices.replaceChildren();
   }
 
-  #stop(): void {
-    this.#running?.abort();
-    this.#running = undefined;
-    this.#loading.hidden = true;
+  /** Cancels the newest work, else closes the cards. Gives false when there was neither. */
+  dismiss(): boolean {
+    const open = Boolean(this.#running.length || this.#alerts.firstChild || this.#notices.firstChild);
+    if (this.#running.length > 0) this.#running.at(-1)?.abort();
+    else this.clear();
+    return open;
   }
+}
+
+function createCard(kind: string, content: readonly HTMLElement[], actions: readonly Action[]): HTMLElement {
+  const buttons = actions.map(({ label, run }) => button("", run, label));
+  const body = element("div", "", element("div", "text", ...content), element("div", "actions", ...buttons));
+  const close = iconButton("close", "Dismiss", () => card.remove());
+  const card = element("div", `card ${kind}`, body, close);
+  card.addEventListener("animationend", () => card.remove());
+  return card;
 }

@@ -1,4 +1,4 @@
-// The rows of the node tree: which nodes are listed, in what order and how deep. No step recurses or sorts.
+// The rows of the node tree: which nodes are listed, in what order and how deep. No step recurses.
 import type { Nodes } from "rigreel";
 
 /** Branches start open, level by level, until the list would be longer than this. */
@@ -11,12 +11,13 @@ export class Outline {
   readonly open: Uint8Array;
   /** The listed nodes, top to bottom. */
   rows: Int32Array = new Int32Array();
-  /** While it is not empty the list is flat, and holds the matching nodes. */
+  /** While it is not empty the list is flat, and holds the matching nodes, the best first. */
   words: string[] = [];
   readonly nodes: Nodes;
   /** Every node, each followed by its branch. */
   readonly #order: Int32Array;
   #lowerNames: string[] | undefined;
+  #nameCounts: Map<string, number> | undefined;
 
   constructor(nodes: Nodes) {
     const { count, parents } = nodes;
@@ -54,6 +55,15 @@ export class Outline {
     this.#list();
   }
 
+  /** Whether another node has the same name. */
+  hasNamesake(node: number): boolean {
+    if (!this.#nameCounts) {
+      this.#nameCounts = new Map();
+      for (const name of this.nodes.names) this.#nameCounts.set(name, (this.#nameCounts.get(name) ?? 0) + 1);
+    }
+    return this.#nameCounts.get(this.nodes.names[node]) !== 1;
+  }
+
   setOpen(node: number, open: boolean): void {
     this.open[node] = +open;
     this.#list();
@@ -72,10 +82,12 @@ export class Outline {
     let length = 0;
     if (this.words.length > 0) {
       this.#lowerNames ??= this.nodes.names.map((name) => name.toLowerCase());
-      for (const node of order) {
-        const name = this.#lowerNames[node];
-        if (this.words.every((word) => name.includes(word))) rows[length++] = node;
-      }
+      const names = this.#lowerNames;
+      const query = this.words.join(" ");
+      const matches = order.filter((node) => this.words.every((word) => names[node].includes(word)));
+      // "Hips" means "mixamorig:Hips" before it means "HipsCtrl".
+      const rankOf = (name: string) => (name === query ? 0 : name.endsWith(`:${query}`) ? 1 : 2);
+      for (const rank of [0, 1, 2]) for (const node of matches) if (rankOf(names[node]) === rank) rows[length++] = node;
     } else {
       for (let at = 0; at < order.length; at += this.open[order[at]] ? 1 : this.sizes[order[at]]) {
         rows[length++] = order[at];

@@ -1,6 +1,7 @@
 // The side panel and its tabs.
-import type { Player } from "../player.js";
-import { byId, onClick, setPressed } from "./dom.js";
+import type { Player } from "../../js/viewer/state/player.js";
+import { setPressed } from "../../js/viewer/ui/dom.js";
+import { byId, onClick } from "./dom.js";
 
 const TABS = ["nodes", "scene", "file"] as const;
 type Tab = (typeof TABS)[number];
@@ -34,10 +35,14 @@ export class Panel {
       this.#switch.hidden = !player.model?.origin;
       if (this.#switch.hidden) this.#setOpen(false);
     });
-    player.on("selection", () => (player.selected >= 0 ? this.#show("nodes") : this.#refresh()));
-    player.on("controls", () => this.#refresh());
+    let { selected } = player;
+    player.on("selection", () => {
+      if (player.selected >= 0 && player.selected !== selected) this.#show("nodes");
+      selected = player.selected;
+    });
+    player.on(["selection", "controls", "display"], () => this.refresh());
     player.on("pose", () => {
-      if (!player.playing || performance.now() - this.#lastRefresh > LIVE_MILLISECONDS) this.#refresh();
+      if (!player.playing || performance.now() - this.#lastRefresh > LIVE_MILLISECONDS) this.refresh();
     });
   }
 
@@ -53,7 +58,7 @@ export class Panel {
     byId<HTMLInputElement>("search").focus();
   }
 
-  #refresh(): void {
+  refresh(): void {
     this.#lastRefresh = performance.now();
     if (this.#player.model && !this.#panel.hidden) this.#refreshers.get(this.#tab)?.();
   }
@@ -61,7 +66,7 @@ export class Panel {
   #setOpen(open: boolean): void {
     this.#panel.hidden = !open;
     setPressed(this.#switch, open);
-    this.#refresh();
+    this.refresh();
   }
 
   #show(chosen: Tab): void {
@@ -71,6 +76,6 @@ export class Panel {
       byId(`${tab}-tab`).setAttribute("aria-selected", String(tab === chosen));
       byId(`${tab}-tab`).tabIndex = tab === chosen ? 0 : -1;
     }
-    this.#refresh();
+    this.refresh();
   }
 }

@@ -1,17 +1,20 @@
-// The Scene tab: layer switches, the recording's buttons, and the clips.
+// The Scene tab: the clips, layer switches, and the recording's buttons.
 import type { ButtonState } from "rigreel";
-import { type Model, type Player, spanOf } from "../player.js";
-import { button, byId, element, fill, listSection, patch, setPressed } from "./dom.js";
-import { duration, nameOr } from "./format.js";
+import type { Model } from "../../js/viewer/state/model.js";
+import type { Player } from "../../js/viewer/state/player.js";
+import { element, fill } from "../../js/viewer/ui/dom.js";
+import { nameOr } from "../../js/viewer/ui/format.js";
+import type { Opener } from "../opener.js";
+import { createClipList } from "./clip-list.js";
+import { byId, listSection, patch, switchRow } from "./dom.js";
 import type { Panel } from "./panel.js";
 
 function layerSwitches(player: Player, { scene, hiddenLayers }: Model): HTMLElement[] {
-  return scene.layers.map(({ name }, layer) => {
-    const input = Object.assign(element("input"), { type: "checkbox", checked: !hiddenLayers.has(layer) });
-    input.setAttribute("role", "switch");
-    input.addEventListener("change", () => player.setVisible("layer", layer, input.checked));
-    return element("label", "entry", element("span", "", nameOr(name, "Layer", layer)), input);
-  });
+  return scene.layers.map(({ name }, layer) =>
+    switchRow(nameOr(name, "Layer", layer), !hiddenLayers.has(layer), ({ checked }) => {
+      player.setVisible("layer", layer, checked);
+    }),
+  );
 }
 
 function recordedButton({ name, visible, checked }: ButtonState, index: number): HTMLElement {
@@ -20,35 +23,14 @@ function recordedButton({ name, visible, checked }: ButtonState, index: number):
   return element("div", className, element("span", "", nameOr(name, "Button", index)), element("small", "", state));
 }
 
-export function connectScenePage(player: Player, panel: Panel): void {
-  const [layers, buttons, clips] = [element("div"), element("div"), element("div")];
-  const nothing = element("p", "note", "This file has no layers, buttons or clips.");
-  let clipButtons: HTMLElement[] = [];
-  byId("scene-page").append(layers, buttons, clips, nothing);
-
-  player.on("model", () => {
-    clipButtons = [];
-    clips.replaceChildren();
+export function connectScenePage(player: Player, panel: Panel, opener: Opener): void {
+  const [layers, buttons] = [element("div"), element("div")];
+  byId("scene-page").append(createClipList(player, opener), layers, buttons);
+  player.on("playback", () => {
     if (player.model) fill(layers, listSection("Layers", layerSwitches(player, player.model)));
   });
-  player.on("clip", () => {
-    const { model } = player;
-    if (!model) return;
-    if (clipButtons.length !== model.clips.length) {
-      clipButtons = model.clips.map(({ label, clip }, index) => {
-        const [start, end] = spanOf(clip);
-        const length = element("small", "", duration(end - start));
-        return button("entry", () => player.setClip(index), element("span", "", label), length);
-      });
-      fill(clips, listSection("Clips", clipButtons));
-    }
-    for (const [index, each] of clipButtons.entries()) setPressed(each, index === player.clip);
-    nothing.hidden = model.scene.layers.length + model.scene.buttons.length + model.clips.length > 0;
-  });
   panel.live("scene", () => {
-    patch(
-      buttons,
-      listSection("Buttons, as recorded", player.model?.playback.pose.buttons().map(recordedButton) ?? []),
-    );
+    const states = player.model?.playback.pose.buttons() ?? [];
+    patch(buttons, listSection("Buttons, as recorded", states.map(recordedButton)));
   });
 }

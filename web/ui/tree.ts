@@ -1,9 +1,10 @@
 // The node tree. Only the rows in sight exist as elements.
-import type { Player } from "../player.js";
-import type { Camera } from "../view/camera.js";
-import { byId, element, setText } from "./dom.js";
-import { count, nameOr } from "./format.js";
-import { icon } from "./icons.js";
+import type { Player } from "../../js/viewer/state/player.js";
+import { element, setText } from "../../js/viewer/ui/dom.js";
+import { count, nameOr } from "../../js/viewer/ui/format.js";
+import { icon } from "../../js/viewer/ui/icons.js";
+import type { Camera } from "../../js/viewer/view/camera.js";
+import { byId } from "./dom.js";
 import { Outline } from "./outline.js";
 
 const ROW_PIXELS = matchMedia("(pointer: coarse)").matches ? 34 : 26;
@@ -25,34 +26,60 @@ export class Tree {
     player.on("model", () => {
       this.#outline = player.model && new Outline(player.model.scene.nodes);
       this.#search.value = "";
-      this.#elements.clear();
-      this.#list.replaceChildren();
-      this.#view.scrollTop = 0;
+      this.#clearRows();
     });
     player.on("selection", () => this.#reveal());
     player.on("visibility", () => this.#draw());
     new ResizeObserver(() => this.#reveal()).observe(this.#view);
     this.#view.addEventListener("scroll", () => this.#draw());
     this.#view.addEventListener("keydown", (event) => this.#onKey(event));
-    this.#view.addEventListener("click", ({ target, detail }) => {
-      const row = (target as Element).closest<HTMLElement>(".row");
-      if (!row) return;
-      const node = Number(row.dataset.node);
-      if ((target as Element).closest(".twist")) this.#setOpen(node, !this.#outline?.open[node]);
-      else if (detail === 2) camera.frameNode(player.selected);
-      else player.select(node);
-    });
+    this.#listenForClicks(camera);
     this.#search.addEventListener("input", () => {
       this.#outline?.search(this.#search.value);
-      this.#view.scrollTop = 0;
+      this.#clearRows();
       this.#reveal();
     });
     this.#search.addEventListener("keydown", (event) => {
-      if ((event.key !== "Enter" && event.key !== "ArrowDown") || !this.#outline?.rows.length) return;
+      const best = this.#outline?.rows[0];
+      if (best === undefined) return;
+      // Enter goes on to release the focus, so that the arrows step through frames.
+      if (event.key === "Enter" && this.#search.value.trim()) this.#choose(best);
+      if (event.key !== "ArrowDown") return;
       event.preventDefault();
       this.#view.focus();
-      player.select(this.#outline.rows[0]);
+      player.select(best);
     });
+  }
+
+  #clearRows(): void {
+    this.#elements.clear();
+    this.#list.replaceChildren();
+    this.#view.scrollTop = 0;
+  }
+
+  /** While the user measures, a chosen node is one end of that. */
+  #choose(node: number): void {
+    if (this.#player.anchors) this.#player.addAnchor({ node, offset: [0, 0, 0] });
+    else this.#player.select(node);
+  }
+
+  /** A first click opens the inspector, which may then lie under the pointer. The second is still meant for the row. */
+  #listenForClicks(camera: Camera): void {
+    let clicked = -1;
+    const onClick = (event: MouseEvent) => {
+      if (event.detail === 2 && clicked >= 0) {
+        event.stopPropagation();
+        getSelection()?.removeAllRanges();
+        return camera.frameNode(clicked);
+      }
+      const row = (event.target as Element).closest<HTMLElement>(".row");
+      const node = Number(row?.dataset.node ?? -1);
+      const twists = (event.target as Element).closest(".twist") !== null;
+      clicked = twists ? -1 : node;
+      if (twists) this.#setOpen(node, !this.#outline?.open[node]);
+      else if (row) this.#choose(node);
+    };
+    addEventListener("click", onClick, { capture: true });
   }
 
   #setOpen(node: number, open: boolean): void {
@@ -70,6 +97,8 @@ export class Tree {
     const branches = row >= 0 && words.length === 0 && sizes[node] > 1;
     const go = (to: number) => this.#player.select(rows[Math.max(0, Math.min(rows.length - 1, to))]);
     const actions: Record<string, () => unknown> = {
+      Escape: () => this.#view.blur(),
+      Enter: () => row >= 0 && this.#choose(node),
       ArrowDown: () => go(row + 1),
       ArrowUp: () => go(row - 1),
       PageDown: () => go(row + page),
@@ -140,13 +169,17 @@ export class Tree {
   }
 }
 
-function createRow({ nodes }: Outline, node: number): HTMLElement {
+function createRow(outline: Outline, node: number): HTMLElement {
+  const { nodes, words } = outline;
   const name = nameOr(nodes.names[node], "Node", node);
   const twist = icon("twist", element("i", "twist"));
   const row = element("div", "row", twist, icon(nodes.kinds[node]), element("span", "", name));
+  // A search lists nodes without their parents, so only a path tells namesakes apart. Its end matters most.
+  const path = words.length > 0 && outline.hasNamesake(node) ? nodes.path(node) : undefined;
+  if (path) row.append(element("small", "", element("bdi", "", path)));
   row.setAttribute("role", "treeitem");
   row.id = `node-${node}`;
-  row.title = name;
+  row.title = path ?? name;
   row.dataset.node = String(node);
   row.style.height = `${ROW_PIXELS}px`;
   return row;

@@ -1,0 +1,277 @@
+// <rigreel-viewer>, from the self-contained dist/element.js.
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { Set3d } from "../js/support/three-scenes.mjs";
+import { htmlPage, serve } from "./support.mjs";
+import { difference, humanBvh, openTab, patchOf, pixelsOf, slider, solidImage, square } from "./viewer-support.mjs";
+
+function hall() {
+  const set = new Set3d();
+  set.tile("Crate", [0, 1], set.unlit([1, 0, 0]), { Layer: set.add("layers", { Name: "Loads" }) });
+  set.tile("Wall", [2, 1], set.lit([0.5, 0.5, 0.5]), { Layer: set.add("layers", { Name: "Building" }) });
+  set.add("views", { Name: "Far", Position: [0, 1, -30], Target: [0, 1, 0] });
+  return set.bytes();
+}
+
+const pages = {
+  "/slider.fbx": slider(),
+  "/cut.fbx": slider().subarray(0, 600),
+  "/hall.raw3d": hall(),
+  "/raise.bvh": humanBvh(),
+  "/models/crate.fbx": square({ image: "D:\\art\\wood.bmp" }).fbx.binary(),
+  "/models/wood.bmp": solidImage([0, 255, 0]),
+  "/poster.bmp": solidImage([0, 0, 255]),
+};
+const server = await serve({ pages });
+after(() => server.close());
+
+/** Opens a page of that markup. There `viewer` is the first element, and `heard` lists its events. */
+async function embed(t, markup, options) {
+  const path = `/${Object.keys(pages).length}.html`;
+  pages[path] =
+    `<!doctype html><style>body { margin: 0 } rigreel-viewer { width: 320px; height: 200px }</style>${markup}
+    <script>
+      var viewer = document.querySelector("rigreel-viewer");
+      var heard = [];
+      for (const type of ["load", "error", "progress", "timeupdate", "select", "play", "pause", "ended"]) {
+        viewer.addEventListener(type, (event) => heard.push(event));
+      }
+      var next = (type) => new Promise((done) => viewer.addEventListener(type, done, { once: true }));
+      var frames = async (count) => { while (count--) await new Promise(requestAnimationFrame); };
+    </script>
+    <script type="module" src="/dist/element.js"></script>`;
+  return openTab(t, server.url + path, { viewport: { width: 340, height: 260 }, ...options });
+}
+
+const loaded = (page) => page.waitForFunction(() => viewer.scene);
+
+async function picture(page, index = 0) {
+  await page.evaluate(() => frames(2));
+  return pixelsOf(await page.locator("rigreel-viewer").nth(index).screenshot());
+}
+
+test("importing it on a server does not throw", async () => {
+  for (const entry of ["rigreel/element", "rigreel/element.js"]) {
+    assert.equal(typeof (await import(entry)).RigreelViewer, "function");
+  }
+});
+
+test("two tags show a file, with a poster until then, and fetch nothing else", async (t) => {
+  const page = await embed(t, `<rigreel-viewer poster="/poster.bmp"></rigreel-viewer>`);
+  assert.ok(patchOf(await picture(page), "blue").share > 0.5);
+  const requests = [];
+  page.on("request", (request) => request.url().startsWith("http") && requests.push(new URL(request.url()).pathname));
+  await page.evaluate(() => {
+    viewer.src = "/models/crate.fbx";
+    return next("load");
+  });
+  assert.ok(patchOf(await picture(page), "green").share > 0.1);
+  assert.deepEqual(requests, ["/models/crate.fbx", "/models/wood.bmp"]);
+  const progress = await page.evaluate(() =>
+    heard.filter(({ type }) => type === "progress").map(({ loaded }) => loaded),
+  );
+  assert.ok(progress.length > 1 && progress.every((value, at) => at === 0 || value > progress[at - 1]), `${progress}`);
+  assert.equal(progress.at(-1), 1);
+});
+
+test("it is shaped like a video", async (t) => {
+  const markup = `<rigreel-viewer src="/slider.fbx" clip="rise" time="0.5"></rigreel-viewer>
+    <script>document.querySelector("rigreel-viewer").playbackRate = 4</script>`;
+  const page = await embed(t, markup);
+  await loaded(page);
+  const state = () => page.evaluate(() => [viewer.clip, viewer.currentTime, viewer.duration, viewer.paused]);
+  assert.deepEqual(await state(), ["rise", 0.5, 1, true]);
+  assert.deepEqual(await page.evaluate(() => [viewer.clips, viewer.playbackRate]), [["slide", "rise"], 4]);
+  assert.equal(await page.getByRole("button").count(), 0);
+
+  await page.evaluate(() => Object.assign(viewer, { clip: "slide" }) && undefined);
+  const start = patchOf(await picture(page), "red");
+  const types = await page.evaluate(async () => {
+    heard.length = 0;
+    viewer.play();
+    await next("ended");
+    return [...new Set(heard.map(({ type }) => type))];
+  });
+  assert.deepEqual(types, ["play", "timeupdate", "pause", "ended"]);
+  assert.deepEqual(await state(), ["slide", 2, 2, true]);
+  assert.ok(patchOf(await picture(page), "red").x > start.x + 0.2);
+
+  const refusals = await page.evaluate(() =>
+    [
+      () => viewer.select("nobody"),
+      () => viewer.select({}),
+      () => Object.assign(viewer, { currentTime: Number.NaN }),
+    ].map((call) => {
+      try {
+        return call();
+      } catch (error) {
+        return String(error);
+      }
+    }),
+  );
+  assert.deepEqual(refusals, [
+    'RangeError: the scene has no node "nobody"',
+    "TypeError: node must be an index or a name, got object",
+    "RangeError: currentTime must be finite, got NaN",
+  ]);
+});
+
+test("its controls and keys work, and a click selects", async (t) => {
+  const page = await embed(
+    t,
+    `<rigreel-viewer src="/slider.fbx" time="1" controls></rigreel-viewer><p style="height: 900px">`,
+  );
+  await loaded(page);
+  await page.mouse.move(160, 75);
+  await page.mouse.wheel(0, 20);
+  await page.waitForFunction(() => scrollY > 0);
+  for (const key of ["Tab", "ArrowRight", "ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
+  assert.equal(await page.evaluate(() => viewer.currentTime), 1.1);
+  await page.locator(".picture").click();
+  const detail = await page.evaluate(() => heard.find(({ type }) => type === "select").detail);
+  assert.deepEqual(detail, { node: 0, name: "slider", path: "slider" });
+  await page.keyboard.press("Escape");
+  assert.equal(await page.evaluate(() => viewer.selected), null);
+
+  await page.getByLabel("Clip").selectOption("rise");
+  await page.getByLabel("Time", { exact: true }).fill("0.4");
+  assert.deepEqual(await page.evaluate(() => [viewer.clip, viewer.currentTime]), ["rise", 0.4]);
+  await page.evaluate(() => viewer.setAttribute("loop", ""));
+  await page.getByRole("button", { name: "Play" }).click();
+  assert.equal(await page.evaluate(() => viewer.paused), false);
+  await page.keyboard.press("Space");
+  assert.equal(await page.evaluate(() => viewer.paused), true);
+});
+
+test("a script follows, highlights, switches layers and takes the page's colours", async (t) => {
+  const page = await embed(t, `<rigreel-viewer src="/slider.fbx" no-ground></rigreel-viewer>`);
+  await loaded(page);
+  await page.evaluate(() => viewer.follow("slider"));
+  const followed = await picture(page);
+  await page.evaluate(() => Object.assign(viewer, { currentTime: 2 }) && undefined);
+  assert.ok(difference(followed, await picture(page)) < 0.001);
+
+  await page.evaluate(() => {
+    viewer.src = "/hall.raw3d";
+    return next("load");
+  });
+  const plain = await picture(page);
+  await page.evaluate(() => viewer.highlight("Wall", "#00ff00"));
+  assert.ok(patchOf(await picture(page), "green").share > 0.03);
+  await page.evaluate(() => viewer.highlight(null));
+  assert.equal(difference(plain, await picture(page)), 0);
+  await page.evaluate(() => viewer.setAttribute("camera", "Far"));
+  const far = patchOf(await picture(page), "red").share;
+  assert.ok(far > 0 && far < patchOf(plain, "red").share / 10);
+  await page.evaluate(() => viewer.setLayerVisible("Loads", false));
+  assert.equal(patchOf(await picture(page), "red").share, 0);
+
+  const corner = async (style) => {
+    await page.evaluate((text) => {
+      document.body.style.cssText = text;
+      return frames(4);
+    }, style);
+    return [...(await picture(page)).subarray(0, 3)];
+  };
+  assert.deepEqual(await corner("color-scheme: dark"), [0x2a, 0x2f, 0x38]);
+  assert.deepEqual(await corner("background: #123456; --rigreel-background: transparent"), [0x12, 0x34, 0x56]);
+});
+
+test.skip("motions play on the character, whatever their skeleton", async (t) => {
+  const page = await embed(
+    t,
+    `<rigreel-viewer src="/examples/assets/character.fbx" motions="/raise.bvh"></rigreel-viewer>`,
+  );
+  await loaded(page);
+  assert.deepEqual(await page.evaluate(() => [viewer.clip, viewer.duration]), ["raise", 1]);
+  const down = await picture(page);
+  await page.evaluate(() => viewer.setAttribute("time", "1"));
+  assert.ok(difference(down, await picture(page)) > 0.002);
+});
+
+test("a bad file gets an error event and plain words, and a newer src wins", async (t) => {
+  const page = await embed(t, `<rigreel-viewer src="/cut.fbx"></rigreel-viewer>`, { expectedErrors: /404/ });
+  await page.getByRole("alert").getByText("Could not show the file").waitFor();
+  assert.equal(await page.evaluate(() => heard.at(-1).error.code), "TRUNCATED");
+  const message = await page.evaluate(async () => {
+    viewer.src = "/nowhere.fbx";
+    return (await next("error")).message;
+  });
+  assert.equal(message, "Could not show the file: the server has no such file (404).");
+  const outcome = await page.evaluate(async () => {
+    viewer.src = "/hall.raw3d";
+    await next("progress");
+    viewer.src = "/slider.fbx";
+    viewer.currentTime = 1.5;
+    await next("load");
+    return [viewer.clips, viewer.currentTime, viewer.error, heard.filter(({ type }) => type === "load").length];
+  });
+  assert.deepEqual(outcome, [["slide", "rise"], 1.5, undefined, 1]);
+});
+
+test("twenty share a page, draw only in sight, and free everything when removed", async (t) => {
+  const tile = `<rigreel-viewer src="/slider.fbx" no-ground style="float: left; width: 60px; height: 50px"></rigreel-viewer>`;
+  const spy = `<script>
+    var contexts = new Set();
+    var draws = 0;
+    const { clear } = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.clear = function (mask) { contexts.add(this); draws++; clear.call(this, mask); };
+  </script>`;
+  const lazy = `<rigreel-viewer id="lazy" src="/slider.fbx" loading="lazy" style="position: absolute; top: 2000px">`;
+  const page = await embed(t, `${spy}${tile.repeat(20)}${lazy}</rigreel-viewer>`);
+  await page.waitForFunction(() => [...document.querySelectorAll("[no-ground]")].every(({ scene }) => scene));
+  for (const index of [0, 19]) assert.ok(patchOf(await picture(page, index), "red").share > 0.03);
+  assert.equal(await page.evaluate(() => lazy.scene), undefined);
+
+  const counts = await page.evaluate(async () => {
+    const during = async () => {
+      await frames(4);
+      const before = draws;
+      await frames(4);
+      return draws - before;
+    };
+    viewer.loop = true;
+    viewer.play();
+    const inSight = await during();
+    lazy.scrollIntoView();
+    await new Promise((done) => lazy.addEventListener("load", done));
+    return [inSight > 0, await during()];
+  });
+  assert.deepEqual(counts, [true, 0]);
+  assert.ok(patchOf(await picture(page, 20), "red").share > 0.03, "a larger one comes after the small ones");
+
+  const freed = await page.evaluate(async () => {
+    const { scene } = viewer;
+    document.body.append(viewer);
+    await frames(1);
+    const survivesMove = viewer.scene === scene;
+    document.body.replaceChildren();
+    await frames(1);
+    const disposed = await Promise.try(() => scene.createPose()).catch((error) => /disposed/.test(error.message));
+    const lost = [...contexts].map((context) => context.isContextLost());
+    document.body.append(viewer);
+    await next("load");
+    return { survivesMove, disposed, lost };
+  });
+  assert.deepEqual(freed, { survivesMove: true, disposed: true, lost: [true] });
+  assert.ok(patchOf(await picture(page), "red").share > 0.03, "it works again when it is put back");
+  assert.equal(page.workers().length, 0);
+});
+
+test("rigreel/element works with the page's own Three.js, and where workers are forbidden", async (t) => {
+  const script = `<script type="module">import "rigreel/element";</script>`;
+  const policy = `<meta http-equiv="Content-Security-Policy" content="worker-src 'none'; style-src 'none'">`;
+  pages["/modules.html"] = htmlPage(`<rigreel-viewer src="/slider.fbx"></rigreel-viewer>${script}`).replace(
+    "<script",
+    `${policy}<script`,
+  );
+  const page = await openTab(t, `${server.url}/modules.html`, {
+    viewport: { width: 200, height: 420 },
+    expectedErrors: /Content Security Policy/,
+  });
+  await page.waitForFunction(() => document.querySelector("rigreel-viewer").scene);
+  const png = await page.evaluate(async () => [
+    ...(await (await document.querySelector("rigreel-viewer").toBlob()).bytes()),
+  ]);
+  assert.ok(patchOf(pixelsOf(Uint8Array.from(png)), "red").share > 0.01);
+});
