@@ -1,3 +1,5 @@
+export { createCrowdPlayback } from "./crowd/crowd.js";
+export type * from "./crowd/types.js";
 export { RigreelLoader } from "./loader.js";
 export * from "./objects/index.js";
 export { createPlayback } from "./playback.js";

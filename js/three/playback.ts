@@ -1,4 +1,4 @@
-import type { Clip, ClipReference, Pose, Scene } from "rigreel";
+import type { Clip, ClipReference, MixLayer, Pose, Scene } from "rigreel";
 import { type ColorRepresentation, Group, type Intersection, type Material, type Mesh, type Object3D } from "three";
 import type { Assets } from "./assets.js";
 import { Lighting } from "./lights/lighting.js";
@@ -12,7 +12,7 @@ import { checkHit, cornersOf, heaviestJoint, pickNode, sharesAt } from "./nodes/
 import { Picture } from "./nodes/picture.js";
 import { Visibility } from "./nodes/visibility.js";
 import { prepare, type Setup, Warnings } from "./setup.js";
-import { checkMaterial, indexIn, nodeIndex, nodeIndices, type Reference, toColor } from "./support/arguments.js";
+import { checkMaterial, indexIn, nodeIndices, type Reference, toColor } from "./support/arguments.js";
 import { DISPOSE, rethrowAfter, runAll } from "./support/disposal.js";
 import { pace } from "./support/pace.js";
 import type { Playback, PlaybackOptions, PlaybackWarning } from "./types.js";
@@ -104,6 +104,11 @@ class ScenePlayback implements Playback {
     return this.#streams.request(this.#streamsInUse(), seconds, (stream) => this.#materials.rebind(stream));
   }
 
+  mix(layers: readonly MixLayer[]): this {
+    this.#check("mix");
+    return this.show(this.#ownPose.mix(layers));
+  }
+
   setClip(reference: ClipReference | null, seconds = 0): this {
     this.#check("setClip");
     this.#chooseClip(reference, seconds);
@@ -187,7 +192,7 @@ class ScenePlayback implements Playback {
 
   attach(reference: number | string, object: Object3D): this {
     this.#check("attach");
-    const node = nodeIndex(this.scene, reference);
+    const node = this.scene.findNode(reference);
     if (!object?.isObject3D) throw new TypeError("object must be a Three.js Object3D");
     this.detach(object);
     const holder = adopt(new Group(), () => node).add(object);
@@ -212,7 +217,7 @@ class ScenePlayback implements Playback {
 
   setNodeVisible(node: number | string, visible: boolean): this {
     this.#check("setNodeVisible");
-    return this.#setVisible("node", nodeIndex(this.scene, node), visible);
+    return this.#setVisible("node", this.scene.findNode(node), visible);
   }
 
   setLayerVisible(layer: number | string, visible: boolean): this {
@@ -230,7 +235,7 @@ class ScenePlayback implements Playback {
 
   isNodeVisible(node: number | string): boolean {
     this.#check("isNodeVisible");
-    return !this.#visibility.hides(this.#pose, nodeIndex(this.scene, node));
+    return !this.#visibility.hides(this.#pose, this.scene.findNode(node));
   }
 
   #check(method: string): void {

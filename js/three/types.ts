@@ -1,5 +1,5 @@
 // The public types of "rigreel/three". A wrong argument throws a TypeError or RangeError that names it.
-import type { Clip, ClipReference, LoadOptions, Pose, Scene, StreamTexture } from "rigreel";
+import type { Clip, ClipReference, LoadOptions, MixLayer, NodeReference, Pose, Scene, StreamTexture } from "rigreel";
 import type { ColorRepresentation, Group, Intersection, Material, Object3D, Texture, WebGLRenderer } from "three";
 import type { WebGPURenderer } from "three/webgpu";
 
@@ -82,8 +82,10 @@ export interface Playback {
   seekAsync(seconds: number): Promise<boolean>;
   /** Changes the clip (null is the rest pose) and seeks to `seconds`, 0 by default. */
   setClip(clip: ClipReference | null, seconds?: number): this;
+  /** Draws pose.mix(layers). `clip` and `time` stay those of the last seek. */
+  mix(layers: readonly MixLayer[]): this;
   /**
-   * Draws a pose of this scene that the host sampled, blended or edited; by default playback.pose again. Call it
+   * Draws a pose of this scene that the host sampled or edited, or an animator's; by default playback.pose again. Call it
    * after each change. The pose stays the host's, and the next seek() returns to the playback's own.
    */
   show(pose?: Pose): this;
@@ -97,24 +99,24 @@ export interface Playback {
    * Draws the mesh of a node, or of each of several, with the host's material; null gives the file's back. The material
    * is never disposed.
    */
-  setMaterial(nodes: number | string | Iterable<number | string>, material: Material | null): this;
+  setMaterial(nodes: NodeReference | Iterable<NodeReference>, material: Material | null): this;
   /** Tints these nodes' own meshes and labels and makes them glow; null ends it. Other highlights stay. */
-  setHighlight(nodes: number | string | Iterable<number | string>, color: ColorRepresentation | null): this;
+  setHighlight(nodes: NodeReference | Iterable<NodeReference>, color: ColorRepresentation | null): this;
   /** Ends every highlight. */
   clearHighlights(): this;
-  /** Makes `object` follow a node (an index or a name), as a child would. It is hidden while the node is removed. */
-  attach(node: number | string, object: Object3D): this;
+  /** Makes `object` follow a node, as a child would. It is hidden while the node is removed. */
+  attach(node: NodeReference, object: Object3D): this;
   /** Takes an attached object out again. It stays the host's. */
   detach(object: Object3D): this;
   /** False hides the node with all that is below it, whatever the clip says; true leaves it to the clip again. */
-  setNodeVisible(node: number | string, visible: boolean): this;
+  setNodeVisible(node: NodeReference, visible: boolean): this;
   /**
    * False hides the nodes that are on the layer (an index or a name) at each moment. Every layer starts visible,
    * whatever scene.layers says.
    */
   setLayerVisible(layer: number | string, visible: boolean): this;
   /** Whether neither setNodeVisible() nor setLayerVisible() hides the node now. */
-  isNodeVisible(node: number | string): boolean;
+  isNodeVisible(node: NodeReference): boolean;
 
   /**
    * Takes the group out of its parent and frees what the playback holds. The scene stays the caller's, unless a

@@ -20,3 +20,14 @@ test("the Three.js example plays, pauses, changes on a seek and returns on a see
   assert.deepEqual(errors, []);
   await page.close();
 });
+
+test("the crowd example draws, and a click picks a character", async () => {
+  const { page, errors } = await newPage("/examples/three/crowd.html?count=1", {
+    viewport: { width: 240, height: 240 },
+  });
+  await page.getByText("1 characters in").waitFor();
+  await page.mouse.click(120, 90);
+  await page.getByText("Number 0 waves.").waitFor();
+  assert.deepEqual(errors, []);
+  await page.close();
+});

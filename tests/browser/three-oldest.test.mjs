@@ -2,6 +2,6 @@
 import { chooseOldestThree } from "./three-support.mjs";
 
 chooseOldestThree();
-for (const subject of ["lights", "looks", "materials", "nodes", "skins"]) {
+for (const subject of ["crowd", "lights", "looks", "materials", "nodes", "skins"]) {
   await import(`./three-${subject}.test.mjs`);
 }

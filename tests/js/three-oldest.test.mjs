@@ -19,4 +19,4 @@ test("WebGPU asks for a later version", async (t) => {
   await assert.rejects(createPlayback(await open(t, grid().bytes()), { three }), message);
 });
 
-for (const subject of ["habits", "looks", "playback", "skins"]) await import(`./three-${subject}.test.mjs`);
+for (const subject of ["crowd", "habits", "looks", "playback", "skins"]) await import(`./three-${subject}.test.mjs`);

@@ -225,7 +225,7 @@ test("wrong arguments are named and change nothing, and a disposed playback refu
   assert.throws(() => playback.seek(Number.NaN), { name: "RangeError", message: /seconds/ });
   assert.throws(() => playback.setClip(other.clip), /clip/);
   assert.throws(() => playback.show(other.pose), { name: "TypeError", message: /pose/ });
-  assert.throws(() => playback.setNodeVisible(1.5, false), { name: "RangeError", message: /node 1.5/ });
+  assert.throws(() => playback.setNodeVisible(1.5, false), { name: "RangeError", message: /node .*1.5/ });
   assert.throws(() => playback.setLayerVisible("nope", false), { name: "RangeError", message: /layer "nope"/ });
   assert.throws(() => playback.attach(0, {}), { name: "TypeError", message: /object/ });
   assert.deepEqual([playback.time, playback.clip], [0.5, scene.clips[0]]);

@@ -40,6 +40,13 @@ test("rays and culling see every vertex where deform() puts it, however it is sk
       assert.ok(mesh.boundingSphere.containsPoint(point));
       near(point.applyMatrix4(mesh.matrixWorld), positions.subarray(vertex * 3, vertex * 3 + 3), 1e-4);
     }
+    const corners = [...mesh.geometry.index.array.slice(-3)];
+    const triangle = new THREE.Triangle(
+      ...corners.map((vertex) => new THREE.Vector3().fromArray(positions, vertex * 3)),
+    );
+    const [middle, normal] = [triangle.getMidpoint(new THREE.Vector3()), triangle.getNormal(new THREE.Vector3())];
+    const hits = new THREE.Raycaster(middle.clone().sub(normal), normal).intersectObject(mesh);
+    assert.ok(hits.some(({ point }) => point.distanceTo(middle) < 1e-4));
     assert.deepEqual(playback.warnings, []);
   });
   await fc.assert(property, { seed: 16, numRuns: 60 });

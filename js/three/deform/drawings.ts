@@ -80,7 +80,7 @@ export class Skinned extends Solo {
     const mesh = this.#mesh;
     const matrices = mesh.matrices.values;
     if (this.#placement) this.#placement.toArray(matrices);
-    else matrices.set(pose.skinMatrices(this.#node));
+    else pose.skinMatrices(this.#node, matrices);
     this.#extraJoints?.blend(matrices);
     const mirrored = isMirrored(matrices, this.#mainJoint);
     if (mirrored) mirrorX(matrices, 4);

@@ -9,6 +9,7 @@ import {
   SkinnedMesh,
   Sphere,
   type Vector3,
+  type Vector4,
 } from "three";
 import { announceDisposal } from "../support/versions.js";
 import type { Deformable } from "./deformable.js";
@@ -94,9 +95,11 @@ export class PosedTableMesh extends PosedMesh implements TableMesh {
     if (this.shapeWeights.length > 0) this.#instance.needsUpdate = true;
   }
 
-  override getVertexPosition(vertex: number, target: Vector3): Vector3 {
-    target.fromBufferAttribute(this.geometry.attributes.position, vertex);
-    return this.table.position(vertex, target, this.matrices.values, this.shapeWeights);
+  /** For rays. A Vector4 is a hit's normal, for which the four heaviest influences do. */
+  override applyBoneTransform<Target extends Vector3 | Vector4>(vertex: number, target: Target): Target {
+    if ("isVector4" in target) super.applyBoneTransform(vertex, target as never);
+    else this.table.position(vertex, target, this.matrices.values, this.shapeWeights);
+    return target;
   }
 
   override dispose(): void {

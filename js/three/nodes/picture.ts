@@ -27,6 +27,11 @@ interface ClusterEntry {
   mesh: Mesh | undefined;
 }
 
+interface Subset {
+  readonly nodes: Int32Array;
+  readonly clusters: readonly ClusterEntry[];
+}
+
 type PoseArrays = { pose: Pose } & Pick<
   Pose,
   "drawn" | "billboards" | "decals" | "meshes" | "layers" | "worldMatrices"
@@ -37,10 +42,9 @@ export class Picture {
   readonly #factory: Factory;
   readonly #visibility: Visibility;
   readonly #overrides: Overrides;
-  /** The nodes that can draw something, and those among them that the scene's own clips can change. */
-  readonly #drawable: Int32Array;
-  readonly #live: Int32Array;
-  readonly #clusters: ClusterEntry[];
+  /** All that can draw something, and for each of the poses' `movable` arrays the part that can change. */
+  readonly #all: Subset;
+  readonly #subsets = new WeakMap<Uint8Array, Subset>();
   /** 1 for a node that a cluster draws now. */
   readonly #merged: Uint8Array;
 
@@ -53,21 +57,22 @@ export class Picture {
   readonly #drawings: (Drawing | undefined)[];
   readonly #labels: (Drawing | undefined)[];
   readonly #deforming: number[] = [];
-  #wasPristine = false;
+  /** That of the last pose, and what it lets change. */
+  #movable: Uint8Array | undefined;
+  #live: Subset;
   #arrays: PoseArrays | undefined;
 
   constructor(group: PlaybackGroup, assets: Assets, factory: Factory, visibility: Visibility, overrides: Overrides) {
     const { nodes } = assets.scene;
-    const { count, meshes, texts, moving, switching } = nodes;
+    const { count, meshes, texts, switching } = nodes;
     this.#group = group;
     this.#factory = factory;
     this.#visibility = visibility;
     this.#overrides = overrides;
-    this.#drawable = Int32Array.from(meshes.keys()).filter(
-      (node) => meshes[node] >= 0 || texts[node] >= 0 || switching[node],
-    );
-    this.#live = this.#drawable.filter((node) => moving[node] || switching[node]);
-    this.#clusters = assets.clusters.map((cluster) => ({ cluster, mesh: undefined }));
+    this.#live = this.#all = {
+      nodes: Int32Array.from(meshes.keys()).filter((node) => meshes[node] >= 0 || texts[node] >= 0 || switching[node]),
+      clusters: assets.clusters.map((cluster) => ({ cluster, mesh: undefined })),
+    };
     this.#merged = new Uint8Array(count);
     this.#flags = new Uint8Array(count);
     this.#meshes = new Int32Array(count);
@@ -80,7 +85,7 @@ export class Picture {
 
   /** Makes the next show() look at every node. */
   invalidate(): void {
-    this.#wasPristine = false;
+    this.#movable = undefined;
   }
 
   /** Makes the next show() draw these nodes anew. */
@@ -92,17 +97,38 @@ export class Picture {
 
   /** Makes the objects for a first pose in short steps, which leaves show() little to do. */
   *build(pose: Pose): Generator<void> {
-    for (const entry of this.#clusters) yield this.#showClusters(pose, [entry]);
-    for (let at = 0; at < this.#drawable.length; at += NODES_PER_STEP) {
-      yield this.#showNodes(pose, this.#drawable.subarray(at, at + NODES_PER_STEP));
+    const { nodes, clusters } = this.#all;
+    for (const entry of clusters) yield this.#showClusters(pose, [entry]);
+    for (let at = 0; at < nodes.length; at += NODES_PER_STEP) {
+      yield this.#showNodes(pose, nodes.subarray(at, at + NODES_PER_STEP));
     }
   }
 
+  #subsetFor(movable: Uint8Array): Subset {
+    const { nodes, clusters } = this.#all;
+    const subset = this.#subsets.get(movable) ?? {
+      nodes: nodes.filter((node) => movable[node]),
+      clusters: clusters.filter(({ cluster }) => cluster.nodes.some((node) => movable[node])),
+    };
+    this.#subsets.set(movable, subset);
+    return subset;
+  }
+
+  #showSubset(pose: Pose, { nodes, clusters }: Subset): void {
+    if (clusters.length > 0) this.#showClusters(pose, clusters);
+    if (nodes.length > 0) this.#showNodes(pose, nodes);
+  }
+
   show(pose: Pose): void {
-    const onlyLive = this.#wasPristine && pose.pristine;
-    this.#wasPristine = pose.pristine;
-    if (!onlyLive) this.#showClusters(pose, this.#clusters);
-    this.#showNodes(pose, onlyLive ? this.#live : this.#drawable);
+    const { movable } = pose;
+    if (movable === undefined || movable !== this.#movable) {
+      // What the last pose could change may have to go back to rest.
+      const last = this.#movable ? this.#live : this.#all;
+      this.#movable = movable;
+      this.#live = movable ? this.#subsetFor(movable) : this.#all;
+      if (last !== this.#live) this.#showSubset(pose, last);
+    }
+    this.#showSubset(pose, this.#live);
     for (let i = 0; i < this.#deforming.length; i++) {
       const node = this.#deforming[i];
       if (this.#flags[node] & SHOWN) this.#drawings[node]?.deform?.(pose);
@@ -209,6 +235,6 @@ export class Picture {
 
   dispose(): void {
     for (const drawing of [...this.#drawings, ...this.#labels]) drawing?.dispose();
-    for (const { mesh } of this.#clusters) if (mesh) discard(mesh);
+    for (const { mesh } of this.#all.clusters) if (mesh) discard(mesh);
   }
 }

@@ -5,26 +5,18 @@ import { Color, type ColorRepresentation, type Material } from "three";
 /** An index or a name. */
 export type Reference = number | string;
 
-function checked(index: number, count: number, reference: Reference, what: string): number {
+export function indexIn(items: readonly { name: string }[], reference: Reference, what: string): number {
   if (typeof reference !== "number" && typeof reference !== "string") {
     throw new TypeError(`${what} must be an index or a name, got ${typeof reference}`);
   }
-  if (Number.isInteger(index) && index >= 0 && index < count) return index;
-  throw new RangeError(`the scene has no ${what} ${JSON.stringify(reference)}`);
-}
-
-export function indexIn(items: readonly { name: string }[], reference: Reference, what: string): number {
   const index = typeof reference === "string" ? items.findIndex(({ name }) => name === reference) : reference;
-  return checked(index, items.length, reference, what);
-}
-
-export function nodeIndex({ nodes }: Scene, reference: Reference): number {
-  return checked(typeof reference === "string" ? nodes.indexOf(reference) : reference, nodes.count, reference, "node");
+  if (items[index] === undefined) throw new RangeError(`the scene has no ${what} ${JSON.stringify(reference)}`);
+  return index;
 }
 
 export function nodeIndices(scene: Scene, references: Reference | Iterable<Reference>): number[] {
   const isList = typeof references === "object" && references !== null && Symbol.iterator in references;
-  return Array.from(isList ? references : [references], (reference) => nodeIndex(scene, reference));
+  return Array.from(isList ? references : [references], (reference) => scene.findNode(reference));
 }
 
 export function checkMaterial(material: Material | null): void {

@@ -1,0 +1,106 @@
+// One material of every character, in one draw call.
+import {
+  BufferAttribute,
+  BufferGeometry,
+  type Camera,
+  DetachedBindMode,
+  type InstancedBufferGeometry,
+  type Intersection,
+  type Material,
+  Matrix4,
+  Mesh,
+  Ray,
+  type Raycaster,
+  SkinnedMesh,
+  Vector3,
+  type Vector4,
+} from "three";
+import type { TableMesh } from "../deform/instances.js";
+import type { PosedSkeleton } from "../deform/posed-mesh.js";
+import type { Texels } from "../deform/texels.js";
+import type { VertexTable } from "../deform/vertex-table.js";
+import { sharesAt } from "../nodes/picking.js";
+import { announceDisposal } from "../support/versions.js";
+import type { Characters } from "./characters.js";
+
+const ray = new Ray();
+const inverse = new Matrix4();
+
+export class CrowdMesh extends SkinnedMesh<InstancedBufferGeometry> implements TableMesh {
+  readonly table: VertexTable;
+  readonly instanceTexels: number;
+  readonly #characters: Characters;
+  readonly #jointCount: number;
+
+  constructor(
+    { geometry, table }: { geometry: InstancedBufferGeometry; table: VertexTable },
+    material: Material,
+    characters: Characters,
+    skeleton: PosedSkeleton,
+    jointCount: number,
+  ) {
+    super(geometry, material);
+    this.table = table;
+    this.instanceTexels = characters.instanceTexels;
+    this.#characters = characters;
+    this.#jointCount = jointCount;
+    this.bindMode = DetachedBindMode;
+    this.skeleton = skeleton;
+    // The same objects, so that they follow each update.
+    this.boundingBox = geometry.boundingBox = characters.box;
+    this.boundingSphere = geometry.boundingSphere = characters.sphere;
+  }
+
+  override computeBoundingBox(): void {}
+
+  override computeBoundingSphere(): void {}
+
+  /** One vertex has a place for each character, so precise bounds get the corners of the crowd's box in turn. */
+  override applyBoneTransform<Target extends Vector3 | Vector4>(vertex: number, target: Target): Target {
+    const { min, max } = this.#characters.box;
+    return Object.assign(target, vertex % 2 ? max : min);
+  }
+
+  instancesFor(camera: Camera): Texels {
+    const { instances, count } = this.#characters.viewOf(camera, this.matrixWorld);
+    this.geometry.instanceCount = count;
+    return instances;
+  }
+
+  /** A hit's `instanceId` is its character. */
+  override raycast(raycaster: Raycaster, hits: Intersection[]): void {
+    ray.copy(raycaster.ray).applyMatrix4(inverse.copy(this.matrixWorld).invert());
+    for (const { character, matrix, weights } of this.#characters.near((sphere) => ray.intersectsSphere(sphere))) {
+      const first = hits.length;
+      const standIn = this.#standIn(character, matrix, weights);
+      standIn.raycast(raycaster, hits);
+      for (const hit of hits.slice(first))
+        Object.assign(hit, { barycoord: sharesAt(hit), object: this, instanceId: character });
+    }
+  }
+
+  /** A plain mesh whose vertices are where that character's are. */
+  #standIn(character: number, matrix: Matrix4, weights: Float32Array): Mesh {
+    const { position, uv } = this.geometry.attributes;
+    const matrices = (this.skeleton.boneMatrices as Float32Array).subarray(character * this.#jointCount * 16);
+    const placed = new Float32Array(position.count * 3);
+    const point = new Vector3();
+    for (let vertex = 0; vertex < position.count; vertex++) {
+      this.table.position(vertex, point.fromBufferAttribute(position, vertex), matrices, weights);
+      point.applyMatrix4(matrix).toArray(placed, vertex * 3);
+    }
+    const geometry = new BufferGeometry().setIndex(this.geometry.index);
+    geometry.setAttribute("position", new BufferAttribute(placed, 3));
+    if (uv) geometry.setAttribute("uv", uv);
+    geometry.boundingSphere = this.#characters.sphere;
+    const standIn = new Mesh(geometry, this.material);
+    standIn.matrixWorld = this.matrixWorld;
+    return standIn;
+  }
+
+  override dispose(): void {
+    this.geometry.dispose();
+    this.table.texture.dispose();
+    announceDisposal(this);
+  }
+}
