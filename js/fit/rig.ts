@@ -31,7 +31,15 @@ function surveyed(source: Source<LinkSignal>): Source<LinkSignal> {
 function surveyNodes(scene: Scene, timeline: Timeline): Source<LinkSignal>[] {
   const { movers, sharedSurvey } = timeline;
   if (sharedSurvey) return [surveyed(localSource(scene, timeline, movers, sharedSurvey))];
-  return movers.map((node) => surveyed(localSource(scene, timeline, [node], timeline.surveyOf(["node", node]))));
+  // The joints of one machine have the very same key times.
+  const groups = new Map<Float64Array, number[]>();
+  for (const node of movers) {
+    const keys = timeline.keysOf("node", node);
+    if (!groups.get(keys)?.push(node)) groups.set(keys, [node]);
+  }
+  return Array.from(groups, ([keys, nodes]) =>
+    surveyed(localSource(scene, timeline, nodes, timeline.range.survey(keys))),
+  );
 }
 
 /** Marks the nodes that ever have a scale, and those on which it ever differs between the axes. */

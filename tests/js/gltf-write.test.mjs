@@ -38,7 +38,7 @@ test("the fox keeps its names, clips and motion, plain or compressed", async (t)
     assert.deepEqual([json.nodes.map(({ name }) => name), warnings], [scene.nodes.names, []]);
     assert.deepEqual(
       json.animations.map(({ name }) => name),
-      ["Walk", "Wave", "Idle", "WalkForward"],
+      scene.clips.map(({ name }) => name),
     );
     assert.ok((await worstStray(bytes, scene, 1, oddTimes(2, 12), { index: 1 })) <= 8e-4);
     sizes.push(bytes.length);
