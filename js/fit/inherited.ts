@@ -1,6 +1,7 @@
 // Links for nodes whose world matrix is not their parent's times their own, as under FBX's special inherit modes.
 import type { Scene } from "rigreel";
 import { bakeTransforms, type Solver, transformAt } from "./links.js";
+import { splitMatrix } from "./shear.js";
 import type { Survey } from "./time.js";
 import type { Timeline } from "./timeline.js";
 import {
@@ -52,12 +53,21 @@ export class WorldSolver implements Solver {
   /** The largest scale that each link has had in the world, and the furthest that it has been from the origin. */
   readonly worldScales = new Map<number, number>();
   readonly distances = new Map<number, number>();
+  /** Each node's quotient, if it has always been the same. */
+  readonly quotients = new Map<number, number[] | undefined>();
+  readonly #still: ReadonlyMap<number, number[] | undefined>;
   readonly #scene: Scene;
   readonly #nodes: number[];
   readonly #helpers: ReadonlyMap<number, number>;
 
-  /** `helpers` gives the helper link of each node that has one. */
-  constructor(scene: Scene, nodes: number[], helpers: ReadonlyMap<number, number> = new Map()) {
+  /** `helpers` gives the helper link of each node that has one, and `still` the quotients that never change. */
+  constructor(
+    scene: Scene,
+    nodes: number[],
+    helpers: ReadonlyMap<number, number> = new Map(),
+    still: ReadonlyMap<number, number[] | undefined> = new Map(),
+  ) {
+    this.#still = still;
     this.#scene = scene;
     this.#nodes = nodes;
     this.#helpers = helpers;
@@ -96,6 +106,9 @@ export class WorldSolver implements Solver {
     raise(this.distances, helper ?? node, length3(world, 12));
     if (helper !== undefined) this.worldScales.set(helper, 1);
     const local = relativeTo(above, world);
+    const known = this.quotients.get(node);
+    if (!this.quotients.has(node)) this.quotients.set(node, local && [...local]);
+    else if (known && !(local && isSame(known, local))) this.quotients.set(node, undefined);
     if (!local) {
       if (largestScale(world, 0) > 0) this.sheared.add(node);
       return helper === undefined
@@ -113,9 +126,18 @@ export class WorldSolver implements Solver {
       local.fill(0, 12, 15);
     }
     const { transform, shear } = decompose(local, own);
-    if (shear > LEAST_SHEAR) this.sheared.add(node);
+    if (!(shear > LEAST_SHEAR)) return [...links, transform];
+    // Two links can hold any matrix, but not smoothly as it changes.
+    const still = helper === undefined ? undefined : this.#still.get(node);
+    if (still) return [...splitMatrix(still), IDENTITY].slice(0, 2);
+    this.sheared.add(node);
     return [...links, transform];
   }
+}
+
+function isSame(a: readonly number[], b: readonly number[]): boolean {
+  const slack = (LEAST_SHEAR / 5) * Math.max(largestScale(a, 0), length3(a, 12));
+  return a.every((value, i) => Math.abs(value - b[i]) <= slack);
 }
 
 function raise(most: Map<number, number>, key: number, value: number): void {

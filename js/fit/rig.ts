@@ -98,7 +98,12 @@ export function planRig(scene: Scene, timelines: readonly Timeline[], mayAddHelp
   let world = new WorldSolver(scene, [...byWorld]);
   if (byWorld.size > 0) solved.push(run(world));
   if (mayAddHelpers && world.sheared.size > 0) {
-    world = new WorldSolver(scene, [...byWorld], new Map([...world.sheared].map((node) => [node, addHelper(node)])));
+    world = new WorldSolver(
+      scene,
+      [...byWorld],
+      new Map([...world.sheared].map((node) => [node, addHelper(node)])),
+      world.quotients,
+    );
     solved[solved.length - 1] = run(world);
   }
 

@@ -1,4 +1,5 @@
 // Chooses the few of a signal's samples that become keys.
+import { alignToTimes } from "./align.js";
 import { BETWEEN_SAMPLES, type Signal, WIDEST_TURN } from "./signal.js";
 import { isInstant, keyTime } from "./time.js";
 
@@ -132,7 +133,8 @@ export function simplify(signal: Signal): Curve {
     times[key] = keyTime(signal.times[keys[key]]);
     for (let k = 0; k < width; k++) values[key * width + k] = agreement < 0 ? -samples[at + k] : samples[at + k];
   }
-  return { times, values, interpolation: steps ? "step" : "linear", tolerance };
+  if (steps) return { times, values, interpolation: "step", tolerance };
+  return { ...alignToTimes({ times, values }, signal, keys), interpolation: "linear", tolerance };
 }
 
 /** The signal's curve, or undefined when it stays at the value that starts at `rest[at]`. */

@@ -17,6 +17,7 @@ export class Timeline {
   readonly isOwn: boolean;
   /** After the range's start, in the clip's time. */
   readonly events: readonly SceneEvent[];
+  readonly eventsByNode = new Map<number, SceneEvent[]>();
   /** The nodes whose local transform may differ from rest. */
   readonly movers: readonly number[];
   /** One survey for everything, unless the nodes have too many key times of their own, as in a recording. */
@@ -32,6 +33,10 @@ export class Timeline {
     this.isOwn = scene.clips.includes(clip);
     const switches = !this.isOwn || nodes.switching.includes(1);
     this.events = switches ? scene.events(clip, { from, to }).filter(({ time }) => time > from) : [];
+
+    for (const event of this.events) {
+      if (!this.eventsByNode.get(event.node)?.push(event)) this.eventsByNode.set(event.node, [event]);
+    }
 
     const lists = new Set<Float64Array>();
     const keyCounts = new Uint32Array(nodes.count);

@@ -1,7 +1,7 @@
 // A file that is converted in the browser looks in GLTFLoader as it does in the binding.
 // With RIGREEL_SCREENSHOT=pictures.png the pairs of pictures are saved.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { build } from "esbuild";
 import { Fbx, QUAD } from "../js/support/fbx-writer.mjs";
@@ -41,10 +41,18 @@ async function assertAlike(view, most = 0.002) {
   assert.deepEqual(errors, []);
 }
 
-test("a textured character, plain and compressed", async () => {
+test("a skinned character, plain and compressed", async () => {
   const view = { url: "/examples/assets/character.fbx", times: [0.37], eye: [1.2, 1.3, 2.2], target: [0, 0.8, 0] };
   await assertAlike(view);
   await assertAlike({ ...view, options: { compress: true } });
+});
+
+const barbarian = `${root}/../shared/conformance/fbx/files/blender_293_barbarian_7400_binary.fbx`;
+test("a textured character with morphs", {
+  skip: !existsSync(barbarian) && "needs the public test files",
+}, async () => {
+  pages["/barbarian.fbx"] = readFileSync(barbarian);
+  await assertAlike({ url: "/barbarian.fbx", times: [1.1], eye: [1, 2, 4], target: [0, 1.3, 0] });
 });
 
 test("a TGA with opacity, roughness, metalness and normal maps", async () => {

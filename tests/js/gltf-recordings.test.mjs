@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { WebIO } from "@gltf-transform/core";
+import { Logger, WebIO } from "@gltf-transform/core";
 import { ALL_EXTENSIONS } from "@gltf-transform/extensions";
 import { load } from "rigreel";
 import { KHRAnimationPointer, toDocument, toGLB } from "rigreel/gltf";
@@ -99,9 +99,26 @@ test("a skinned mesh can come and go, and one that is never shown is kept out of
   );
 });
 
+test("fast motion late in a long recording is not shifted by 32-bit times", async (t) => {
+  const times = [3000.1234, 3000.3217, 3000.4531, 3001];
+  const scene = await open(t, {
+    nodes: [{ Name: "arm" }, { Name: "tip", Parent: 0, Location: [2, 0, 0] }],
+    updates: [track("X", { Node: 0 }, times, [0, 9, 1, 1]), track("RY", { Node: 0 }, times, [0, 2, 0.5, 3])],
+  });
+  const { bytes } = await toGLB(scene);
+  await assertValid(bytes);
+  const stray = await worstStray(
+    bytes,
+    scene,
+    0,
+    oddTimes(1, 100).map((time) => 3000 + time),
+  );
+  assert.ok(stray <= 1e-3, `strays ${stray}`);
+});
+
 const belts = {
   nodes: [0, 1, 2].map((i) => ({ Name: `belt${i}`, Mesh: 0, Materials: 0, Location: [2 * i, 0, 0] })),
-  materials: [{ Name: "rubber", R: 1, G: 1, B: 1, Texture: 0 }],
+  materials: [{ R: 1, G: 1, B: 1, Texture: 0 }],
   textures: [{ Path: "a.png" }, { Path: "b.png" }],
   files: { "a.png": png([[[255, 0, 0]]]), "b.png": png([[[0, 255, 0]]]) },
   meshes: [triangle(1, { uvs: [0, 0, 0, 1, 1, 0] })],
@@ -125,13 +142,13 @@ test("animated materials are optional pointers, and equal ones are shared", asyn
     ],
   );
 
-  const io = new WebIO().registerExtensions(ALL_EXTENSIONS);
+  const io = new WebIO().setLogger(new Logger(Logger.Verbosity.ERROR)).registerExtensions(ALL_EXTENSIONS);
   await assertValid(await io.writeBinary(document));
   assert.equal(pointersOf(jsonOf(await io.registerExtensions([KHRAnimationPointer]).writeBinary(document))).length, 1);
   const { warnings } = await toGLB(scene, { extensions: false });
   assert.deepEqual(
     warnings.map(({ code, names }) => [code, names]),
-    [["GLTF_ANIMATION_DROPPED", ["rubber"]]],
+    [["GLTF_ANIMATION_DROPPED", ["Material 0"]]],
   );
 });
 
@@ -139,7 +156,7 @@ test("a change of image or of layer swaps materials in core glTF", async (t) => 
   const scene = await open(t, {
     ...belts,
     nodes: [belts.nodes[0], { Name: "load", Mesh: 0, Layer: 0 }],
-    materials: [...belts.materials, { Name: "blue", R: 0, G: 0, B: 1 }],
+    materials: [...belts.materials, { R: 0, G: 0, B: 1 }],
     layers: [{ Material: 1 }, { Material: 0 }],
     updates: [
       track("Material", { Node: 0, Name: "Texture" }, [0.7], [1]),
@@ -179,6 +196,17 @@ test("a light that is switched off is hidden by pointer, also in a compressed fi
   }
 });
 
+test("a light is dark for as long as its carrier is deleted", async (t) => {
+  const scene = await open(t, {
+    nodes: [{ Name: "cart" }, { Name: "lamp", Parent: 0 }],
+    lights: [{ Index: 0, Node: 1, Enabled: true, Type: "Directional" }],
+    updates: [track("Delete", { Node: 0 }, [1, 2, 100], ["True", "False", "False"])],
+  });
+  const [sampler] = (await toDocument(scene)).document.getRoot().listAnimations()[0].listSamplers();
+  assert.deepEqual([...sampler.getInput().getArray()], [0, 1, 2]);
+  assert.equal(sampler.getOutput().getArray()[1], 0);
+});
+
 test("labels, billboards and relief get warnings that name them", async (t) => {
   const scene = await open(t, {
     ...belts,
@@ -187,14 +215,14 @@ test("labels, billboards and relief get warnings that name them", async (t) => {
       { ...belts.nodes[0], IsBillboard: true },
     ],
     texts: [{ Index: 0, Value: "Exit" }],
-    materials: [{ Name: "brick", NormalTexture: 1, NormalDepth: 0.1 }],
+    materials: [{ NormalTexture: 1, NormalDepth: 0.1 }],
     updates: [],
   });
   const { bytes, warnings } = await toGLB(scene);
   assert.deepEqual(Object.fromEntries(warnings.map(({ code, names }) => [code, names])), {
     GLTF_LABEL_DROPPED: ["sign"],
     GLTF_BILLBOARD_FIXED: ["belt0"],
-    GLTF_RELIEF_DROPPED: ["brick"],
+    GLTF_RELIEF_DROPPED: ["Material 0"],
   });
   assert.deepEqual(jsonOf(bytes).nodes[0].extras, { label: "Exit" });
 });

@@ -6,7 +6,7 @@ import { createScene, load } from "rigreel";
 import { toDocument, toGLB, unpackGLB } from "rigreel/gltf";
 import { Vector3 } from "three";
 import { Fbx, QUAD } from "./support/fbx-writer.mjs";
-import { assertValid, distance, jsonOf, oddTimes, play, worstStray } from "./support/gltf.mjs";
+import { assertValid, distance, jsonOf, oddTimes, play, strayOf, worstStray } from "./support/gltf.mjs";
 
 const FOX = readFileSync(new URL("../../examples/assets/character.fbx", import.meta.url));
 const TRIANGLE = [0, 0, 0, 1, 0, 0, 0, 1, 0];
@@ -91,7 +91,7 @@ test("in-betweens become targets of their own, with the weights of the rest pose
   );
 });
 
-test("a sheared mesh is exact, and shear that moves or a dual-quaternion skin gets a warning", async (t) => {
+test("shear that is still is exact, and shear that moves or a dual-quaternion skin gets a warning", async (t) => {
   const meshTransform = [1, 0, 0, 0, 2, 1, 0, 0, 0.5, 0, -1, 0, 0, 0, 3, 1];
   const sheared = await open(t, { nodes: [{ mesh: 0, meshTransform }], meshes: [{ positions: TRIANGLE }] });
   const points = (await play((await toGLB(sheared)).bytes)).seek().points();
@@ -110,6 +110,15 @@ test("a sheared mesh is exact, and shear that moves or a dual-quaternion skin ge
     properties: { InheritType: 1 },
   });
   const heir = fbx.joint("heir", { parent: skewed, properties: { InheritType: 0 } });
+  fbx.mesh("hand", {
+    ...QUAD,
+    parent: fbx.joint("wrist", { parent: skewed, rotation: [20, 0, 50], properties: { InheritType: 0 } }),
+  });
+  const still = await open(t, fbx);
+  const { bytes, warnings } = await toGLB(still);
+  assert.deepEqual(warnings, []);
+  assert.ok(strayOf((await play(bytes)).seek(), still.createPose()) < 1e-7);
+
   fbx.clip("turn").animate(heir, "Lcl Rotation", { z: { times: [0, 1], values: [10, 80] } });
   fbx.skin(fbx.mesh("sleeve", QUAD), [{ bone: heir, points: [0, 1, 2, 3] }], { type: "DualQuaternion" });
   assert.deepEqual(codesOf(await toGLB(await open(t, fbx))), [

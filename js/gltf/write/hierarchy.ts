@@ -3,9 +3,9 @@ import type { Scene as GltfScene, Node, vec3 } from "@gltf-transform/core";
 import type { Pose, Scene } from "rigreel";
 import { transformAt } from "../../fit/links.js";
 import type { Rig } from "../../fit/rig.js";
+import { splitMatrix } from "../../fit/shear.js";
 import { IDENTITY } from "../../fit/transform.js";
 import type { Output } from "./output.js";
-import { splitMatrix } from "./shear.js";
 
 export class Hierarchy {
   readonly #output: Output;

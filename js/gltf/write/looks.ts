@@ -1,6 +1,6 @@
 // Core glTF cannot hide a node or change its mesh. So each mesh that a node ever shows, with its materials, is a look,
 // and the clips say when each look is on.
-import type { Pose, Scene, SceneEvent } from "rigreel";
+import type { Pose, Scene } from "rigreel";
 import { countUpTo, justAfter, keyTime } from "../../fit/time.js";
 import type { Timeline } from "../../fit/timeline.js";
 import { AnimatedMaterial } from "./materials/animated.js";
@@ -31,12 +31,6 @@ function statesOf({ drawn, meshes, layers }: Pose): States {
   return { drawn: drawn.slice(), meshes: meshes.slice(), layers: layers.slice() };
 }
 
-export function eventsByNode({ events }: Timeline): Map<number, SceneEvent[]> {
-  const lists = new Map<number, SceneEvent[]>();
-  for (const event of events) if (!lists.get(event.node)?.push(event)) lists.set(event.node, [event]);
-  return lists;
-}
-
 export class Looks {
   readonly #scene: Scene;
 
@@ -44,7 +38,7 @@ export class Looks {
   readonly #rest: States;
   readonly #restMaterials: Float32Array;
   readonly #starts: States[];
-  readonly #events: Map<number, SceneEvent[]>[];
+
   readonly #rows = new Map<string, number>();
   readonly #animated = new Map<number, AnimatedMaterial>();
 
@@ -55,7 +49,7 @@ export class Looks {
     this.#rest = statesOf(pose.reset());
     this.#restMaterials = pose.materialValues.slice();
     this.#starts = timelines.map(({ clip, range }) => statesOf(pose.sample(clip, range.from)));
-    this.#events = timelines.map(eventsByNode);
+
     for (const [row, { node, slot, material }] of this.#scene.animatedMaterials.entries()) {
       this.#rows.set(node < 0 ? `${material}` : `${node} ${slot}`, row);
     }
@@ -133,7 +127,7 @@ export class Looks {
     const start = this.#starts[index];
     let [drawn, mesh, layer] = [start.drawn[node] !== 0, start.meshes[node], start.layers[node]];
     const periods = [{ from: 0, until: Infinity, mesh: drawn ? mesh : -1, layer }];
-    for (const { type, time, value } of this.#events[index].get(node) ?? []) {
+    for (const { type, time, value } of this.#timelines[index].eventsByNode.get(node) ?? []) {
       if (type === "mesh") mesh = value as number;
       else if (type === "layer") layer = value as number;
       else if (type === "shown" || type === "hidden") drawn = type === "shown";

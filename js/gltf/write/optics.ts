@@ -3,6 +3,7 @@ import type { Node, Property, vec3 } from "@gltf-transform/core";
 import { KHRLightsPunctual, KHRNodeVisibility } from "@gltf-transform/extensions";
 import { type CameraState, type LightState, lightAttenuation, type Pose, type Vec3 } from "rigreel";
 import { simplifyUnlessAt } from "../../fit/simplify.js";
+import { unite } from "../../fit/time.js";
 import { decompose, IDENTITY_MATRIX, relativeTo } from "../../fit/transform.js";
 import { rowByRow, surveyValues } from "../../fit/values.js";
 import type { AnimationWriter } from "./animation.js";
@@ -178,12 +179,15 @@ export class Optics {
   /** `pose` is sampled. */
   animate(writer: AnimationWriter, pose: Pose): void {
     const { timeline } = writer;
+    const events = timeline.eventsByNode;
 
     for (const { kind, index, node, holder, property, read } of this.#attachments) {
-      const mayBeDeleted = kind === "light" && timeline.events.length > 0;
+      const switches = Float64Array.from((kind === "light" && events.get(node)) || [], ({ time }) => time);
       // Exporters key every property, so most of these tracks hold one value, and a glance finds it.
-      const times =
-        mayBeDeleted || timeline.varies(kind, index) ? timeline.surveyOf([kind, index]) : timeline.range.glance();
+      const changes = switches.length > 0 || timeline.varies(kind, index);
+      const times = changes
+        ? timeline.range.survey(unite(timeline.keysOf(kind, index), switches))
+        : timeline.range.glance();
       const rest = read(this.#rest);
       let stride = 0;
       const fields = Object.entries(rest).map(([path, { length }]) => {

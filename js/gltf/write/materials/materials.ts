@@ -123,7 +123,7 @@ export class Materials {
     const { factors, animated } = paint;
     const source = this.#scene.materials[paint.base];
     const { alphaMode, doubleSided } = source ?? this.#scene.conventions;
-    const name = source?.name ?? "";
+    const name = source ? source.name || `Material ${paint.base}` : "Default";
     const structure = factorOf(output.repair(factors, name), "structure");
     const isLit = mesh.topology === "triangles" && (source?.shading ?? "lit") === "lit";
     const maps = await packMaps(this.#scene, this.#images, {
