@@ -17,7 +17,7 @@ test("the hook gives Three.js 0.160", () => {
   assert.equal(run("--input-type=module", "-e", 'console.log((await import("three")).REVISION)').stdout, "160\n");
 });
 
-for (const file of ["objects.test.mjs", "fbx-loader.test.mjs"]) {
+for (const file of ["objects.test.mjs", "objects-avatars.test.mjs", "fbx-loader.test.mjs"]) {
   test(`${file} passes on Three.js 0.160`, () => {
     const { status, stdout, stderr } = run(file);
     assert.equal(status, 0, stdout + stderr);
