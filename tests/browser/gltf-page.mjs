@@ -36,6 +36,8 @@ window.compare = async ({ url, times, eye, target, options }) => {
   const scene = await load(await (await fetch(url)).arrayBuffer());
   const { bytes } = await toGLB(scene, options);
   const gltf = await new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).parseAsync(bytes.buffer, "");
+  // The binding filters its images so, which glTF cannot ask for.
+  for (const texture of await gltf.parser.getDependencies("texture")) texture.anisotropy = 4;
   const playback = await createPlayback(scene);
   const mixer = new THREE.AnimationMixer(gltf.scene);
   if (gltf.animations.length > 0) mixer.clipAction(gltf.animations[scene.clips.indexOf(scene.defaultClip)]).play();

@@ -52,7 +52,7 @@ test("a textured character with morphs", {
   skip: !existsSync(barbarian) && "needs the public test files",
 }, async () => {
   pages["/barbarian.fbx"] = readFileSync(barbarian);
-  await assertAlike({ url: "/barbarian.fbx", times: [1.1], eye: [1, 2, 4], target: [0, 1.3, 0] });
+  await assertAlike({ url: "/barbarian.fbx", times: [1.1], eye: [2, 5, 12], target: [0, 3.5, 0] });
 });
 
 test("a TGA with opacity, roughness, metalness and normal maps", async () => {
