@@ -12,46 +12,36 @@ typedef struct {
   uint32_t track_count, rigid_count, group_count;
 } clip_part;
 
-size_t rr_bake_scratch_size(const rr_scene *scene, int32_t clip) {
-  if (clip < 0) return 0;
-  const rr_play_clip *play = rr_clip_at(scene, (uint32_t)clip);
-  size_t mark_count = scene->group_count * (size_t)(RR_LANES + 1) + scene->animated_materials.count + RR_DIRTY_COUNT;
-  return (play->tracks.count + play->rigids.count + scene->group_count) * sizeof(uint32_t) + mark_count;
-}
+// A byte for each group, and one for each subject of tracks.
+static size_t mark_count(const rr_scene *scene) { return (size_t)scene->group_count + rr_formula_subject(scene) + 2; }
 
-// `wanted` has a byte for each of pose.dirty, and `nodes` one for each node.
-static bool is_needed(const rr_scene *scene, const rr_target *target, const uint8_t *wanted, const uint8_t *nodes) {
-  const rr_pose_layout *layout = &scene->pose;
-  uint32_t word = (target->offset - layout->integers) / 4, lanes = scene->group_count * RR_LANES;
-  if (target->store == RR_STORE_INTEGER) return nodes[word % lanes];
-  if (target->offset < layout->inputs || target->offset >= layout->pivots) return wanted[target->dirty - layout->dirty];
-  return nodes[(target->dirty - layout->dirty) * RR_LANES + target->offset / 4 % RR_LANES];
+size_t rr_bake_scratch_size(const rr_scene *scene, uint32_t clip) {
+  const rr_play_clip *play = rr_clip_at(scene, clip);
+  return (play->tracks.count + play->rigids.count + scene->group_count) * sizeof(uint32_t) + mark_count(scene);
 }
 
 static clip_part select_part(const rr_bake_job *job, const rr_scene *scene, const rr_play_clip *clip) {
   clip_part part = {.tracks = job->scratch, .rigids = job->scratch + clip->tracks.count};
   part.groups = part.rigids + clip->rigids.count;
-  uint8_t *nodes = (uint8_t *)(part.groups + scene->group_count),
-          *wanted = nodes + (size_t)scene->group_count * RR_LANES;
-  uint8_t *wanted_rows = wanted + scene->group_count;
-  memset(nodes, 0, (size_t)(wanted_rows - nodes) + scene->animated_materials.count + RR_DIRTY_COUNT);
+  uint8_t *has_group = (uint8_t *)(part.groups + scene->group_count), *wanted = has_group + scene->group_count;
+  memset(has_group, 0, mark_count(scene));
   for (uint32_t i = 0; i < job->node_count; i++) {
     uint32_t group = job->nodes[i] / RR_LANES;
-    if (!wanted[group]) part.groups[part.group_count++] = group;
-    nodes[job->nodes[i]] = wanted[group] = 1;
+    if (!has_group[group]) part.groups[part.group_count++] = group;
+    wanted[job->nodes[i]] = has_group[group] = 1;
   }
   for (uint32_t i = 0; i < job->row_count; i++) {
     // A slot's node has the layer that it falls back on, and the mode that makes it step.
     int32_t node = RR_ITEMS(scene, rr_animated_material, scene->animated_materials)[job->rows[i]].node;
-    if (node >= 0) nodes[node] = 1;
-    wanted_rows[job->rows[i]] = wanted_rows[scene->animated_materials.count + RR_DIRTY_FORMULAS] = 1;
+    if (node >= 0) wanted[node] = 1;
+    wanted[scene->node_count + job->rows[i]] = wanted[rr_formula_subject(scene)] = 1;
   }
-  for (uint32_t i = 0; i < clip->tracks.count; i++) {
-    if (is_needed(scene, &RR_ITEMS(scene, rr_play_track, clip->tracks)[i].target, wanted, nodes))
-      part.tracks[part.track_count++] = i;
+  const uint32_t *subjects = RR_AT(scene, uint32_t, clip->track_subjects);
+  for (uint32_t i = 0, count = clip->tracks.count; i < count; i++) {
+    if (wanted[subjects[i]]) part.tracks[part.track_count++] = i;
   }
   for (uint32_t i = 0; i < clip->rigids.count; i++) {
-    if (nodes[RR_ITEMS(scene, rr_play_rigid, clip->rigids)[i].node]) part.rigids[part.rigid_count++] = i;
+    if (wanted[RR_ITEMS(scene, rr_play_rigid, clip->rigids)[i].node]) part.rigids[part.rigid_count++] = i;
   }
   return part;
 }

@@ -34,7 +34,7 @@ typedef struct {
   uint32_t *scratch;  // Room for rr_bake_scratch_size() bytes.
 } rr_bake_job;        // Shared with JS.
 
-size_t rr_bake_scratch_size(const rr_scene *scene, int32_t clip);
+size_t rr_bake_scratch_size(const rr_scene *scene, uint32_t clip);
 void rr_bake(const rr_bake_job *job);
 
 #endif

@@ -265,6 +265,7 @@ typedef struct {
   double start, earliest;
   rr_key_table key_table, rotation_table;  // The second holds quaternion curves.
   rr_range constants, tracks;              // Both of rr_play_track. Interpolation modes come first.
+  uint32_t track_subjects;                 // For each of `tracks`: see rr_formula_subject().
   rr_range stacks, rigids, driven, listings;
 } rr_play_clip;
 
@@ -299,8 +300,6 @@ typedef struct {
 typedef struct {
   rr_angle_constants angles;
   rr_basis bases[RR_BASIS_COUNT];
-  rr_affine to_gltf;  // From the scene's world space.
-  rr_quat file_axes;  // The turn from the file's axes to glTF's.
   double radians_per_unit, ticks_per_second;
   uint32_t node_count, group_count, morph_count;
   uint32_t reparents, has_special_inherit, has_quaternions;
@@ -326,6 +325,12 @@ typedef struct {
 
 static inline const rr_play_clip *rr_clip_at(const rr_scene *scene, uint32_t clip) {
   return RR_ITEMS(scene, rr_play_clip, scene->clips) + clip;
+}
+
+// A track's subject is what it has a say in. Subjects are numbered: the nodes, the rows of animated materials, this one
+// for all formulas, and the next for all else.
+static inline uint32_t rr_formula_subject(const rr_scene *scene) {
+  return scene->node_count + scene->animated_materials.count;
 }
 
 // A source at rest.

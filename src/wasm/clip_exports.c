@@ -10,12 +10,6 @@ RR_EXPORT(const rr_driven *, clipDrivenList)(const rr_scene *scene, uint32_t cli
   return RR_ITEMS(scene, rr_driven, rr_clip_at(scene, clip)->driven);
 }
 
-// A node, or the complement of a morph's position among those of all meshes.
-RR_EXPORT(int32_t, clipDriven)(const rr_scene *scene, uint32_t clip, uint32_t index) {
-  rr_driven driven = RR_ITEMS(scene, rr_driven, rr_clip_at(scene, clip)->driven)[index];
-  return driven.what == RR_DRIVES_MORPH ? ~(int32_t)driven.index : (int32_t)driven.index;
-}
-
 RR_EXPORT(bool, clipTrack)(const rr_scene *scene, uint32_t clip, uint32_t index, rr_listed_track *track) {
   return rr_list_track(scene, clip, index, track);
 }

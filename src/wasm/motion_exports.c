@@ -58,5 +58,5 @@ RR_EXPORT(void, mixChange)
 RR_EXPORT(void, mixEnd)(const rr_scene *scene, rr_pose *pose) { rr_mix_end(scene, pose); }
 
 RR_EXPORT(void, crowdSample)(const rr_crowd *crowd) { rr_crowd_sample(crowd); }
-RR_EXPORT(size_t, bakeScratchSize)(const rr_scene *scene, int32_t clip) { return rr_bake_scratch_size(scene, clip); }
+RR_EXPORT(size_t, bakeScratchSize)(const rr_scene *scene, uint32_t clip) { return rr_bake_scratch_size(scene, clip); }
 RR_EXPORT(void, bake)(const rr_bake_job *job) { rr_bake(job); }

@@ -130,7 +130,7 @@ static void bake_one_node(const rr_scene *scene, uint32_t clip, double seconds, 
                          .times = &seconds,
                          .nodes = &node,
                          .channels = &(rr_bake_channel){RR_BAKE_ROTATION, 0, sizeof rotation, (uint8_t *)rotation},
-                         .scratch = exercise_memory(rr_bake_scratch_size(scene, (int32_t)clip), 0xff)});
+                         .scratch = exercise_memory(rr_bake_scratch_size(scene, clip), 0xff)});
   rr_pose *pose = new_pose(scene, 0);
   rr_pose_sample(scene, pose, clip, seconds);
   rr_quat_store(wanted, rr_get_transform(rr_local_pose(scene, pose), node).rotation);

@@ -39,6 +39,14 @@ static rr_track_plan plan_track(const rr_compiler *compiler, const rr_track *tra
   return plan;
 }
 
+static uint32_t subject_of(const rr_compiler *compiler, rr_cell cell) {
+  const rr_scene *scene = compiler->scene;
+  if (cell.kind == RR_CELL_NODE) return (uint32_t)compiler->scene_nodes[cell.index];
+  if (cell.kind != RR_CELL_MATERIAL && cell.kind != RR_CELL_SLOT)
+    return rr_formula_subject(scene) + (cell.kind != RR_CELL_VARIABLE);
+  return scene->node_count + (uint32_t)rr_map_get(&compiler->animated_material_by_property, rr_material_key(cell));
+}
+
 RR_NODISCARD static bool write_tracks(rr_compiler *compiler, rr_track_plan *plans, uint32_t count, rr_play_clip *clip) {
   uint32_t next[RR_ROLE_COUNT + 1] = {0}, offset = 0;
   for (uint32_t i = 0; i < count; i++) next[plans[i].role + 1]++;
@@ -48,12 +56,16 @@ RR_NODISCARD static bool write_tracks(rr_compiler *compiler, rr_track_plan *plan
   const uint32_t size = sizeof *tracks;
   clip->constants = (rr_range){offset, next[RR_ROLE_MODE]};
   clip->tracks = (rr_range){offset + next[RR_ROLE_MODE] * size, next[RR_ROLE_EARLIER] - next[RR_ROLE_MODE]};
+  uint32_t *subjects = RR_BLOCK_NEW(compiler, uint32_t, clip->tracks.count, &clip->track_subjects);
+  RR_TRY(subjects);
   for (uint32_t i = 0; i < count; i++) {
     rr_track_plan *plan = &plans[i];
     if (plan->role == RR_ROLE_TABLED) continue;
     uint32_t position = next[plan->role]++;
     plan->offset = offset + position * size;
     tracks[position] = plan->play;
+    if (plan->role == RR_ROLE_MODE || plan->role == RR_ROLE_PLAYED)
+      subjects[position - clip->constants.count] = subject_of(compiler, plan->track->cell);
     if (plan->earlier >= 0) tracks[position].earlier = plans[plan->earlier].offset;
   }
   return true;

@@ -176,20 +176,11 @@ RR_NODISCARD static bool compile_formulas(rr_compiler *compiler) {
   return true;
 }
 
-static void set_axes(rr_scene *scene, const rr_builder *builder) {
-  rr_space space = rr_space_of(&builder->file);
-  double scale = space.length_scale;
-  rr_affine stretch = {{scale, 0, 0}, {0, scale, 0}, {0, 0, space.mirror ? -scale : scale}, {0, 0, 0}};
-  scene->to_gltf = builder->options.source_space ? rr_affine_multiply(space.turn, stretch) : RR_AFFINE_IDENTITY;
-  scene->file_axes = rr_basis_of(space.turn).rotation;
-}
-
 bool rr_builder_finish(rr_builder *builder) {
   rr_compiler compiler = {.builder = builder, .arena = &builder->step, .table_allowance = TABLE_ALLOWANCE};
   uint32_t start = 0;
   RR_TRY(compiler.scene = RR_BLOCK_NEW(&compiler, rr_scene, 1, &start));
   set_units(compiler.scene, &builder->file);
-  set_axes(compiler.scene, builder);
   return order_nodes(&compiler) && rr_compile_curves(&compiler) && rr_survey_changes(&compiler) &&
          rr_lay_out_pose(&compiler) && rr_compile_nodes(&compiler) && compile_materials(&compiler) &&
          compile_meshes(&compiler) && compile_fixtures(&compiler) && compile_formulas(&compiler) &&
