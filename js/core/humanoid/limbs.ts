@@ -108,20 +108,28 @@ function* chains(rig: Rig, usable: Uint8Array): Generator<Joints> {
   }
   // A foot that is its leg's IK target hangs from a node above the leg, whose chain then ends at the shin.
   for (let lower = 0; lower < usable.length; lower++) {
-    const upper = tree.parents[lower];
-    const tip = tree.children(lower)[0];
-    if (!usable[lower] || upper < 0 || tree.size(lower) > 2 || (tip !== undefined && !isTip(rig, tip))) continue;
-    for (const holder of above(rig, upper)) {
-      for (const end of tree.children(holder).slice(0, MOST_LIMBS)) {
-        if (!usable[end] || tree.holds(end, upper) || tree.size(end) > 4 || !isBalanced(upper, lower, end)) continue;
-        if (tip === undefined ? rig.flesh[end] > 0 : isAtTip(rig, lower, end)) yield [upper, lower, end];
-      }
+    const [tip] = tree.children(lower);
+    if (!usable[lower] || tree.size(lower) > 2 || (tip !== undefined && !isTip(rig, tip))) continue;
+    const line = above(rig, lower);
+    const holders = line.length > 0 ? [...line, ...above(rig, line[line.length - 1])] : [];
+    for (const end of holders.flatMap((holder) => tree.children(holder).slice(0, MOST_LIMBS))) {
+      // A foot holds no more than its toes and their tip.
+      if (!usable[end] || tree.size(end) > 3 || tree.holds(end, lower)) continue;
+      if (tip === undefined ? !(rig.flesh[end] > 0 || tree.size(end) > 1) : !isAtTip(rig, lower, end)) continue;
+      for (const upper of line) if (!tree.holds(upper, end) && isBalanced(upper, lower, end)) yield [upper, lower, end];
     }
   }
 }
 
 function isAtTip(rig: Rig, lower: number, end: number): boolean {
   return rig.tree.children(lower).some((tip) => isTip(rig, tip) && gap(rig, tip, end) < 0.1 * gap(rig, lower, tip));
+}
+
+/** For a hand or foot that does not hang from its limb: it should lie at the limb's tip, or at least in line with it. */
+function looseEndScore(rig: Rig, joints: Joints): number {
+  if (isAtTip(rig, joints[1], joints[2])) return 0.5;
+  const [top, middle, end] = joints.map((node) => positionOf(rig, node));
+  return -0.5 - Math.min(angleBetween(subtract(middle, top), subtract(end, middle)) / (15 * DEGREE), CLEAR_SIGN);
 }
 
 /** The chains that names suggest, however their joints are parented. */
@@ -152,16 +160,17 @@ function scoreLimb(rig: Rig, kind: LimbKind, joints: Joints, reach: Float32Array
     if (givenSide || isNamed(rig, node, kind.parts[i])) limb.named++;
     limb.score += givenSide ? GIVEN : nameScore(rig, node, kind.parts[i]) + boneScore(rig, node);
   });
+  if (SIDES.every((side) => joints.some((node) => rig.labels[node].side === side))) limb.score -= CLEAR_SIGN;
   if (sideVotes !== 0) limb.side = sideVotes > 0 ? "left" : "right";
 
   limb.score += likeness(second / first, kind.ratio) + boneShapeScore(rig, upper, lower);
-  limb.score += !rig.tree.holds(lower, end) && isAtTip(rig, lower, end) ? 0.5 : boneShapeScore(rig, lower, end);
+  limb.score += rig.tree.holds(lower, end) ? boneShapeScore(rig, lower, end) : looseEndScore(rig, joints);
   // Limbs are a figure's longest chains, and little comes after them: a hand or a foot is under half their length.
   limb.score += 2 * Math.log(limb.length) - CLEAR_SIGN * Math.min(1, Math.max(0, reach[end] / limb.length - 0.5));
   // A thumb may hang beside the hand, which reaches further.
   if (rig.tree.holds(lower, end) && second + reach[end] < 0.9 * reach[lower]) limb.score -= 1;
   const fingers = rig.tree.children(end).filter((child) => rig.tree.size(child) > 1).length;
-  if (kind === ARMS && fingers > 1) limb.score += Math.min(fingers, 4) / 2;
+  if (fingers > 1) limb.score += Math.min(fingers, 4) * (kind === ARMS ? 0.5 : -0.25);
   return limb;
 }
 
@@ -193,7 +202,13 @@ function pairUp(rig: Rig, kind: LimbKind, limbs: Limb[]): Pair[] {
       pairs.push({ limbs: [a, b], fork, score });
     }
   });
-  return highest(pairs, MOST_PAIRS);
+  // A few for each fork, or the variants of one good pair would crowd out all others.
+  const counts = new Map<number, number>();
+  const varied = highest(pairs, pairs.length).filter(({ fork }) => {
+    counts.set(fork, (counts.get(fork) ?? 0) + 1);
+    return (counts.get(fork) ?? 0) <= MOST_PAIRS / 4;
+  });
+  return varied.slice(0, MOST_PAIRS);
 }
 
 const jointsOf = (rig: Rig, { limbs }: Pair, joint: number): Vec3[] =>

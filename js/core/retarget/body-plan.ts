@@ -56,7 +56,7 @@ function writeLimbs(writer: PlanWriter, target: Figure, source: Figure, bones: B
   const size = target.legLength / source.legLength;
   const legs = target.legs.map(({ joints, side }, i) => {
     const [{ heel, ball, toeReach }, theirs] = [target.soles[i], source.soles[i]];
-    const toes = source.humanoid[`${side}Toes`] === undefined ? target.humanoid[`${side}Toes`] : undefined;
+    const toes = target.humanoid[`${side}Toes`];
     return {
       floats: {
         heel,
@@ -73,7 +73,12 @@ function writeLimbs(writer: PlanWriter, target: Figure, source: Figure, bones: B
       },
     };
   });
-  const arms = target.arms.map(({ joints }, i) => ({
+  const arms = target.arms.map(({ joints, axis }, i) => ({
+    floats: {
+      tip: scale(axis, target.hands[i].reach),
+      source_tip: scale(axis, source.hands[i].reach * size),
+      clearance: Math.max(0, target.hands[i].radius - source.hands[i].radius * size),
+    },
     integers: { upper_arm: bones.boneOf(joints[0]), source_hand: source.arms[i].joints[2] },
   }));
   writer.set(rr_retarget_plan, { integers: { legs: writer.list(rr_leg, legs), arms: writer.list(rr_arm, arms) } });

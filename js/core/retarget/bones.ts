@@ -33,8 +33,8 @@ export interface Twist {
 type Blend = [number, number, number];
 
 /** For each joint of a chain, where its middle lies between the chain's ends, from 0 to 1. */
-function middles({ reference }: Figure, chain: number[], end: Vec3): number[] {
-  const points = [...chain.map((node) => reference(node).position), end];
+function middles({ reference, hips, legs }: Figure, chain: number[], end: Vec3): number[] {
+  const points = [...chain.map((node) => (node === hips ? centre(reference, legs) : reference(node).position)), end];
   const lengths = chain.map((_, i) => distance(points[i], points[i + 1]));
   const total = lengths.reduce((sum, own) => sum + own, 0) || 1;
   let before = 0;
@@ -119,11 +119,7 @@ export class BonePlan {
     const readings = [hips, ...this.#source.spine.map((node) => this.#read(node))];
     let bone: number = RR_BONE_HIPS;
     this.#target.spine.forEach((node, i) => {
-      bone = this.#add(
-        node,
-        bone,
-        own.length === theirs.length ? only(readings[i + 1]) : blendAt(readings, theirs, own[i + 1]),
-      );
+      bone = this.#add(node, bone, blendAt(readings, theirs, own[i + 1]));
     });
     return [bone, readings[readings.length - 1]];
   }

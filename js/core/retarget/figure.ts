@@ -8,8 +8,8 @@ import { type Posture, postureOf, type Rig } from "../humanoid/rig.js";
 import { findNode } from "../nodes.js";
 import type { Clip } from "../types.js";
 import { Anatomy } from "./anatomy.js";
+import { type Hand, measureHand, measureSole, type Sole } from "./extents.js";
 import { centre, type Skeleton, skeletonOf } from "./skeleton.js";
-import { measureSole, type Sole } from "./sole.js";
 import { facingAtRest, standsStraight } from "./stance.js";
 import { evenTimes } from "./times.js";
 import type { BoneMap, ReferencePose } from "./types.js";
@@ -22,6 +22,7 @@ export interface Figure extends Skeleton {
   isEstimated: boolean;
   /** The left one first. */
   soles: Sole[];
+  hands: Hand[];
   /** Its place on the floor and the way that it faces, as a frame with Y up and Z ahead. */
   home: Placement;
 }
@@ -125,6 +126,7 @@ export function figureOf(rig: Rig, role: Role): Figure {
     soles: skeleton.legs.map((leg) =>
       measureSole(skeleton, anatomy, leg, standing === rig.bind ? undefined : standing),
     ),
+    hands: skeleton.arms.map((arm) => measureHand(skeleton, anatomy, arm)),
     home: homeOf(skeleton),
   };
   if (isDefault && own) figures.set(rig, figure);

@@ -70,13 +70,15 @@ typedef struct {
   rr_f32x4 source_heel, source_ball;
   uint32_t thigh;  // The bones of the shin and the foot come next.
   int32_t source_foot;
-  uint32_t toes;    // A bone to keep out of the floor, because the source has none; or 0.
+  uint32_t toes;    // A bone, or 0.
   float toe_reach;  // From its joint to its tip.
   rr_plan_list contacts;
 } rr_leg;  // Shared with JS.
 
 typedef struct {
-  uint32_t upper_arm;  // The bones of the forearm and the hand come next.
+  rr_f32x4 tip, source_tip;  // Of the open hand, in its frame. A source without fingers has it at the wrist.
+  float clearance;           // How much thicker the hand is than the source's, from its middle outwards.
+  uint32_t upper_arm;        // The bones of the forearm and the hand come next.
   int32_t source_hand;
 } rr_arm;  // Shared with JS.
 

@@ -14,6 +14,10 @@ static const float most_crouch = 0.12f;
 // A leg may straighten by this share of what it has left. All of it would snap the knee.
 static const float most_stretch = 0.7f;
 
+// The sines of half the angles by which a bone may leave the source's direction. Past about 23 degrees in a leg, 12 in
+// an arm or 30 in a hand, the pose reads as another one, which is worse than a foot that gives way.
+static const float most_leg_turn = 0.2f, most_arm_turn = 0.105f, most_hand_turn = 0.26f, any_turn = 0.7f;
+
 // Where an ankle should be.
 typedef struct {
   rr_f32x4 goal;
@@ -52,6 +56,12 @@ static grip grip_at(const rr_contact *contacts, uint32_t count, float seconds) {
 
 static float lower_of(rr_f32x4 a, rr_f32x4 b) { return a[1] < b[1] ? a[1] : b[1]; }
 
+// A sole that dips into the floor belongs on it. One that is far below has gone down a stair, and stays there.
+static float out_of_floor(const rr_body *body, float height) {
+  return height > 0 ? height
+                    : height * rr_ease(height, -sole_low * body->plan->leg_length, -sole_free * body->plan->leg_length);
+}
+
 static foothold find_foothold(const rr_body *body, const rr_leg *leg, float seconds) {
   float size = body->plan->leg_length;
   rr_f32x4 turn = body->rotations[leg->thigh + 2], ankle = body->positions[leg->thigh + 2];
@@ -61,6 +71,7 @@ static foothold find_foothold(const rr_body *body, const rr_leg *leg, float seco
 
   // The lowest point of the sole is as high as the source's, so a longer foot lifts its ankle further.
   float sole = source_ankle[1] + lower_of(source_ball, rr_q_rotate(turn, leg->source_heel)) + held.offset[1];
+  sole = out_of_floor(body, sole);
   float height = sole - lower_of(ball, rr_q_rotate(turn, leg->heel));
   rr_f32x4 pull = rr_v_level(held.offset - (ankle + ball - source_ankle - source_ball) * held.weight);
   pull *= rr_clamp(most_pull * size / (rr_v_length(pull) + RR_TINY), 0, 1);
@@ -69,7 +80,7 @@ static foothold find_foothold(const rr_body *body, const rr_leg *leg, float seco
   found.goal[1] = height;
   found.hold = rr_clamp(rr_ease(sole, sole_free * size, sole_low * size), held.weight, 1);
   // Someone who sits or lies on the floor has the feet there too, but does not stand on them.
-  found.support = found.hold * rr_ease(body->positions[leg->thigh][1] - ankle[1], 0.1f * size, 0.4f * size);
+  found.support = found.hold * rr_ease(rr_v_unit(body->positions[leg->thigh] - ankle)[1], 0.35f, 0.75f);
   return found;
 }
 
@@ -111,10 +122,18 @@ static rr_f32x4 resize_bend(rr_f32x4 bend, rr_f32x4 front, float wanted) {
   return bend + front * ((sqrtf(ahead * ahead + growth) - ahead) * haste);
 }
 
-static void aim_bone(rr_body *body, uint32_t bone, rr_f32x4 was, rr_f32x4 point) {
-  rr_f32x4 swing = rr_q_swing(rr_v_unit(was), rr_v_unit(point - body->positions[bone]));
-  body->rotations[bone] = rr_q_multiply(swing, body->rotations[bone]);
-  rr_body_attach(body, bone + 1);
+// The sine of half its angle.
+static float size_of_turn(rr_f32x4 turn) { return rr_v_length(turn * (rr_f32x4){1, 1, 1, 0}); }
+
+static rr_f32x4 lessen_turn(rr_f32x4 turn, float factor) {
+  if (factor >= 1) return turn;
+  rr_f32x4 lesser = turn * (rr_f32x4){factor, factor, factor, 0};
+  lesser[3] = sqrtf(1 - rr_v_dot(lesser, lesser));
+  return lesser;
+}
+
+static void turn_bone(rr_body *body, uint32_t bone, rr_f32x4 turn) {
+  body->rotations[bone] = rr_q_multiply(turn, body->rotations[bone]);
 }
 
 // Two-bone IK that starts from the source's own bend. The foot keeps its rotation.
@@ -127,20 +146,58 @@ static void reach(rr_body *body, uint32_t thigh, rr_f32x4 goal) {
   float aside = sqrtf(rr_clamp(upper_squared - along * along, 0, upper_squared));
   rr_f32x4 front = rr_v_unit(rr_v_cross(line, rr_q_rotate(body->rotations[thigh], (rr_f32x4){1, 0, 0, 0})));
   rr_f32x4 bend = rr_q_rotate(rr_q_swing(line, new_line), resize_bend(rr_v_across(upper, line), front, aside));
-  aim_bone(body, thigh, upper, hip + new_line * along + bend);
-  aim_bone(body, thigh + 1, lower, goal);
+  rr_f32x4 knee = new_line * along + bend;
+  rr_f32x4 turns[2] = {rr_q_swing(rr_v_unit(upper), rr_v_unit(knee)),
+                       rr_q_swing(rr_v_unit(lower), rr_v_unit(goal - hip - knee))};
+  float factor = most_leg_turn / (rr_clamp(size_of_turn(turns[0]), size_of_turn(turns[1]), 1) + RR_TINY);
+  for (uint32_t i = 0; i < 2; i++) {
+    turn_bone(body, thigh + i, lessen_turn(turns[i], factor));
+    rr_body_attach(body, thigh + i + 1);
+  }
 }
 
-// With no toes in the source to say so, they bend when the heel lifts.
+// The turn, of at most `most`, that raises the far end of `line` by `rise` and no higher than level. A line that points
+// straight down has no way of its own to go, so it goes towards `lean`.
+static rr_f32x4 tilt_up(rr_f32x4 line, float rise, rr_f32x4 lean, float most) {
+  rr_f32x4 ahead = rr_v_unit(line), heading = rr_v_level(ahead + lean);
+  float height = rr_clamp((line[1] + rise) / (rr_v_length(line) + RR_TINY), -1, 0);
+  if (height <= ahead[1]) return (rr_f32x4){0, 0, 0, 1};
+  rr_f32x4 tilted = rr_v_unit(heading) * sqrtf(1 - height * height);
+  tilted[1] = height;
+  rr_f32x4 turn = rr_q_swing(ahead, tilted);
+  // The lean alone must not turn it: no turn is needed that is much more than the change of slope.
+  float limit = rr_clamp(2 * (height - ahead[1]), 0, most) * rr_ease(rr_v_length(heading), 0, 0.25f);
+  return lessen_turn(turn, limit / (size_of_turn(turn) + RR_TINY));
+}
+
+// Toes bend at the floor, though the source's may be shorter or not there at all.
 static void bend_toes(rr_body *body, const rr_leg *leg) {
-  rr_f32x4 ahead = rr_q_rotate(body->rotations[leg->toes], (rr_f32x4){0, 0, 1, 0});
+  rr_f32x4 toes = rr_q_rotate(body->rotations[leg->toes], (rr_f32x4){0, 0, leg->toe_reach, 0});
+  rr_f32x4 instep = rr_q_rotate(body->rotations[leg->toes], (rr_f32x4){0, 1, 0, 0});
   float ball = (body->positions[leg->thigh + 2] + rr_q_rotate(body->rotations[leg->thigh + 2], leg->ball))[1];
-  float steepest = rr_clamp(fabsf(ball) / leg->toe_reach, 0, 1);
-  if (-ahead[1] <= steepest) return;
-  rr_f32x4 sideways = rr_q_rotate(body->rotations[leg->toes], (rr_f32x4){1, 0, 0, 0});
-  rr_f32x4 bent = rr_v_unit(rr_v_cross(sideways, (rr_f32x4){0, 1, 0, 0})) * sqrtf(1 - steepest * steepest);
-  bent[1] = -steepest;
-  body->rotations[leg->toes] = rr_q_multiply(rr_q_swing(ahead, bent), body->rotations[leg->toes]);
+  turn_bone(body, leg->toes, tilt_up(toes, -toes[1] - fabsf(out_of_floor(body, ball)), instep, any_turn));
+}
+
+// Longer arms and larger hands than the source's would dip into the floor. The wrist bends back, and then the arm
+// swings.
+static void keep_hand_up(rr_body *body, const rr_arm *arm) {
+  uint32_t hand = arm->upper_arm + 2;
+  if (body->positions[hand][1] >= fabsf(arm->tip[0]) + arm->clearance) return;
+  float source_tip =
+      (rr_source_position(body, arm->source_hand) + rr_q_rotate(body->rotations[hand], arm->source_tip))[1];
+  float floor = (source_tip < 0 ? source_tip : 0) + arm->clearance;
+  rr_f32x4 fingers = rr_q_rotate(body->rotations[hand], arm->tip);
+  rr_f32x4 back = rr_q_rotate(body->rotations[hand], (rr_f32x4){0, 0.5f, 0, 0});
+  // A source with no fingers does not show how its hand meets the floor.
+  float most = arm->source_tip[0] == 0 ? any_turn : most_hand_turn;
+  turn_bone(body, hand, tilt_up(fingers, floor - (body->positions[hand] + fingers)[1], back, most));
+
+  float depth = floor - body->positions[hand][1] - lower_of(rr_q_rotate(body->rotations[hand], arm->tip), rr_splat(0));
+  rr_f32x4 turn = tilt_up(body->positions[hand] - body->positions[arm->upper_arm], depth, rr_splat(0), most_arm_turn);
+  for (uint32_t bone = arm->upper_arm; bone < hand; bone++) {
+    turn_bone(body, bone, turn);
+    rr_body_attach(body, bone + 1);
+  }
 }
 
 void rr_plant_feet(rr_body *body, float seconds) {
@@ -154,6 +211,7 @@ void rr_plant_feet(rr_body *body, float seconds) {
 
   for (int side = 0; side < 2; side++) {
     const rr_leg *leg = &legs[side];
+    keep_hand_up(body, &RR_PLAN_ITEMS(body->plan, rr_arm, arms)[side]);
     if (holds[side].hold == 0) continue;
     rr_f32x4 goal = holds[side].goal;
     float height = body->positions[leg->thigh + 2][1];

@@ -1,5 +1,5 @@
-// Measures where a foot meets the floor.
-import { add, clamp, dot, place, placementOf, scale, unrotate, vectorAt } from "../humanoid/geometry.js";
+// Measures where a foot or a hand meets the floor.
+import { clamp, dot, length, place, placementOf, scale, subtract, unrotate, vectorAt } from "../humanoid/geometry.js";
 import type { Posture } from "../humanoid/rig.js";
 import type { Vec3 } from "../types.js";
 import type { Anatomy } from "./anatomy.js";
@@ -20,17 +20,18 @@ export interface Sole {
 const ANKLE_HEIGHT = 0.1;
 const TOE_JOINT_HEIGHT = 0.025;
 const ANKLE_TO_BALL = 0.16;
+const HAND_RADIUS = 0.05;
 
-/** The box of the vertices that mostly follow the foot or its toes, in the foot's anatomical frame. */
-function fleshOfFoot({ rig }: Skeleton, anatomy: Anatomy, foot: number): { least: Vec3; most: Vec3 } | undefined {
+/** The box of the vertices that mostly follow a hand or foot and its digits, in its anatomical frame. */
+function fleshBox({ rig }: Skeleton, anatomy: Anatomy, end: number): { least: Vec3; most: Vec3 } | undefined {
   const { bind, tree, skins } = rig;
   if (!bind) return undefined;
-  const frame = anatomy.frameIn(bind, foot);
+  const frame = anatomy.frameIn(bind, end);
   const least: Vec3 = [Infinity, Infinity, Infinity];
   const most: Vec3 = scale(least, -1);
   for (const { skin, positions } of skins) {
     const toJoints = Array.from(skin.joints, (node, joint) =>
-      tree.holds(foot, node) ? placementOf(skin.inverseBindMatrices, joint) : undefined,
+      tree.holds(end, node) ? placementOf(skin.inverseBindMatrices, joint) : undefined,
     );
     if (!toJoints.some(Boolean)) continue;
     const { offsets, joints } = skin.influences;
@@ -39,7 +40,7 @@ function fleshOfFoot({ rig }: Skeleton, anatomy: Anatomy, foot: number): { least
       const toJoint = toJoints[joint];
       if (!toJoint) continue;
       const world = place(bind(skin.joints[joint]), place(toJoint, vectorAt(positions, vertex * 3)));
-      const point = unrotate(frame, add(world, scale(bind(foot).position, -1)));
+      const point = unrotate(frame, subtract(world, bind(end).position));
       for (let axis = 0; axis < 3; axis++) {
         if (point[axis] < least[axis]) least[axis] = point[axis];
         if (point[axis] > most[axis]) most[axis] = point[axis];
@@ -56,7 +57,7 @@ export function measureSole(skeleton: Skeleton, anatomy: Anatomy, leg: Limb, sta
   const toes = humanoid[`${leg.side}Toes`];
   const toeJoint =
     toes === undefined ? undefined : unrotate(anatomy.frameIn(rig.rest, foot), line(rig.rest, foot, toes));
-  const flesh = fleshOfFoot(skeleton, anatomy, foot);
+  const flesh = fleshBox(skeleton, anatomy, foot);
 
   const usual = toeJoint ? Math.max(0, TOE_JOINT_HEIGHT * legLength - toeJoint[1]) : ANKLE_HEIGHT * legLength;
   const aboveFloor = standing && dot(standing(foot).position, rig.up);
@@ -70,5 +71,27 @@ export function measureSole(skeleton: Skeleton, anatomy: Anatomy, leg: Limb, sta
     ball: [0, -height, ball],
     toeReach: clamp(flesh ? flesh.most[2] - ball : 0.4 * ball, 0.02 * legLength, legLength),
     isMeasured: flesh !== undefined || isOnFloor,
+  };
+}
+
+export interface Hand {
+  /** From the wrist to the fingertips; 0 when neither skin nor joints show it. */
+  reach: number;
+  /** Half of the mean of its width and thickness. */
+  radius: number;
+}
+
+export function measureHand(skeleton: Skeleton, anatomy: Anatomy, { joints: [, , hand], axis, side }: Limb): Hand {
+  const { rig, humanoid, legLength } = skeleton;
+  const flesh = fleshBox(skeleton, anatomy, hand);
+  if (flesh) {
+    const [, thickness, width] = subtract(flesh.most, flesh.least);
+    return { reach: Math.max(dot(flesh.least, axis), dot(flesh.most, axis), 0), radius: (thickness + width) / 4 };
+  }
+  const knuckle = humanoid[`${side}MiddleProximal`] ?? humanoid[`${side}IndexProximal`];
+  // The knuckles are half way along a hand.
+  return {
+    reach: knuckle === undefined ? 0 : 2 * length(line(rig.rest, hand, knuckle)),
+    radius: HAND_RADIUS * legLength,
   };
 }
