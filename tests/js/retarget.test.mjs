@@ -52,7 +52,8 @@ function randomRig(random, rebuilds) {
     axes: () => randomTurn(random),
     size: 10 ** (random() * 4 - 2),
     unit: random() < 0.5 ? 1 : 100,
-    facing: random() * 360,
+    // A figure that faces within 5 degrees of an axis is taken to face along it.
+    facing: 90 * Math.floor(random() * 4) + 10 + random() * 70,
     bind: armsLowered(random() * 60),
     rebuilds: [
       ...[[], [twistChain], [twistLeaves]][Math.floor(random() * 3)],

@@ -28,7 +28,7 @@ export interface BodyPlan {
 }
 
 /** The height of the hips over the legs' length, when the figure stands. */
-const hipHeight = ({ soles, legLength }: Figure): number => 1 - (soles[0].ball[1] + soles[1].ball[1]) / 2 / legLength;
+const hipHeight = ({ soles, legLength }: Figure): number => 1 - (soles[0].heel[1] + soles[1].heel[1]) / 2 / legLength;
 
 function writeBones(writer: PlanWriter, { readings, bones, twists }: BonePlan): void {
   const readingItems = readings.map(({ node, frame, aim }) => ({
@@ -55,7 +55,7 @@ function writeBones(writer: PlanWriter, { readings, bones, twists }: BonePlan): 
 function writeLimbs(writer: PlanWriter, target: Figure, source: Figure, bones: BonePlan, footfalls: Footfalls): void {
   const size = target.legLength / source.legLength;
   const legs = target.legs.map(({ joints, side }, i) => {
-    const [{ heel, ball, toeReach }, theirs] = [target.soles[i], source.soles[i]];
+    const [{ heel, ball, ballRadius, toeReach }, theirs] = [target.soles[i], source.soles[i]];
     const toes = target.humanoid[`${side}Toes`];
     return {
       floats: {
@@ -63,6 +63,8 @@ function writeLimbs(writer: PlanWriter, target: Figure, source: Figure, bones: B
         ball,
         source_heel: scale(theirs.heel, size),
         source_ball: scale(theirs.ball, size),
+        ball_radius: ballRadius,
+        source_ball_radius: theirs.ballRadius * size,
         toe_reach: toeReach,
       },
       integers: {

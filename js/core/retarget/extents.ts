@@ -8,8 +8,9 @@ import { type Limb, line, type Skeleton } from "./skeleton.js";
 /** In the foot's anatomical frame, from the ankle. */
 export interface Sole {
   heel: Vec3;
-  /** Under the joint of the toes, or near the tip of a foot that has none. */
+  /** The foot rolls on a ball around the joint of the toes, or on a point near the tip of a foot that has none. */
   ball: Vec3;
+  ballRadius: number;
   /** From the ball to the tip. */
   toeReach: number;
   /** False when the ankle's height is only that of an average human. */
@@ -64,11 +65,13 @@ export function measureSole(skeleton: Skeleton, anatomy: Anatomy, leg: Limb, sta
   const isOnFloor = aboveFloor !== undefined && Math.abs(aboveFloor - usual) < 0.06 * legLength;
   const height = flesh ? -flesh.least[1] : isOnFloor ? aboveFloor : usual;
   // A sole curves up at both ends, so it rolls about points that lie within its box.
-  const ball = toeJoint?.[2] ?? (flesh ? 0.8 * flesh.most[2] : ANKLE_TO_BALL * legLength);
+  const ball = toeJoint?.[2] ?? (flesh ? 0.9 * flesh.most[2] : ANKLE_TO_BALL * legLength);
   const heel = flesh ? 0.7 * flesh.least[2] : -0.3 * ball;
+  const ballRadius = toeJoint ? Math.max(0, height + toeJoint[1]) : 0;
   return {
     heel: [0, -height, heel],
-    ball: [0, -height, ball],
+    ball: [0, ballRadius - height, ball],
+    ballRadius,
     toeReach: clamp(flesh ? flesh.most[2] - ball : 0.4 * ball, 0.02 * legLength, legLength),
     isMeasured: flesh !== undefined || isOnFloor,
   };

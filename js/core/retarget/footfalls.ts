@@ -91,7 +91,7 @@ function trailOf(figure: Figure, side: number, matrices: Float32Array, frameCoun
     heels,
     balls,
     sideways,
-    heights: heels.map((heel, frame) => Math.min(heel[1], balls[frame][1])),
+    heights: heels.map((heel, frame) => Math.min(heel[1], balls[frame][1] - soles[side].ballRadius / legLength)),
     isFlat: heels.map((heel, frame) => Math.abs(unit(subtract(balls[frame], heel))[1]) < 0.6),
   };
 }

@@ -54,7 +54,7 @@ static grip grip_at(const rr_contact *contacts, uint32_t count, float seconds) {
   return sum;
 }
 
-static float lower_of(rr_f32x4 a, rr_f32x4 b) { return a[1] < b[1] ? a[1] : b[1]; }
+static float lesser(float a, float b) { return a < b ? a : b; }
 
 // A sole that dips into the floor belongs on it. One that is far below has gone down a stair, and stays there.
 static float out_of_floor(const rr_body *body, float height) {
@@ -70,9 +70,9 @@ static foothold find_foothold(const rr_body *body, const rr_leg *leg, float seco
   grip held = grip_at(RR_PLAN_AT(body->plan, rr_contact, leg->contacts), leg->contacts.count, seconds);
 
   // The lowest point of the sole is as high as the source's, so a longer foot lifts its ankle further.
-  float sole = source_ankle[1] + lower_of(source_ball, rr_q_rotate(turn, leg->source_heel)) + held.offset[1];
-  sole = out_of_floor(body, sole);
-  float height = sole - lower_of(ball, rr_q_rotate(turn, leg->heel));
+  float sole = lesser(source_ball[1] - leg->source_ball_radius, rr_q_rotate(turn, leg->source_heel)[1]);
+  sole = out_of_floor(body, source_ankle[1] + sole + held.offset[1]);
+  float height = sole - lesser(ball[1] - leg->ball_radius, rr_q_rotate(turn, leg->heel)[1]);
   rr_f32x4 pull = rr_v_level(held.offset - (ankle + ball - source_ankle - source_ball) * held.weight);
   pull *= rr_clamp(most_pull * size / (rr_v_length(pull) + RR_TINY), 0, 1);
 
@@ -127,9 +127,9 @@ static float size_of_turn(rr_f32x4 turn) { return rr_v_length(turn * (rr_f32x4){
 
 static rr_f32x4 lessen_turn(rr_f32x4 turn, float factor) {
   if (factor >= 1) return turn;
-  rr_f32x4 lesser = turn * (rr_f32x4){factor, factor, factor, 0};
-  lesser[3] = sqrtf(1 - rr_v_dot(lesser, lesser));
-  return lesser;
+  rr_f32x4 part = turn * (rr_f32x4){factor, factor, factor, 0};
+  part[3] = sqrtf(1 - rr_v_dot(part, part));
+  return part;
 }
 
 static void turn_bone(rr_body *body, uint32_t bone, rr_f32x4 turn) {
@@ -174,7 +174,8 @@ static rr_f32x4 tilt_up(rr_f32x4 line, float rise, rr_f32x4 lean, float most) {
 static void bend_toes(rr_body *body, const rr_leg *leg) {
   rr_f32x4 toes = rr_q_rotate(body->rotations[leg->toes], (rr_f32x4){0, 0, leg->toe_reach, 0});
   rr_f32x4 instep = rr_q_rotate(body->rotations[leg->toes], (rr_f32x4){0, 1, 0, 0});
-  float ball = (body->positions[leg->thigh + 2] + rr_q_rotate(body->rotations[leg->thigh + 2], leg->ball))[1];
+  uint32_t foot = leg->thigh + 2;
+  float ball = (body->positions[foot] + rr_q_rotate(body->rotations[foot], leg->ball))[1] - leg->ball_radius;
   turn_bone(body, leg->toes, tilt_up(toes, -toes[1] - fabsf(out_of_floor(body, ball)), instep, any_turn));
 }
 
@@ -192,7 +193,7 @@ static void keep_hand_up(rr_body *body, const rr_arm *arm) {
   float most = arm->source_tip[0] == 0 ? any_turn : most_hand_turn;
   turn_bone(body, hand, tilt_up(fingers, floor - (body->positions[hand] + fingers)[1], back, most));
 
-  float depth = floor - body->positions[hand][1] - lower_of(rr_q_rotate(body->rotations[hand], arm->tip), rr_splat(0));
+  float depth = floor - body->positions[hand][1] - lesser(rr_q_rotate(body->rotations[hand], arm->tip)[1], 0);
   rr_f32x4 turn = tilt_up(body->positions[hand] - body->positions[arm->upper_arm], depth, rr_splat(0), most_arm_turn);
   for (uint32_t bone = arm->upper_arm; bone < hand; bone++) {
     turn_bone(body, bone, turn);

@@ -66,8 +66,9 @@ typedef struct {
 } rr_contact;                           // Shared with JS.
 
 typedef struct {
-  rr_f32x4 heel, ball;  // Points of the sole, in the foot's frame.
+  rr_f32x4 heel, ball;  // In the foot's frame: a point of the sole, and the centre of what the foot rolls on.
   rr_f32x4 source_heel, source_ball;
+  float ball_radius, source_ball_radius;
   uint32_t thigh;  // The bones of the shin and the foot come next.
   int32_t source_foot;
   uint32_t toes;    // A bone, or 0.
