@@ -11,6 +11,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ["info", () => import("./info.js")],
   ["sample", () => import("./sample/command.js")],
   ["events", () => import("./events/command.js")],
+  ["convert", () => import("./convert/command.js")],
   ["view", () => import("./view.js")],
 ]);
 

@@ -88,6 +88,41 @@ Examples:
 ${STATUS}
 `;
 
+const CONVERT = `rigreel convert FILE|FOLDER... --out PATH [flags]
+
+Writes each scene as glTF or BVH. A glTF or VRM input that only gains clips keeps everything else.
+
+Which motions:
+  --add FILE...       Adds the motions of these files and folders, as clips named after them. They are bound when the
+                      skeleton is the same, and retargeted otherwise.
+  --onto CHARACTER    Writes this character with each input's motions
+  --clip NAME         Keeps this clip, by name or position from 0; may be repeated (default: all, and one for BVH)
+  --from S, --to S    Keeps this part of each clip, or of each added one
+  --in-place          Takes the root's travel out of each clip, or of each added one
+
+For glTF:
+  --tolerance METRES  How far any point may stray (default: 1 mm, or 1/2000 of the scene's size if that is less)
+  --compress          Meshopt compression
+  --motion-only       Nodes and clips alone
+  --no-extensions     Leaves out KHR_animation_pointer and KHR_node_visibility
+  --images FOLDER     Also looks for images here; may be repeated (default: the input's folder)
+
+For BVH:
+  --fps N             Frames a second (default: the file's frame rate, else 30)
+
+${READING}
+
+${batch("glb|gltf|vrm|bvh", "")}
+
+Examples:
+  rigreel convert character.fbx -o character.glb --compress
+  rigreel convert character.fbx --add walk.fbx run.fbx dance.bvh -o character.glb
+  rigreel convert takes/ --format bvh -o bvh/ --skip-existing
+  rigreel convert line.raw3d --from 60 --to 120 -o minute.glb
+
+${STATUS}
+`;
+
 const VIEW = `rigreel view [FILE] [--port N]
 
 Serves the viewer on 127.0.0.1, with FILE or a .demo3dx folder open, and prints its address.
@@ -103,6 +138,7 @@ const OVERVIEW = `rigreel reads FBX, glTF, VRM and BVH files, RAW3D recordings a
 
 Usage:
   rigreel info FILE... [--json]           Say what a file holds
+  rigreel convert FILE|FOLDER... -o OUT   Write glTF or BVH, with other files' motions if you like
   rigreel sample FILE|FOLDER... [flags]   Write transforms or vertices as CSV, JSON Lines or NPZ
   rigreel events FILE|FOLDER... [flags]   List what happened in a recording, and when
   rigreel view [FILE] [--port N]          Serve the viewer on this machine
@@ -111,12 +147,13 @@ Usage:
 
 Examples:
   rigreel info character.fbx
+  rigreel convert character.fbx --add walk.fbx run.fbx -o character.glb
   rigreel sample walk.fbx --fps 60 --nodes '*Hand' > hands.csv
   rigreel sample takes/ --format npz --out arrays/ --skip-existing
   rigreel events line.raw3d --lifetimes
   rigreel view line.raw3d
 `;
 
-const PAGES: Record<string, string> = { info: INFO, sample: SAMPLE, events: EVENTS, view: VIEW };
+const PAGES: Record<string, string> = { info: INFO, sample: SAMPLE, events: EVENTS, convert: CONVERT, view: VIEW };
 
 export const help = (command: string | undefined): string => (command ? `Usage: ${PAGES[command]}` : OVERVIEW);

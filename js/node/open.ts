@@ -1,5 +1,6 @@
 // Loads a scene from the disk.
 import { type LoadOptions, load, type Scene, type Warning } from "rigreel";
+import { isImageName } from "../images/names.js";
 import { readWhole } from "./read.js";
 import { isProjectModel, Resources, sceneFile } from "./resources.js";
 
@@ -16,13 +17,21 @@ export interface SceneFile {
   resourcePaths: Set<string>;
 }
 
+/** No other scene is JSON. Space before the brace beyond this many bytes is not waited for. */
+const SNIFFED_BYTES = 256;
+
+export const isGltf = (bytes: Uint8Array): boolean =>
+  /^(glTF|\s*\{)/.test(new TextDecoder().decode(bytes.subarray(0, SNIFFED_BYTES)));
+
 export async function readScene(path: string, imageFolders?: readonly string[]): Promise<SceneFile> {
   const file = sceneFile(path);
   const bytes = await readWhole(file);
   const resourcePaths = new Set<string>();
-  if (!imageFolders && !isProjectModel(file)) return { bytes, resolveResource: undefined, resourcePaths };
+  if (!imageFolders && !isProjectModel(file) && !isGltf(bytes))
+    return { bytes, resolveResource: undefined, resourcePaths };
   const places = [Resources.beside(file), ...(imageFolders ?? []).map(Resources.imagesIn)];
   const resolveResource = async (written: string): Promise<Uint8Array | undefined> => {
+    if (!imageFolders && !isProjectModel(file) && isImageName(written)) return undefined;
     const found = places.map((place) => place.find(written)).find(Boolean);
     if (found === undefined) return undefined;
     resourcePaths.add(found);
@@ -31,8 +40,10 @@ export async function readScene(path: string, imageFolders?: readonly string[]):
   return { bytes, resolveResource, resourcePaths };
 }
 
-export function parseScene({ bytes, resolveResource }: SceneFile, options: LoadOptions): Promise<Scene> {
-  return load(bytes, { ...options, resolveResource });
+export async function parseScene({ bytes, resolveResource }: SceneFile, options: LoadOptions): Promise<Scene> {
+  // Loaded only here, since its libraries take longer to start than a small FBX file takes to sample.
+  const parse = isGltf(bytes) ? (await import("rigreel/gltf")).loadGltf : load;
+  return parse(bytes, { ...options, resolveResource });
 }
 
 export async function openScene(path: string, { imageFolders, ...options }: OpenOptions): Promise<Scene> {
@@ -47,4 +58,4 @@ export const describeWarning = ({ code, message }: { code: string; message: stri
 
 /** Without those about images, for a scene whose images were not looked for. */
 export const motionWarnings = ({ warnings }: Scene): Warning[] =>
-  warnings.filter(({ code }) => code !== "FBX_RESOURCE_MISSING");
+  warnings.filter(({ code }) => code !== "FBX_RESOURCE_MISSING" && code !== "GLTF_RESOURCE_MISSING");

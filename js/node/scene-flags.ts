@@ -1,10 +1,29 @@
 // The flags that say how to read a scene and which part of it to take, shared by the commands.
 import type { LoadOptions } from "rigreel";
-import { optionalNumber, parseChoice, type Values } from "./arguments.js";
+import { optionalNumber, parseChoice, refuseTogether, type Values } from "./arguments.js";
 import { UsageError } from "./terminal.js";
 
 export const LOAD_FLAGS = { span: { type: "string" }, unit: { type: "string" } } as const;
 export const RANGE_FLAGS = { from: { type: "string" }, to: { type: "string" } } as const;
+
+/** Of the commands that write a table about the nodes of some clips. */
+export const TABLE_FLAGS = {
+  ...LOAD_FLAGS,
+  ...RANGE_FLAGS,
+  space: { type: "string" },
+  clip: { type: "string" },
+  "all-clips": { type: "boolean" },
+  nodes: { type: "string", multiple: true },
+  fps: { type: "string" },
+} as const;
+
+export interface TableSettings extends TimeRange {
+  load: LoadOptions;
+  clip: string | undefined;
+  allClips: boolean;
+  nodes: string[];
+  fps: number | undefined;
+}
 
 export interface TimeRange {
   from: number | undefined;
@@ -35,3 +54,15 @@ export function parseRange(values: Values<typeof RANGE_FLAGS>): TimeRange {
 
 export const parseFps = (text: string | undefined): number | undefined =>
   optionalNumber("--fps", text, "a number above 0", (fps) => fps > 0);
+
+export function parseTableFlags(values: Values<typeof TABLE_FLAGS>): TableSettings {
+  refuseTogether(values, [["clip", "all-clips"]]);
+  return {
+    ...parseRange(values),
+    load: parseLoadFlags(values),
+    clip: values.clip,
+    allClips: !!values["all-clips"],
+    nodes: values.nodes ?? [],
+    fps: parseFps(values.fps),
+  };
+}

@@ -2,18 +2,13 @@
 import type { Clip, Scene } from "rigreel";
 import type { Job } from "./batch/task.js";
 import { nearMatches } from "./near.js";
-import type { TimeRange } from "./scene-flags.js";
+import type { TableSettings, TimeRange } from "./scene-flags.js";
 import { quote, quoteList } from "./terminal.js";
 
 export interface LabelledClip {
   clip: Clip;
   /** The clip's name, with its position added when an earlier clip has the same. */
   label: string;
-}
-
-export interface ClipChoice {
-  clip: string | undefined;
-  allClips: boolean;
 }
 
 /** In the scene's order; every node when there is no pattern. */
@@ -39,7 +34,7 @@ export function labelClips(clips: readonly Clip[]): LabelledClip[] {
 }
 
 /** By its label, or else by its position. */
-export function findClip(clips: readonly LabelledClip[], wanted: string): LabelledClip {
+export function findClip<Found extends LabelledClip>(clips: readonly Found[], wanted: string): Found {
   const found = clips.find(({ label }) => label === wanted) ?? (/^\d+$/.test(wanted) && clips[Number(wanted)]);
   if (found) return found;
   const labels = clips.map(({ label }) => label);
@@ -51,18 +46,19 @@ export function rangeIn(clip: Clip, { from = 0, to = clip.duration }: TimeRange)
   return { from, to };
 }
 
-/** With no flag it is the scene's default clip, and a warning names the others. `advice` says how to get them. */
-export function selectClips(
-  job: Job,
-  scene: Scene,
-  choice: ClipChoice,
-  advice = "Use --clip or --all-clips.",
-): LabelledClip[] {
+export const hasMotion = ({ keyRange: [first, last] }: Clip): boolean => last > first;
+
+export function describePassingOver(chosen: LabelledClip, clips: readonly LabelledClip[]): string {
+  const others = clips.filter((other) => other !== chosen).map(({ label }) => label);
+  return `took the clip ${quote(chosen.label)} and passed over ${quoteList(others)}.`;
+}
+
+/** With no flag it is the scene's default clip, and a warning names the others. */
+export function selectClips(job: Job, scene: Scene, choice: TableSettings): LabelledClip[] {
   const clips = labelClips(scene.clips);
   if (choice.clip !== undefined) return [findClip(clips, choice.clip)];
   if (choice.allClips || clips.length <= 1) return clips;
   const chosen = clips.find(({ clip }) => clip === scene.defaultClip) ?? clips[0];
-  const others = clips.filter((other) => other !== chosen).map(({ label }) => label);
-  job.warn(`took the clip ${quote(chosen.label)} and passed over ${quoteList(others)}. ${advice}`);
+  job.warn(`${describePassingOver(chosen, clips)} Use --clip or --all-clips.`);
   return [chosen];
 }

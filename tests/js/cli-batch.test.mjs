@@ -99,6 +99,7 @@ test("an input is never overwritten, under any name", (t) => {
     ["a.fbx", "soft.csv"],
     ["a.fbx", "hard.csv"],
     ["c.csv", "."],
+    ["a.fbx", "p.demo3dx"],
     ["p.demo3dx", "p.demo3dx/layers.csv"],
   ];
   for (const [input, out] of cases) {

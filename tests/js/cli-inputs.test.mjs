@@ -5,8 +5,10 @@ import { once } from "node:events";
 import { closeSync, mkdirSync, openSync, truncateSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
 import { CLI, slider, workspace } from "./support/cli.mjs";
-import { Fbx } from "./support/fbx-writer.mjs";
+import { wall } from "./support/cli-figures.mjs";
+import { zip } from "./support/zip-writer.mjs";
 
 test("a name that is not UTF-8 is reported, and the other inputs are still done", (t) => {
   const { run, path, list } = workspace(t, { "in/a.fbx": slider() });
@@ -96,9 +98,17 @@ test("a read-only disk is named", (t) => {
 });
 
 test("an image is found under another extension", (t) => {
-  const fbx = new Fbx();
-  const materials = [fbx.material("Wall", {}, { maps: { DiffuseColor: fbx.texture("wall.tga") } })];
-  fbx.mesh("Wall", { points: [0, 0, 0, 1, 0, 0, 1, 1, 0], polygons: [[0, 1, 2]], materials });
-  const { output } = workspace(t, { "a.fbx": fbx.binary(), "maps/Wall.png": "an image" });
+  const { output } = workspace(t, { "a.fbx": wall(), "maps/Wall.png": "an image" });
   assert.equal(JSON.parse(output("info", "a.fbx", "--json")).textures[0].found, true);
+});
+
+test("a gzipped FBX, and a ZIP of one with its images, are opened", (t) => {
+  const files = { "in/a.fbx.gz": gzipSync(slider()), "in/notes.zip": zip({ "notes.txt": "no scene" }) };
+  const { output, list } = workspace(t, {
+    ...files,
+    "b.zip": zip({ "source/wall.fbx": wall(), "maps/wall.png": "image" }),
+  });
+  output("sample", "in", "b.zip", "--out=out");
+  assert.deepEqual(list("out"), ["a.csv", "b.csv"]);
+  assert.equal(JSON.parse(output("info", "b.zip", "--json")).textures[0].found, true);
 });

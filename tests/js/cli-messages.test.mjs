@@ -137,7 +137,7 @@ test("--version and --help, whose flags are those of the manual", (t) => {
   const { output } = workspace(t);
   const project = (name) => readFileSync(new URL(`../../${name}`, import.meta.url), "utf8");
   assert.equal(String(output("--version")), `${JSON.parse(project("package.json")).version}\n`);
-  const manual = ["command-line", "sampling", "events"].map((page) => project(`docs/${page}.md`)).join();
+  const manual = ["command-line", "sampling", "events", "converting"].map((page) => project(`docs/${page}.md`)).join();
   for (const args of [
     [],
     ["-h"],
@@ -145,6 +145,7 @@ test("--version and --help, whose flags are those of the manual", (t) => {
     ["info", "--help"],
     ["sample", "a.fbx", "--help"],
     ["events", "-h"],
+    ["convert", "-h"],
   ]) {
     const help = String(output(...args));
     assert.match(help, /Examples:\n {2}rigreel /);

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertClose, python, readCsv, readJsonLines, readNpz, slider, workspace } from "./support/cli.mjs";
-import { characterBytes, line } from "./support/core.mjs";
+import { human, raisedHand } from "./support/cli-figures.mjs";
+import { assertNear, characterBytes, line } from "./support/core.mjs";
 import { Fbx } from "./support/fbx-writer.mjs";
 import { raw3d, TRIANGLE, track } from "./support/raw3d-writer.mjs";
 
@@ -199,4 +200,39 @@ test("--in-place takes the travel out, and an NPZ keeps it", (t) => {
   const npz = workspace(t, { "a.fbx": slider(3) }).output("sample", "a.fbx", "--in-place", "--fps=1", "--format=npz");
   const { translations, travel } = readNpz(npz);
   assertClose([translations.values, travel.values], [0, 0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 0]);
+});
+
+test("--humanoid gives every rig the same joints, with a mask for the missing ones", (t) => {
+  const files = { "a.fbx": human({ raises: true }), "b.fbx": human({ unreal: true, size: 2 }), "c.fbx": slider() };
+  const { output, run } = workspace(t, files);
+  const [a, b] = ["a.fbx", "b.fbx"].map((file) =>
+    output("sample", file, "--humanoid", "--rig", "--fps=1", "--format=npz"),
+  );
+  assertRebuilds(a);
+  const [first, second] = [a, b].map(readNpz);
+  for (const key of ["names", "parents", "present"]) assert.deepEqual(second[key], first[key]);
+  const names = first.names.values;
+  assert.deepEqual([names.length, names[0], first.present.values.filter(Boolean).length], [55, "hips", 16]);
+  const [hand, thumb] = ["leftHand", "leftThumbDistal"].map((name) => names.indexOf(name));
+  assert.deepEqual([first.source_names.values[hand], second.source_names.values[hand]], ["LeftHand", "hand_l"]);
+  assert.deepEqual([first.indices.values[thumb], first.drawn.values[1][thumb]], [-1, false]);
+  for (const row of [hand, thumb]) assertClose(first.translations.values[1][row], raisedHand(1));
+  assert.equal(readJsonLines(output("sample", "b.fbx", "--humanoid", "--format=jsonl")).length, 55);
+  assert.equal(readCsv(output("sample", "b.fbx", "--humanoid", "--drawn")).length, 16);
+  assert.match(run("sample", "c.fbx", "--humanoid").stderr, /has no human figure/);
+});
+
+test("--onto samples the character, in each input's motion", (t) => {
+  const files = {
+    "in/a.fbx": human({ raises: true }),
+    "in/b.fbx": slider(),
+    "giant.fbx": human({ unreal: true, size: 2 }),
+  };
+  const { run } = workspace(t, { ...files, "broken.fbx": "broken" });
+  const { status, stdout, stderr } = run("sample", "in", "--onto=giant.fbx", "--nodes=hand_l", "--times=1");
+  const rows = readCsv(stdout);
+  assert.deepEqual([status, rows.map(({ file }) => file)], [1, ["in/a.fbx"]]);
+  assertNear([rows[0].x, rows[0].y, rows[0].z].map(Number), raisedHand(2), 1e-3);
+  assert.match(stderr, /error: in\/b\.fbx: /);
+  assert.match(run("sample", "in/a.fbx", "--onto=broken.fbx").stderr, /--onto broken\.fbx: /);
 });

@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { extname } from "node:path";
 import { optionalNumber, parseChoice, type Values } from "../arguments.js";
 import { hasSceneExtension, statusOf } from "../inputs.js";
+import { isProjectFolderName } from "../resources.js";
 import { quote, UsageError } from "../terminal.js";
 
 /** Each job holds a scene in memory, and beyond this many the disk is usually what limits a run. */
@@ -49,7 +50,7 @@ function parseShard(text: string): Shard {
 
 /** Refuses a file whose name would promise something that it does not hold. */
 function checkOutputName(out: string, formats: readonly string[], formatIsGiven: boolean): void {
-  if (/[\\/]$/.test(out) || statusOf(out)?.isDirectory()) return;
+  if (/[\\/]$/.test(out) || (statusOf(out)?.isDirectory() && !isProjectFolderName(out))) return;
   const endings = `End it in ${formats.map((format) => `.${format}`).join(" or ")}`;
   if (["glb", "gltf", "bvh"].includes(extensionOf(out))) {
     throw new UsageError(

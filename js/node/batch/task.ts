@@ -1,5 +1,6 @@
 // One input, from its bytes to its output. The same code runs on the main thread and in a worker.
 import type { Scene } from "rigreel";
+import type { ConvertSettings } from "../convert/command.js";
 import type { EventSettings } from "../events/command.js";
 import { describeWarning } from "../open.js";
 import type { SampleSettings } from "../sample/command.js";
@@ -7,7 +8,7 @@ import { describeError } from "../terminal.js";
 import { type Destination, type Piece, writeWhole } from "./files.js";
 
 /** What decides the bytes of one input's output. It is sent to other threads, so it is plain data. */
-export type Settings = SampleSettings | EventSettings;
+export type Settings = SampleSettings | EventSettings | ConvertSettings;
 
 export interface Task {
   input: string;
@@ -65,7 +66,8 @@ export class Job {
 /** Each piece is valid until the next is asked for. The first piece of a CSV is its header, and nothing more. */
 async function produce(job: Job, settings: Settings): Promise<Iterable<Piece>> {
   if (settings.command === "sample") return (await import("../sample/produce.js")).produceSamples(job, settings);
-  return (await import("../events/produce.js")).produceEvents(job, settings);
+  if (settings.command === "events") return (await import("../events/produce.js")).produceEvents(job, settings);
+  return (await import("../convert/produce.js")).produceConversion(job, settings);
 }
 
 export async function runTask(task: Task, settings: Settings, send: Send): Promise<Outcome> {

@@ -1,22 +1,17 @@
 // `rigreel sample`: its flags.
-import type { LoadOptions } from "rigreel";
 import { parseArguments, parseNumber, refuseTogether } from "../arguments.js";
 import { BATCH_FLAGS, parseBatch } from "../batch/flags.js";
 import { runBatch } from "../batch/run.js";
 import { checkExists } from "../inputs.js";
-import { LOAD_FLAGS, parseFps, parseLoadFlags, parseRange, RANGE_FLAGS, type TimeRange } from "../scene-flags.js";
-import type { ClipChoice } from "../selection.js";
+import { parseTableFlags, TABLE_FLAGS, type TableSettings } from "../scene-flags.js";
 import { UsageError } from "../terminal.js";
 
 const FORMATS = ["csv", "jsonl", "npz"] as const;
 
-export interface SampleSettings extends ClipChoice, TimeRange {
+export interface SampleSettings extends TableSettings {
   command: "sample";
-  load: LoadOptions;
-  fps: number | undefined;
   times: number[] | undefined;
   uniform: boolean;
-  nodes: string[];
   skeleton: "joints" | "humanoid" | undefined;
   drawn: boolean;
   onto: string | undefined;
@@ -30,22 +25,16 @@ export interface SampleSettings extends ClipChoice, TimeRange {
 }
 
 const FLAGS = {
-  ...LOAD_FLAGS,
-  ...RANGE_FLAGS,
+  ...TABLE_FLAGS,
   ...BATCH_FLAGS,
-  clip: { type: "string" },
-  "all-clips": { type: "boolean" },
-  fps: { type: "string" },
   times: { type: "string" },
   uniform: { type: "boolean" },
-  nodes: { type: "string", multiple: true },
   joints: { type: "boolean" },
   humanoid: { type: "boolean" },
   drawn: { type: "boolean" },
   onto: { type: "string" },
   "in-place": { type: "boolean" },
   local: { type: "boolean" },
-  space: { type: "string" },
   vertices: { type: "boolean" },
   velocities: { type: "boolean" },
   rig: { type: "boolean" },
@@ -65,7 +54,6 @@ function checkFormat({ format, toTerminal, vertices, local, velocities, rig, dra
 export async function run(args: string[]): Promise<void> {
   const { values, paths } = parseArguments(args, FLAGS);
   refuseTogether(values, [
-    ["clip", "all-clips"],
     ["times", "fps"],
     ["times", "from"],
     ["times", "to"],
@@ -76,14 +64,9 @@ export async function run(args: string[]): Promise<void> {
   const batch = parseBatch(values, paths, FORMATS);
   const settings: SampleSettings = {
     command: "sample",
-    load: parseLoadFlags(values),
-    ...parseRange(values),
-    clip: values.clip,
-    allClips: !!values["all-clips"],
-    fps: parseFps(values.fps),
+    ...parseTableFlags(values),
     times: values.times?.split(",").map((time) => parseNumber("--times", time, "seconds between commas")),
     uniform: !!values.uniform,
-    nodes: values.nodes ?? [],
     skeleton: (["joints", "humanoid"] as const).find((flag) => values[flag]),
     drawn: !!values.drawn,
     onto: values.onto,

@@ -1,4 +1,5 @@
 // `rigreel sample` for one input.
+import { adaptClips, openCharacter } from "../adapt.js";
 import type { Piece } from "../batch/files.js";
 import type { Job } from "../batch/task.js";
 import { motionWarnings, openScene } from "../open.js";
@@ -21,11 +22,14 @@ export async function produceSamples(job: Job, settings: SampleSettings): Promis
   const source = job.keep(await openScene(job.input, { ...settings.load, motionOnly }));
   job.warn(...motionWarnings(source));
   const clips = selectClips(job, source, settings);
+  if (settings.onto !== undefined && clips.length === 0) throw new Error("has no motion");
   const fps = settings.fps ?? source.file.frameRate ?? 30;
-  const scene = source;
-  const takes = clips.map(({ clip, label }) => {
-    return planTake(settings.inPlace ? scene.inPlace(clip) : clip, label, fps, settings);
-  });
+  const character = (path: string) => openScene(path, settings.load);
+  const scene = settings.onto === undefined ? source : job.keep(await openCharacter(settings.onto, character));
+  const own = clips.map(({ clip }) => clip);
+  const takes = (scene === source ? own : adaptClips(job, scene, own)).map((clip, i) =>
+    planTake(settings.inPlace ? scene.inPlace(clip) : clip, clips[i].label, fps, settings),
+  );
   const sampler = new Sampler(job, scene, settings, takes.length > 0 ? takes : [REST_TAKE], fps);
   job.warn(...surprises(sampler));
   return encode(sampler);

@@ -1,9 +1,7 @@
 // Says why an output that was made as asked holds less than its reader will expect.
-import type { Clip } from "rigreel";
+import { hasMotion } from "../selection.js";
 import { quote, quoteList } from "../terminal.js";
 import type { Sampler } from "./sampler.js";
-
-const hasMotion = ({ keyRange: [first, last] }: Clip): boolean => last > first;
 
 export function* surprises({ scene, settings, rows, takes }: Sampler): Generator<string> {
   const { nodes } = rows;

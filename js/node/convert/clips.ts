@@ -1,0 +1,72 @@
+// The clips of one conversion: the scene's own, and those that come from other files.
+import { basename, resolve } from "node:path";
+import type { Clip, Scene } from "rigreel";
+import { adaptClips } from "../adapt.js";
+import type { Job } from "../batch/task.js";
+import { stemOf } from "../inputs.js";
+import { describeWarning, motionWarnings, openScene } from "../open.js";
+import { findClip, hasMotion, type LabelledClip, labelClips, rangeIn } from "../selection.js";
+import { describeError } from "../terminal.js";
+import type { ConvertSettings } from "./command.js";
+
+export interface NamedClip extends LabelledClip {
+  /** In the output. */
+  name: string;
+  isAdded: boolean;
+}
+
+/** A file's motions on `scene`, named after the file, since exporters give every take the same name. */
+async function takeMotions(job: Job, scene: Scene, path: string, settings: ConvertSettings): Promise<[string, Clip][]> {
+  const prefix = path === job.input ? "" : `${path}: `;
+  let source: Scene | undefined;
+  try {
+    source = await openScene(path, settings.load);
+    job.warn(...motionWarnings(source).map((warning) => prefix + describeWarning(warning)));
+    const moving = source.clips.filter(hasMotion);
+    // A file of one pose is worth adding too.
+    const clips = moving.length > 0 ? moving : source.clips.filter((clip) => clip === source?.defaultClip);
+    if (clips.length === 0) throw new Error("has no motion");
+    const stem = stemOf(basename(resolve(path)));
+    return adaptClips(job, scene, clips, prefix).map((clip) => [
+      clips.length > 1 ? `${stem}|${clip.name}` : stem,
+      clip,
+    ]);
+  } catch (error) {
+    throw new Error(prefix + describeError(error));
+  } finally {
+    source?.dispose();
+  }
+}
+
+/** Whether the flags change the motion of each clip that they apply to. */
+export const editsClips = ({ from, to, inPlace }: ConvertSettings): boolean =>
+  from !== undefined || to !== undefined || inPlace;
+
+function edit(scene: Scene, clip: Clip, settings: ConvertSettings): Clip {
+  const { from, to } = rangeIn(clip, settings);
+  const part = from === 0 && to >= clip.duration ? clip : scene.trim(clip, from, Math.min(to, clip.duration));
+  return settings.inPlace ? scene.inPlace(part) : part;
+}
+
+/** Where motions are added, they alone are trimmed or held in place. */
+export async function gatherClips(job: Job, scene: Scene, settings: ConvertSettings): Promise<NamedClip[]> {
+  const sources = settings.onto === undefined ? settings.add : [job.input];
+  // A character that serves many motions would repeat its own in every output.
+  const own = settings.onto === undefined ? labelClips(scene.clips) : [];
+  const all: NamedClip[] = own.map((each) => ({ ...each, name: each.clip.name, isAdded: false }));
+  const taken = new Set([...own.map(({ label }) => label), ...scene.clips.map(({ name }) => name)]);
+  for (const path of sources) {
+    for (const [wanted, clip] of await takeMotions(job, scene, path, settings)) {
+      let name = wanted;
+      for (let copy = 2; taken.has(name); copy++) name = `${wanted}~${copy}`;
+      taken.add(name);
+      all.push({ clip, label: name, name, isAdded: true });
+    }
+  }
+  const chosen = settings.clips.length > 0 ? new Set(settings.clips.map((wanted) => findClip(all, wanted))) : all;
+  return [...chosen].map((each) =>
+    (each.isAdded || (sources.length === 0 && hasMotion(each.clip))) && editsClips(settings)
+      ? { ...each, clip: edit(scene, each.clip, settings) }
+      : each,
+  );
+}
