@@ -47,7 +47,7 @@ function volume(a: Numbers, i: number, b: Numbers, j: number, c: Numbers, k: num
   );
 }
 
-/** Finds `local` such that parent * local is `world`, by Cramer's rule. False for a parent that is scaled to nothing. */
+/** Finds `local` such that parent * local is `world`, by Cramer's rule. False for a collapsed parent. */
 export function solveLocal(local: Float64Array, parent: Numbers, world: Numbers): boolean {
   const whole = volume(parent, 0, parent, 4, parent, 8);
   if (whole === 0) return false;
@@ -64,7 +64,7 @@ export function solveLocal(local: Float64Array, parent: Numbers, world: Numbers)
   return true;
 }
 
-/** As bake() does it: shear is lost, and a mirror is a negative x scale. A collapsed axis leaves the rotation as it was. */
+/** As in bake(), shear is lost and a mirror is a negative x scale. A collapsed axis keeps the old rotation. */
 export function decompose(transform: Float64Array, matrix: Float64Array): void {
   const length = (at: number): number => Math.sqrt(matrix[at] ** 2 + matrix[at + 1] ** 2 + matrix[at + 2] ** 2);
   const scale = [volume(matrix, 0, matrix, 4, matrix, 8) < 0 ? -length(0) : length(0), length(4), length(8)];
