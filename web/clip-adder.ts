@@ -53,14 +53,15 @@ export class ClipAdder {
       this.#player.setPlaying(!prefersStillness());
       lines.push(this.#summary(first));
     }
-    if (this.#unfollowed.size > 0) lines.push(`This character does not follow ${some([...this.#unfollowed])}.`);
+    if (this.#unfollowed.size > 0) lines.push(`The character has nothing that follows ${some([...this.#unfollowed])}.`);
     if (lines.length > 0) notices.tell(lines, { actions, fades: this.#refusals.length === 0 });
   }
 
   #summary(first: ListedClip): string {
     const playing = `Playing ${first.label} on ${this.#player.model?.name}`;
     if (this.#added.length === 1) return `${playing}${this.#retargeted > 0 ? ", retargeted to its body" : ""}.`;
-    const retargeted = this.#retargeted > 0 ? `, ${count(this.#retargeted)} of them retargeted` : "";
+    const share = this.#retargeted === this.#added.length ? "all" : `${count(this.#retargeted)} of them`;
+    const retargeted = this.#retargeted > 0 ? `, ${share} retargeted` : "";
     return `Added ${count(this.#added.length, "clip")}${retargeted}. ${playing}.`;
   }
 

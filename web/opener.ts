@@ -7,8 +7,17 @@ import { count, some } from "../js/viewer/ui/format.js";
 import { hasShapes } from "../js/viewer/view/extent.js";
 import { prefersStillness, recipeOf, type Viewer } from "../js/viewer/viewer.js";
 import { ClipAdder } from "./clip-adder.js";
+import { unpackArchive } from "./files/archive.js";
 import type { LocalFile } from "./files/dropped.js";
-import { isImage, isRecordingName, type LocalModel, matchResources, modelsAmong, nameOf } from "./files/local.js";
+import {
+  DROPPED_ARCHIVE,
+  isImage,
+  isRecordingName,
+  type LocalModel,
+  matchResources,
+  modelsAmong,
+  nameOf,
+} from "./files/local.js";
 import { isSample } from "./files/samples.js";
 import { showSavedPage } from "./files/saved.js";
 import { Chooser } from "./ui/chooser.js";
@@ -44,11 +53,10 @@ export class Opener {
   openFiles(files: readonly LocalFile[]): void {
     const models = modelsAmong(files);
     const origin = this.#viewer.player.model?.origin;
-    if (models.length > 1) this.#chooser.keep(models);
-    if (models.length > MOST_SORTED || (models.length > 1 && models.some(isRecordingName))) this.#chooser.ask();
-    else if (models.length > 0 && !(origin && models.length === 1 && matchResources(origin, models).size > 0)) {
-      this.#run(models, (job) => this.#openTogether(models, job));
-    } else this.#run(files.map(nameOf), (job) => this.#supply(files, job));
+    // Any lone file counts as a model, but a table of layers, say, is one that the model asks for.
+    const isAskedFor = origin && models.length === 1 && matchResources(origin, models).size > 0;
+    if (models.length === 0 || isAskedFor) this.#run(files.map(nameOf), (job) => this.#supply(files, job));
+    else this.#run(models, (job) => this.#openModels(models, job));
   }
 
   /** Opens a file as a new model, whatever it holds. */
@@ -102,6 +110,15 @@ export class Opener {
     return task.done.finally(() => this.#running.delete(task));
   }
 
+  async #openModels(dropped: readonly LocalModel[], job: Job): Promise<void> {
+    const isArchive = dropped.length === 1 && DROPPED_ARCHIVE.test(dropped[0].path);
+    const unpacked = isArchive ? await unpackArchive(dropped[0], job) : undefined;
+    const models = unpacked ? modelsAmong(unpacked) : dropped;
+    if (models.length > 1) this.#chooser.keep(models);
+    if (models.length > MOST_SORTED || (models.length > 1 && models.some(isRecordingName))) this.#chooser.ask();
+    else await this.#openTogether(models, job);
+  }
+
   /** One file with shapes is the character, and the rest are its motions. With none, they are the shown one's. */
   async #openTogether(models: readonly LocalModel[], job: Job): Promise<void> {
     const adder = new ClipAdder(this.#viewer.player);
@@ -136,12 +153,17 @@ export class Opener {
     }
   }
 
-  #reportLoneMotion(adder: ClipAdder, input: Input): void {
+  async #reportLoneMotion(adder: ClipAdder, input: Input): Promise<void> {
     const shown = this.#viewer.player.model;
-    // A sample as it came, or a scene without a skeleton, is nothing that the file was meant for.
-    const worthKeeping = shown && (shown.files.length > 1 || (hasJoints(shown.scene) && !isSample(shown)));
-    if (adder.addedNothing && !worthKeeping) this.open(input);
-    else adder.report(this.#notices, { label: `Open ${input.name} on its own`, run: () => this.open(input) });
+    // A sample as it came, or a recording, is not what the file was meant for.
+    const givesWay = shown?.files.length === 1 && (isSample(shown) || shown.scene.isRecording);
+    if (!adder.addedNothing || !givesWay) {
+      adder.report(this.#notices, { label: `Open ${input.name} on its own`, run: () => this.open(input) });
+    } else if (await this.open(input)) {
+      this.#notices.tell([`${input.name} has no motion for ${shown.name}, so it is shown on its own.`], {
+        fades: true,
+      });
+    }
   }
 
   async #readClips(inputs: readonly Input[], job: Job): Promise<void> {

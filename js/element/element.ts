@@ -82,6 +82,8 @@ export class RigreelViewer extends Base {
   #loading: AbortController | undefined;
   /** What a script asked for while there was no file. It wins over the attributes. */
   #wishes: Partial<Pick<PlayerSettings, "time" | "playing">> = {};
+  /** The one that is being loaded: that of `src`, or one of `motions`. */
+  #fileName = "";
   #playbackRate = 1;
   #error: unknown;
 
@@ -362,7 +364,10 @@ export class RigreelViewer extends Base {
     if (!viewer || !this.src) return;
     this.#loading = new AbortController();
     const { signal } = this.#loading;
-    this.#load(viewer, signal).catch((error) => signal.aborted || this.#fail("Could not show the file", error));
+    this.#fileName = "the file";
+    this.#load(viewer, signal).catch(
+      (error) => signal.aborted || this.#fail(`Could not open ${this.#fileName}`, error),
+    );
   }
 
   async #load(viewer: Viewer, signal: AbortSignal): Promise<void> {
@@ -388,9 +393,11 @@ export class RigreelViewer extends Base {
   #trackProgress(signal: AbortSignal): Progress {
     let loaded = 0;
     this.#shell.cover({ progress: loaded });
-    const report: Progress["report"] = (step, _, fraction = 0) => {
+    const report: Progress["report"] = (step, name, fraction = 0) => {
+      if (signal.aborted) return;
+      this.#fileName = name;
       const [start, share] = STEP_SHARES[step] ?? [0, 0];
-      if (signal.aborted || start + share * fraction <= loaded) return;
+      if (start + share * fraction <= loaded) return;
       loaded = start + share * fraction;
       this.#shell.cover({ progress: loaded });
       this.dispatchEvent(new ProgressEvent("progress", { lengthComputable: true, loaded, total: 1 }));

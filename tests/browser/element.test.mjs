@@ -177,7 +177,7 @@ test("a script follows, highlights, switches layers and takes the page's colours
   assert.deepEqual(await corner("background: #123456; --rigreel-background: transparent"), [0x12, 0x34, 0x56]);
 });
 
-test.skip("motions play on the character, whatever their skeleton", async (t) => {
+test("motions play on the character, whatever their skeleton", async (t) => {
   const page = await embed(
     t,
     `<rigreel-viewer src="/examples/assets/character.fbx" motions="/raise.bvh"></rigreel-viewer>`,
@@ -191,13 +191,13 @@ test.skip("motions play on the character, whatever their skeleton", async (t) =>
 
 test("a bad file gets an error event and plain words, and a newer src wins", async (t) => {
   const page = await embed(t, `<rigreel-viewer src="/cut.fbx"></rigreel-viewer>`, { expectedErrors: /404/ });
-  await page.getByRole("alert").getByText("Could not show the file").waitFor();
+  await page.getByRole("alert").getByText("Could not open cut.fbx").waitFor();
   assert.equal(await page.evaluate(() => heard.at(-1).error.code), "TRUNCATED");
   const message = await page.evaluate(async () => {
     viewer.src = "/nowhere.fbx";
     return (await next("error")).message;
   });
-  assert.equal(message, "Could not show the file: the server has no such file (404).");
+  assert.equal(message, "Could not open nowhere.fbx: the server has no such file (404).");
   const outcome = await page.evaluate(async () => {
     viewer.src = "/hall.raw3d";
     await next("progress");
@@ -258,20 +258,21 @@ test("twenty share a page, draw only in sight, and free everything when removed"
   assert.equal(page.workers().length, 0);
 });
 
-test("rigreel/element works with the page's own Three.js, and where workers are forbidden", async (t) => {
-  const script = `<script type="module">import "rigreel/element";</script>`;
-  const policy = `<meta http-equiv="Content-Security-Policy" content="worker-src 'none'; style-src 'none'">`;
-  pages["/modules.html"] = htmlPage(`<rigreel-viewer src="/slider.fbx"></rigreel-viewer>${script}`).replace(
-    "<script",
-    `${policy}<script`,
-  );
-  const page = await openTab(t, `${server.url}/modules.html`, {
-    viewport: { width: 200, height: 420 },
-    expectedErrors: /Content Security Policy/,
+for (const three of ["three", "three-oldest"]) {
+  test(`rigreel/element works with the page's own ${three}, and where workers are forbidden`, async (t) => {
+    const policy = `<meta http-equiv="Content-Security-Policy" content="worker-src 'none'; style-src 'none'">`;
+    const body = `<rigreel-viewer src="/slider.fbx"></rigreel-viewer><script type="module">import "rigreel/element"</script>`;
+    const markup = htmlPage(body).replaceAll("/node_modules/three/", `/node_modules/${three}/`);
+    pages[`/${three}.html`] = markup.replace("<script", `${policy}<script`);
+    const options = { viewport: { width: 200, height: 420 }, expectedErrors: /Content Security Policy/ };
+    const page = await openTab(t, `${server.url}/${three}.html`, options);
+    await page.waitForFunction(() => document.querySelector("rigreel-viewer").scene);
+    const png = await page.evaluate(async () => {
+      const viewer = document.querySelector("rigreel-viewer");
+      const blob = await viewer.toBlob();
+      viewer.remove();
+      return [...(await blob.bytes())];
+    });
+    assert.ok(patchOf(pixelsOf(Uint8Array.from(png)), "red").share > 0.01);
   });
-  await page.waitForFunction(() => document.querySelector("rigreel-viewer").scene);
-  const png = await page.evaluate(async () => [
-    ...(await (await document.querySelector("rigreel-viewer").toBlob()).bytes()),
-  ]);
-  assert.ok(patchOf(pixelsOf(Uint8Array.from(png)), "red").share > 0.01);
-});
+}

@@ -16,7 +16,7 @@ import {
   slider,
 } from "./viewer-support.mjs";
 
-test.skip("motions of any skeleton are renamed and removed, and leave as a GLB, a BVH and a page", async (t) => {
+test("motions of any skeleton are renamed and removed, and leave as a GLB, a BVH and a page", async (t) => {
   const viewer = await openEmpty(t);
   await viewer.drop(CHARACTER, MOTION);
   await viewer.says("Playing character-motion");
@@ -58,6 +58,7 @@ test.skip("motions of any skeleton are renamed and removed, and leave as a GLB, 
   await viewer.shows("character.glb");
   assert.deepEqual(await viewer.clips(), names);
   await viewer.field("Clip").selectOption("Hail");
+  await viewer.tab("Nodes");
   await viewer.type("Search nodes", "LeftHand");
   assert.ok((await height(1)) > (await height(0)) + 0.2, "and it rises in the GLB");
 });

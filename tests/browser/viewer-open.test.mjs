@@ -179,12 +179,16 @@ test("a load goes on while a page is saved, and an image that is dropped meanwhi
   assert.ok((await viewer.share("green")) > 0.2);
 });
 
-test("a ZIP with an FBX and its images opens, and so does a gzipped FBX", async (t) => {
+test("a ZIP with an FBX and its images opens, and so do a gzipped FBX and a pack of motions", async (t) => {
   const viewer = await openWith(t, { "pack.zip": zip({ "a/crate.fbx": textured("wood.bmp"), "a/wood.bmp": GREEN }) });
   assert.ok((await viewer.share("green")) > 0.2);
   await viewer.dropFiles({ "crate.fbx.gz": gzipSync(textured("wood.bmp")), "wood.bmp": RED });
   await viewer.shows("crate.fbx.gz");
   assert.ok((await viewer.share("red")) > 0.2);
+  await viewer.dropFiles({
+    "moves.zip": zip({ "arm.fbx": arm(), "a.fbx": take("link", 4), "b.fbx": take("link", 4) }),
+  });
+  await viewer.says("Added 2 clips. Playing a on arm.fbx.");
 });
 
 test("the first clip that moves is played, and a switch plays the keys beyond its declared span", async (t) => {

@@ -6,7 +6,7 @@ import type { LocalFile } from "./dropped.js";
 
 const MODEL = /\.(fbx|glb|gltf|vrm|bvh|raw3d|demo3d|demo3dx)(\.gz)?$/i;
 /** One inside a folder is more often a spare copy of its textures than a model. */
-const DROPPED_ARCHIVE = /^[^/]+\.zip$/i;
+export const DROPPED_ARCHIVE = /^[^/]+\.zip$/i;
 
 export interface LocalModel extends Input, LocalFile {}
 
@@ -25,15 +25,26 @@ function sharedStart(a: readonly string[], b: readonly string[]): number {
   return shared;
 }
 
+/** Files by their names, since a model may ask for hundreds among thousands. */
+type FileIndex = ReadonlyMap<string | undefined, readonly LocalFile[]>;
+
+function indexFiles(files: readonly LocalFile[]): FileIndex {
+  const index = new Map<string | undefined, LocalFile[]>();
+  for (const file of files) {
+    const name = partsOf(file.path).at(-1);
+    if (!index.get(name)?.push(file)) index.set(name, [file]);
+  }
+  return index;
+}
+
 /** Of the files with that name: the one where the path leads, else the nearest, else the best match from the end. */
-function findFile(files: readonly LocalFile[], folder: readonly string[], path: string): LocalFile | undefined {
+function findFile(files: FileIndex, folder: readonly string[], path: string): LocalFile | undefined {
   const wanted = partsOf(path);
   const backwards = wanted.toReversed();
   const place = [...folder];
   for (const part of wanted) part === ".." ? place.pop() : place.push(part);
-  const ranked = files.flatMap((file) => {
+  const ranked = (files.get(backwards[0]) ?? []).map((file) => {
     const parts = partsOf(file.path);
-    if (parts.at(-1) !== backwards[0]) return [];
     const exact = parts.join("/") === place.join("/");
     return {
       file,
@@ -45,12 +56,8 @@ function findFile(files: readonly LocalFile[], folder: readonly string[], path: 
 }
 
 /** Failing the name itself, an image may have been converted to another format. */
-function findAnyFormat(files: readonly LocalFile[], folder: readonly string[], path: string): LocalFile | undefined {
-  for (const name of [path, ...otherImageNames(path)]) {
-    const found = findFile(files, folder, name);
-    if (found) return found;
-  }
-  return undefined;
+function findAnyFormat(files: FileIndex, folder: readonly string[], path: string): LocalFile | undefined {
+  return [path, ...otherImageNames(path)].map((name) => findFile(files, folder, name)).find(Boolean);
 }
 
 function modelOf({ path, file }: LocalFile, files: readonly LocalFile[]): LocalModel {
@@ -59,17 +66,25 @@ function modelOf({ path, file }: LocalFile, files: readonly LocalFile[]): LocalM
   const within = PROJECT_DOCUMENT.test(path)
     ? files.filter((each) => sharedStart(partsOf(each.path), folder) === folder.length)
     : files;
+  let index: FileIndex | undefined;
   return {
     path,
     file,
     name: modelName(path),
     read: async () => file,
-    find: async (wanted) => findAnyFormat(within, folder, wanted)?.file,
+    async find(wanted) {
+      index ??= indexFiles(within);
+      return findAnyFormat(index, folder, wanted)?.file;
+    },
   };
 }
 
 export function isImage({ path }: LocalFile): boolean {
   return isImageName(path) && !isSystemFile(path);
+}
+
+export function isModelName(path: string): boolean {
+  return MODEL.test(path) && !isSystemFile(path);
 }
 
 /** macOS writes one beside each file on a foreign disk. */
@@ -88,7 +103,7 @@ export function nameOf({ path }: LocalFile): { name: string } {
 
 /** A lone file that is no image counts whatever its name, since the loader goes by content. */
 export function modelsAmong(files: readonly LocalFile[]): LocalModel[] {
-  const named = files.filter(({ path }) => (MODEL.test(path) || DROPPED_ARCHIVE.test(path)) && !isSystemFile(path));
+  const named = files.filter(({ path }) => isModelName(path) || DROPPED_ARCHIVE.test(path));
   const models = named.length === 0 && files.length === 1 && !isImage(files[0]) ? files : named;
   return models
     .map((model) => modelOf(model, files))
@@ -98,12 +113,13 @@ export function modelsAmong(files: readonly LocalFile[]): LocalModel[] {
 /** Which of the files answers each path that a model asked for, whether or not it has had an answer before. */
 export function matchResources({ resources, missing }: Origin, files: readonly LocalFile[]): Map<string, LocalFile> {
   const paths = [...resources.keys(), ...missing];
-  const exact = new Set(paths.map((path) => findFile(files, [], path)));
+  const all = indexFiles(files);
+  const exact = new Set(paths.map((path) => findFile(all, [], path)));
   // A model that asks for both wall.png and wall.jpg means two images.
-  const spare = files.filter((file) => !exact.has(file));
+  const spare = indexFiles(files.filter((file) => !exact.has(file)));
   return new Map(
     paths.flatMap((path) => {
-      const found = findFile(files, [], path) ?? findAnyFormat(spare, [], path);
+      const found = findFile(all, [], path) ?? findAnyFormat(spare, [], path);
       return found ? [[path, found] as const] : [];
     }),
   );

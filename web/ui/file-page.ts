@@ -75,8 +75,10 @@ function warningSection({ scene, playback, origin }: Model): HTMLElement[] {
 }
 
 export function connectFilePage(player: Player): void {
-  player.on("playback", () => {
+  let warningCount = 0;
+  const show = () => {
     const { model } = player;
+    warningCount = model?.playback.warnings.length ?? 0;
     if (!model?.origin) return;
     fill(byId("file-page"), [
       ...valueSection("File", fileRows(model, model.origin)),
@@ -84,5 +86,8 @@ export function connectFilePage(player: Player): void {
       ...warningSection(model),
       ...valueSection("Keys", SHORTCUTS),
     ]);
-  });
+  };
+  player.on("playback", show);
+  // Some of the binding's warnings come only when a clip gets to their cause.
+  player.on("pose", () => player.model?.playback.warnings.length !== warningCount && show());
 }

@@ -56,7 +56,9 @@ async function loadScene(bytes: Blob, options: LoadOptions): Promise<Scene> {
 }
 
 export async function readInput(input: Input, { signal, report }: Progress, span: Span = "declared") {
+  report("Fetching", input.name);
   const bytes = await input.read(signal, (fraction) => report("Fetching", input.name, fraction));
+  report("Reading", input.name);
   const resources = new Map<string, Blob>();
   const missing: string[] = [];
   const start = performance.now();

@@ -1,11 +1,11 @@
 // Fits the clips of another file to the character that is shown.
-import type { Clip, Scene } from "rigreel";
+import { type Clip, RigreelError, type Scene } from "rigreel";
 
 export interface Fit {
   /** Each fitted clip, with its position in its own file. */
   readonly takes: readonly { clip: Clip; take: number }[];
   readonly retargeted: boolean;
-  /** The moving joints of the other file that the character does not follow. */
+  /** The moving joints and morphs of the other file that the character does not follow. */
   readonly leftOut: readonly string[];
 }
 
@@ -24,7 +24,26 @@ export function adoptMotion(character: Scene, motion: Scene): Fit {
   // Exporters often write an empty take beside the real one. A file of still takes alone holds poses.
   const wanted = hasMotion(motion) ? motion.clips.filter(moves) : motion.clips;
   if (wanted.length === 0) throw new Error("it has no motion");
-  const takes = wanted.map((clip) => ({ clip: character.bindClip(clip), take: motion.clips.indexOf(clip) }));
-  if (takes[0].clip.tracks.length === 0) throw new Error("its skeleton does not match");
-  return { takes, retargeted: false, leftOut: [] };
+  const fitted = wanted.flatMap((clip) => {
+    try {
+      return { clip: character.adapt(clip), take: motion.clips.indexOf(clip) };
+    } catch (error) {
+      // One take may move only a camera, while the others fit.
+      if (error instanceof RigreelError && error.code === "NOT_HUMANOID") return [];
+      throw error;
+    }
+  });
+  if (fitted.length === 0) {
+    throw new Error(
+      "its skeleton is not this character's, and only one human figure's motion can be fitted to another",
+    );
+  }
+  // Cameras, markers and other things that merely lie in a motion's file are no loss.
+  const { names, kinds } = motion.nodes;
+  const bystanders = new Set(names.filter((_, node) => kinds[node] !== "joint"));
+  return {
+    takes: fitted,
+    retargeted: fitted.some(({ clip }) => clip.method === "retargeted"),
+    leftOut: fitted.flatMap(({ clip }) => clip.unmatched.filter((name) => !bystanders.has(name))),
+  };
 }
