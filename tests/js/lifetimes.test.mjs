@@ -13,10 +13,17 @@ function probe(name) {
   return JSON.parse(execFileSync(process.execPath, ["--expose-gc", script, name], { encoding: "utf8" }));
 }
 
-test("100,000 samples allocate nothing that lasts and grow no memory", () => {
-  const { before, after } = probe("sampling");
-  assert.deepEqual([after.made, after.wasm], [before.made, before.wasm]);
-  assert.ok(after.js - before.js < 100000, `JS memory grew by ${after.js - before.js} bytes`);
+test("100,000 samples, or updates of an animator, allocate nothing that lasts and grow no memory", () => {
+  for (const name of ["sampling", "animating"]) {
+    const { before, after } = probe(name);
+    assert.deepEqual([after.made, after.wasm], [before.made, before.wasm]);
+    assert.ok(after.js - before.js < 100000, `${name}: JS memory grew by ${after.js - before.js} bytes`);
+  }
+});
+
+test("bounds() takes memory for a shared mesh once, and not for each of its nodes", () => {
+  const { before, after } = probe("boundingASharedMesh");
+  assert.equal(after.wasm, before.wasm);
 });
 
 test("memory is flat over 1,000 rounds of load and dispose", () => {

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { assertNear, item, open, snapshot } from "./support/core.mjs";
+import { animateFox, SPEEDS } from "../../examples/game/fox.js";
+import { assertNear, characterBytes, item, open, snapshot } from "./support/core.mjs";
 import { Fbx } from "./support/fbx-writer.mjs";
 import { about, aboutY, aboutZ, assertRotation, describe, distance, product, turned, turns } from "./support/rigs.mjs";
 
@@ -226,4 +227,22 @@ test("a wrong argument is named", async (t) => {
   ];
   for (const [call, type, message] of cases)
     assert.throws(call, (error) => error instanceof type && message.test(error.message), String(call));
+});
+
+test("the game example's fox keeps its feet on a slope, waves as it walks, and looks where it is told", async (t) => {
+  const scene = await open(t, characterBytes);
+  const [level, sloped] = [animateFox(scene), animateFox(scene)];
+  const slope = (x, z) => 0.4 * x - 0.2 * z;
+  sloped.wave();
+  let [flat, pose] = [];
+  for (let frame = 0; frame < 10; frame++) {
+    flat = level.update(0.1, SPEEDS.Walk, [0, 1, 9], () => 0);
+    pose = sloped.update(0.1, SPEEDS.Walk, [9, 1, 9], slope);
+    for (const foot of ["LeftFoot", "RightFoot"]) {
+      const [x, y, z] = flat.worldPosition(foot);
+      assertNear(pose.worldPosition(foot), [x, y + slope(x, z), z], 0.01);
+    }
+  }
+  assert.ok(pose.worldPosition("RightHand")[1] > flat.worldPosition("RightHand")[1] + 0.2);
+  assertNear(turned(pose.worldRotation("Head"), [0, 0, 1])[0], Math.sin((0.8 * Math.PI) / 4), 0.05);
 });

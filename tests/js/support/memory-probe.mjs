@@ -1,6 +1,6 @@
 // Run with --expose-gc by lifetimes.test.mjs. It does what its argument names and prints what it saw of memory.
 import { setTimeout } from "node:timers/promises";
-import { load } from "rigreel";
+import { createScene, load } from "rigreel";
 import { characterBytes, readProjectFile } from "./core.mjs";
 
 const memories = [];
@@ -44,6 +44,38 @@ const PROBES = {
     const before = await measure();
     sample(100000);
     return { before, after: await measure() };
+  },
+  async animating() {
+    const scene = await use(characterBytes);
+    const animator = scene.createAnimator();
+    const gait = animator.blend(
+      [
+        { clip: "Idle", at: 0 },
+        { clip: scene.inPlace("WalkForward"), at: 1 },
+      ],
+      { markers: { step: 0.5 } },
+    );
+    animator.layer("Wave", { mask: scene.createMask("Spine") });
+    animator.layer("Run", { additive: true });
+    const update = (count) => {
+      for (let i = 0; i < count; i++) {
+        gait.parameter = (i % 7) / 6;
+        animator.update(1 / 60).reach("LeftHand", animator.travel);
+      }
+    };
+    update(5000);
+    const before = await measure();
+    update(100000);
+    return { before, after: await measure() };
+  },
+  async boundingASharedMesh() {
+    const positions = new Float32Array(60000 * 3);
+    const morphs = [{ shapes: [{ vertices: [0], positionOffsets: [0, 0, 1] }] }];
+    const scene = await createScene({ nodes: new Array(200).fill({ mesh: 0 }), meshes: [{ positions, morphs }] });
+    const pose = scene.createPose();
+    const before = await measure();
+    pose.bounds();
+    return { before, after: await measure(), nodeCount: pose.scene.nodes.count };
   },
   async rounds() {
     for (let round = 0; round < 50; round++) (await use(characterBytes)).dispose();
