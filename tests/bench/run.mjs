@@ -21,12 +21,15 @@ const STANDARD_FILES = [
 const GROUPS = [
   "characters",
   "mixing",
+  "frame",
   "warehouse",
   "scaling",
   "footprint",
   "playback",
   "retarget",
   "gltf",
+  "bvh",
+  "events",
   "batch",
   "chromium",
   "responsive",
@@ -37,7 +40,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { only: { type: "string", multiple: true } },
 });
-const groups = values.only ?? (positionals.length > 0 ? ["characters", "mixing"] : GROUPS);
+const groups = values.only ?? (positionals.length > 0 ? ["characters", "mixing", "frame"] : GROUPS);
 const unknown = groups.find((group) => !GROUPS.includes(group));
 if (unknown) throw new Error(`"${unknown}" is not a group. The groups are ${GROUPS.join(", ")}.`);
 
@@ -58,7 +61,9 @@ function runGroup(group) {
         ? positionals.map((path) => resolve(process.env.INIT_CWD ?? ".", path))
         : STANDARD_FILES.filter(existsSync),
     mocap: existsSync(mocap) ? mocap : STANDARD_FILES[0],
-    warehouse: ["warehouse", "scaling", "playback", "responsive", "gltf"].includes(group) ? warehouse(1) : undefined,
+    warehouse: ["warehouse", "scaling", "playback", "responsive", "gltf", "events"].includes(group)
+      ? warehouse(1)
+      : undefined,
     largeWarehouse: group === "scaling" ? warehouse(10) : undefined,
   };
   const script = `import measure from ${JSON.stringify(new URL(`${group}.mjs`, import.meta.url))};

@@ -43,6 +43,11 @@ test("three layers give their weighted mean, in any order and at any total above
   }
 });
 
+test("any number of layers can be mixed", async (t) => {
+  const layers = Array.from({ length: 30 }, (_, i) => layer("abc"[i % 3], 1));
+  assertNear((await threeStills(t)).createPose().mix(layers).translations[0], 3);
+});
+
 test("below a total of 1 the rest pose fills in, and at 0 it is all there is", async (t) => {
   const scene = await threeStills(t);
   const pose = scene.createPose();
