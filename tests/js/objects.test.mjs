@@ -64,6 +64,20 @@ test("the fox plays as the scene does, and so do a SkeletonUtils clone and what 
   }
 });
 
+test("GLTFExporter writes valid glTF of an empty take, and of a skin whose root joint comes last", async (t) => {
+  const fbx = new Fbx({ unit: 100 });
+  const root = fbx.joint("root", { translation: [0, 0, 1] });
+  const tip = fbx.joint("tip", { parent: root, translation: [0, 0, 2] });
+  fbx.skin(fbx.mesh("card", QUAD), [
+    { bone: tip, points: [2, 3] },
+    { bone: root, points: [0, 1] },
+  ]);
+  fbx.clip("Take 001");
+  const model = await modelOf(t, fbx);
+  assertNear(pointsOf(model.getObjectByName("card")), [0, 0, 1, 1, 0, 1, 1, 1, 3, 0, 1, 3]);
+  assert.equal((await validateBytes(new Uint8Array(await exportGlb(model)))).issues.numErrors, 0);
+});
+
 test("SkeletonHelper draws a line for each bone under a bone", async (t) => {
   const helper = new SkeletonHelper(await modelOf(t, arm().fbx));
   helper.updateMatrixWorld(true);

@@ -129,6 +129,8 @@ export class FBXLoader extends SceneLoader<Group> {
       fetching.signal.throwIfAborted();
       const handled = scene.textures.filter(({ path }) => this.#handlerFor(path)).map(({ path }) => `"${path}"`);
       for (const warning of [...scene.warnings, ...images.warnings]) {
+        // An untrimmed clip plays all of its keys, whatever span the file declares.
+        if (warning.code === "CLIP_SPAN_MISMATCH" && !this.trimAnimationClips) continue;
         if (!handled.some((path) => warning.message.includes(path))) this.onWarning(warning);
       }
       return this.#assemble(scene, images, folder);

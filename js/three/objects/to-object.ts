@@ -6,6 +6,7 @@ import { exposureFor } from "../lights/lights.js";
 import { Images } from "../materials/images.js";
 import { cameraTurn, createCamera } from "./cameras.js";
 import { createClip } from "./clips.js";
+import { fillEmptyClips, putRootBonesFirst } from "./exportable.js";
 import { createLight } from "./lights.js";
 import { type MaterialStyle, Materials } from "./materials.js";
 import { Meshes } from "./meshes.js";
@@ -49,7 +50,7 @@ function createLightsAndCameras(rest: Pose, style: ObjectStyle): Map<number, Obj
 
 function place(object: Object3D, transform: ArrayLike<number>): void {
   object.position.fromArray(transform);
-  object.quaternion.fromArray(transform, ROTATION);
+  object.quaternion.fromArray(transform, ROTATION).normalize();
   object.scale.fromArray(transform, SCALE);
 }
 
@@ -126,6 +127,8 @@ export async function toObject3D(scene: Scene, options: Object3DOptions = {}): P
   const { group, objects } = createObjects(scene, plan, helped, images, { alpha }, warn);
   for (const [node, object] of objects.entries())
     object.userData = { ...scene.nodes.attributes(node), ...object.userData };
+  putRootBonesFirst(group);
+  fillEmptyClips(animations, objects[0]);
   group.animations = animations;
   return group;
 }
