@@ -26,10 +26,10 @@ export function putRootBonesFirst(model: Object3D): void {
   });
 }
 
-/** glTF has no empty animations, so such a clip gets one key that holds `object` where it is. */
+/** glTF has no empty animations, and no tracks of visibility, so such a clip gets one key that holds `object` where it is. */
 export function fillEmptyClips(clips: readonly AnimationClip[], object: Object3D | undefined): void {
   for (const { tracks } of clips) {
-    if (object && tracks.length === 0)
+    if (object && tracks.every(({ name }) => name.endsWith(".visible")))
       tracks.push(new VectorKeyframeTrack(`${object.name}.position`, [0], object.position.toArray()));
   }
 }
