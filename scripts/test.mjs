@@ -46,6 +46,10 @@ const STEPS = {
   fbx: () => conformance("fbx"),
   raw3d: () => conformance("raw3d"),
   demo3d: () => conformance("demo3d"),
+  gltf: () => conformance("gltf"),
+  "gltf-raw3d": () => conformance("gltf", "raw3d"),
+  "gltf-demo3d": () => conformance("gltf", "demo3d"),
+  retarget: () => conformance("retarget"),
 };
 
 await main(async () => {
