@@ -1,7 +1,6 @@
 // The exports that set motions up, and mix, bake and crowd them. Like those of a pose, none of them allocates.
 #include "play/bake.h"
 #include "play/crowd.h"
-#include "play/layers.h"
 #include "play/mix.h"
 #include "play/scope.h"
 #include "wasm/export.h"
@@ -40,11 +39,23 @@ RR_EXPORT(void, poseSetScope)(const rr_scene *scene, rr_pose *pose, uint8_t *nod
   rr_set_scope(scene, pose, nodes);
 }
 
-RR_EXPORT(void, mixLayers)
-(const rr_scene *scene, rr_pose *pose, const rr_layer_entry *layers, uint32_t count, bool ends) {
-  rr_mix_layers(scene, pose, layers, count);
-  if (ends) rr_mix_end(scene, pose);
+// Plays the motion and adds it, which spares a crossing.
+RR_EXPORT(void, mixMotion)
+(const rr_scene *scene, rr_pose *pose, rr_motion *motion, double seconds, float weight, const float *mask) {
+  rr_mix_add(scene, pose, rr_motion_play(motion, seconds), weight, mask);
 }
+
+RR_EXPORT(void, mixLayer)(const rr_scene *scene, rr_pose *pose, const rr_pose *layer, float weight, const float *mask) {
+  rr_mix_add(scene, pose, layer, weight, mask);
+}
+
+RR_EXPORT(void, mixChange)
+(const rr_scene *scene, rr_pose *pose, const rr_pose *layer, const rr_transform4 *reference, float weight,
+ const float *mask) {
+  rr_mix_add_change(scene, pose, rr_local_pose(scene, layer), reference, weight, mask);
+}
+
+RR_EXPORT(void, mixEnd)(const rr_scene *scene, rr_pose *pose) { rr_mix_end(scene, pose); }
 
 RR_EXPORT(void, crowdSample)(const rr_crowd *crowd) { rr_crowd_sample(crowd); }
 RR_EXPORT(size_t, bakeScratchSize)(const rr_scene *scene, uint32_t clip) { return rr_bake_scratch_size(scene, clip); }

@@ -17,9 +17,8 @@ RR_EXPORT(void, posePublish)(const rr_scene *scene, rr_pose *pose) { rr_publish_
 RR_EXPORT(bool, poseTakeEdits)(const rr_scene *scene, rr_pose *pose) { return rr_take_edits(scene, pose); }
 RR_EXPORT(void, poseComputeDrawn)(const rr_scene *scene, rr_pose *pose) { rr_compute_drawn(scene, pose, false); }
 
-// The time comes through memory, for the reason that play/layers.h gives.
-RR_EXPORT(void, poseSample)(const rr_scene *scene, rr_pose *pose, uint32_t clip, const double *seconds) {
-  rr_pose_sample(scene, pose, clip, *seconds);
+RR_EXPORT(void, poseSample)(const rr_scene *scene, rr_pose *pose, uint32_t clip, double seconds) {
+  rr_pose_sample(scene, pose, clip, seconds);
 }
 
 RR_EXPORT(void, poseBlend)

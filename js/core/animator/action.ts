@@ -11,6 +11,8 @@ export interface Voice {
   readonly clip: Clip;
   readonly record: ClipRecord;
   readonly at: number;
+  /** The seconds of the clip for each unit of the playhead. */
+  readonly timeScale: number;
   readonly layer: MixLayer;
   share: number;
 }
@@ -44,9 +46,13 @@ export class Action implements AnimatorBlend {
   weight = 0;
   /** The mean over the last update, which is how much its root motion counts. */
   meanWeight = 0;
+  /** What the overlays above leave of `weight`. */
+  shownWeight = 0;
+  /** How long one cycle takes at speed 1. */
+  cycleSeconds = 0;
   isStopping = false;
-  #speed: number;
-  #parameter: number;
+  #speed = 1;
+  #parameter = 0;
   #targetWeight = 0;
   #fadeSecondsLeft = 0;
   readonly #markers: readonly Marker[];
@@ -127,29 +133,19 @@ export class Action implements AnimatorBlend {
   /** Each voice's share falls evenly from 1 at its own point to 0 at its neighbours'. */
   #shareOut(): void {
     const { voices } = this;
+    this.cycleSeconds = 0;
     for (let i = 0; i < voices.length; i++) {
       const { at } = voices[i];
       const neighbour = this.#parameter < at ? i - 1 : i + 1;
       const isOutermost = neighbour < 0 || neighbour === voices.length;
       voices[i].share = isOutermost ? 1 : Math.max(0, 1 - (this.#parameter - at) / (voices[neighbour].at - at));
+      this.cycleSeconds += voices[i].share * voices[i].clip.duration;
     }
-  }
-
-  /** How long one cycle takes at speed 1. */
-  get cycleSeconds(): number {
-    let seconds = 0;
-    for (let i = 0; i < this.voices.length; i++) seconds += this.voices[i].share * this.voices[i].clip.duration;
-    return seconds;
   }
 
   /** The share of its cycle that it has reached. */
   get phase(): number {
     return this.playhead.length > 0 ? this.playhead.time / this.playhead.length : 0;
-  }
-
-  /** A time of the playhead as one of a voice's clip. */
-  clipTime({ clip }: Voice, time: number): number {
-    return this.isBlend ? time * clip.duration : time;
   }
 
   fadeTo(weight: number, seconds = 0): this {
@@ -180,11 +176,14 @@ export class Action implements AnimatorBlend {
     this.meanWeight = seconds > 0 ? this.weight + ((before - this.weight) * faded) / (2 * seconds) : this.weight;
   }
 
-  /** At its own speed. */
-  advance(seconds: number): void {
-    const { cycleSeconds } = this;
-    if (!this.isBlend) this.playhead.advance(seconds * this.#speed);
-    else this.playhead.advance(cycleSeconds > 0 ? (seconds * this.#speed) / cycleSeconds : 0);
+  /** Writes its state to the layers of its voices. */
+  writeLayers(mask: Float32Array | undefined): void {
+    for (let i = 0; i < this.voices.length; i++) {
+      const voice = this.voices[i];
+      voice.layer.time = this.playhead.time * voice.timeScale;
+      voice.layer.weight = this.shownWeight * voice.share;
+      voice.layer.mask = mask;
+    }
   }
 
   report(): void {

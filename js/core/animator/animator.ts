@@ -1,4 +1,5 @@
 // Turns actions into the layers of pose.mix(). The base actions fade among each other, and overlays lie on top in order.
+// In an update, numbers pass between the parts in fields, since V8 allocates for one that is passed to a function.
 import type { ClipReference, MixLayer, Pose, Scene } from "../api.js";
 import { checkBetween, checkFinite, checkMask, checkType, show } from "../checks.js";
 import { upOf } from "../clips/in-place.js";
@@ -49,10 +50,18 @@ class SceneAnimator implements Animator {
     if (this.#isDisposed) throw new Error(`${method} needs an animator that has not been disposed`);
   }
 
-  #voiceOf(reference: ClipReference, at = 0, additive = false): Voice {
+  /** Only a voice of a blend has `at`. */
+  #voiceOf(reference: ClipReference, at?: number, additive = false): Voice {
     const clip = this.#model.findClip(reference);
     const layer = { clip, time: 0, weight: 0, mask: undefined, additive };
-    return { clip, record: this.#model.record(clip), at, share: 1, layer };
+    return {
+      clip,
+      record: this.#model.record(clip),
+      at: at ?? 0,
+      timeScale: at === undefined ? 1 : clip.duration,
+      share: 1,
+      layer,
+    };
   }
 
   #checkPlay(method: string, options: PlayOptions): void {
@@ -106,7 +115,10 @@ class SceneAnimator implements Animator {
     const { count } = this.#model.nodes;
     checkType("additive", additive, "boolean");
     if (mask !== undefined) checkMask("mask", mask, count, 0);
-    const action = new Action([this.#voiceOf(reference, 0, additive)], false, options, true).fadeTo(weight, fade);
+    const action = new Action([this.#voiceOf(reference, undefined, additive)], false, options, true).fadeTo(
+      weight,
+      fade,
+    );
     this.#overlays = [...this.#overlays, { action, mask, shownMask: new Float32Array(count) }];
     this.#needsListing = true;
     return action;
@@ -136,18 +148,12 @@ class SceneAnimator implements Animator {
       cycleSeconds += action.meanWeight * action.cycleSeconds;
     }
     for (let i = 0; i < actions.length; i++) {
-      const { playhead, isSynced } = actions[i];
-      if (isSynced && cycleSeconds > 0) playhead.advance(((seconds * speed) / cycleSeconds) * playhead.length);
-      else actions[i].advance(seconds);
-    }
-  }
-
-  #writeLayers(action: Action, weight: number, mask: Float32Array | undefined): void {
-    for (let i = 0; i < action.voices.length; i++) {
-      const voice = action.voices[i];
-      voice.layer.time = action.clipTime(voice, action.time);
-      voice.layer.weight = weight * voice.share;
-      voice.layer.mask = mask;
+      const action = actions[i];
+      const { playhead } = action;
+      if (action.isSynced && cycleSeconds > 0) playhead.step = ((seconds * speed) / cycleSeconds) * playhead.length;
+      else if (!action.isBlend) playhead.step = seconds * action.speed;
+      else playhead.step = action.cycleSeconds > 0 ? (seconds * action.speed) / action.cycleSeconds : 0;
+      playhead.advance();
     }
   }
 
@@ -160,9 +166,11 @@ class SceneAnimator implements Animator {
       const { action, mask, shownMask } = this.#overlays[i];
       const cover = Math.min(action.weight, 1);
       if (action.voices[0].layer.additive || cover === 0) {
-        this.#writeLayers(action, action.weight, mask);
+        action.shownWeight = action.weight;
+        action.writeLayers(mask);
       } else if (mask === undefined && !isByNode) {
-        this.#writeLayers(action, left * cover, undefined);
+        action.shownWeight = left * cover;
+        action.writeLayers(undefined);
         left *= 1 - cover;
       } else {
         if (!isByNode) leftByNode.fill(1);
@@ -172,11 +180,14 @@ class SceneAnimator implements Animator {
           shownMask[node] = leftByNode[node] * share;
           leftByNode[node] *= 1 - share;
         }
-        this.#writeLayers(action, left, shownMask);
+        action.shownWeight = left;
+        action.writeLayers(shownMask);
       }
     }
-    for (let i = 0; i < this.#base.length; i++)
-      this.#writeLayers(this.#base[i], this.#base[i].weight * left, isByNode ? leftByNode : undefined);
+    for (let i = 0; i < this.#base.length; i++) {
+      this.#base[i].shownWeight = this.#base[i].weight * left;
+      this.#base[i].writeLayers(isByNode ? leftByNode : undefined);
+    }
   }
 
   update(seconds: number): Pose {

@@ -13,9 +13,12 @@ export interface Listener {
 
 export class Playhead {
   readonly length: number;
-  time: number;
+  // A field that starts as undefined would keep each of its numbers in a new box.
+  time = 0;
   loops = true;
   hasEnded = false;
+  /** How far advance() moves. */
+  step = 0;
 
   // The last step went from `from` to `to`, and wrapped round `laps` times; a negative number of times backwards.
   from = 0;
@@ -32,8 +35,8 @@ export class Playhead {
     this.time = time;
   }
 
-  advance(step: number): void {
-    const { length } = this;
+  advance(): void {
+    const { length, step } = this;
     const reached = this.time + step;
     this.from = this.time;
     this.laps = 0;

@@ -40,10 +40,10 @@ export class RootMotion {
   }
 
   /** Appends the motion between two times of the playhead to `step`. */
-  #appendPiece(step: RootStep, action: Action, voice: Voice, from: number, to: number): void {
+  #appendPiece(step: RootStep, voice: Voice, from: number, to: number): void {
     const { record } = voice;
-    const start = readRootStep(record, action.clipTime(voice, from), this.#start);
-    const piece = readRootStep(record, action.clipTime(voice, to), this.#piece);
+    const start = readRootStep(record, from * voice.timeScale, this.#start);
+    const piece = readRootStep(record, to * voice.timeScale, this.#piece);
     for (let i = 0; i < piece.length; i++) piece[i] -= start[i];
     this.#addTurned(step, piece, step[3] - start[3]);
     step[3] += record.recipe.root?.steady ? piece[3] : nearestTurn(piece[3], 0);
@@ -53,19 +53,19 @@ export class RootMotion {
     const { from, to, laps, length } = action.playhead;
     const whole = this.#whole.fill(0);
     if (laps === 0) {
-      this.#appendPiece(whole, action, voice, from, to);
+      this.#appendPiece(whole, voice, from, to);
       return whole;
     }
     const exit = laps > 0 ? length : 0;
-    this.#appendPiece(whole, action, voice, from, exit);
+    this.#appendPiece(whole, voice, from, exit);
     const lap = this.#lap.fill(0);
-    if (Math.abs(laps) > 1) this.#appendPiece(lap, action, voice, length - exit, exit);
+    if (Math.abs(laps) > 1) this.#appendPiece(lap, voice, length - exit, exit);
     // By doubling, so that any number of laps takes few steps.
     for (let left = Math.abs(laps) - 1; left >= 1 && Number.isFinite(left); left = Math.floor(left / 2)) {
       if (left % 2 === 1) this.#append(whole, lap);
       this.#append(lap, lap);
     }
-    this.#appendPiece(whole, action, voice, length - exit, to);
+    this.#appendPiece(whole, voice, length - exit, to);
     return whole;
   }
 

@@ -2,11 +2,8 @@
 import type { ClipReference, MixLayer } from "../api.js";
 import { checkBetween, checkFinite, checkFloat, checkMask, checkType, isFloat, isMask, show } from "../checks.js";
 import type { ClipRecord } from "../clips/record.js";
-import { rr_layer_entry } from "../generated/shared.js";
-import { MOST_LAYER_ENTRIES, type PoseMemory } from "./pose-memory.js";
+import type { PoseMemory } from "./pose-memory.js";
 import type { Scope } from "./scope.js";
-
-type Timed = Omit<MixLayer, "clip">;
 
 /** Names the first wrong field of a layer that failed the quick tests. */
 function explainLayer(layer: MixLayer, index: number, nodeCount: number): void {
@@ -32,10 +29,6 @@ export class Mixer {
   // What each layer named last time, which spares the search. The first also serves sample().
   readonly #references: (ClipReference | undefined)[] = [];
   readonly #records: ClipRecord[] = [];
-  /** What sample() plays. Times travel in objects, since a number that is passed to a function may be boxed. */
-  readonly #lone: Timed = { time: 0.5, weight: 1 };
-  /** How many layers wait in the pose's entries. */
-  #entryCount = 0;
 
   constructor(pose: PoseMemory) {
     this.#pose = pose;
@@ -54,21 +47,19 @@ export class Mixer {
   sample(clip: ClipReference, seconds: number): void {
     const record = this.#recordOf(0, clip);
     checkFinite("seconds", seconds);
-    this.#lone.time = seconds;
-    this.#playAlone(record, this.#lone);
+    this.#playAlone(record, seconds);
   }
 
-  #playAlone(record: ClipRecord, layer: Timed): void {
+  #playAlone(record: ClipRecord, seconds: number): void {
     const pose = this.#pose;
     if (record.isPlain) {
-      pose.heap.doubles[pose.layerEntries >> 3] = record.untrimmedTime(layer.time);
-      pose.wasm.poseSample(pose.block, pose.address, record.recipe.clip, pose.layerEntries);
+      pose.wasm.poseSample(pose.block, pose.address, record.recipe.clip, record.untrimmedTime(seconds));
       pose.markPristine();
       return;
     }
     this.#enter(record.scope);
-    this.#add(record, layer);
-    this.#flush(true);
+    this.#addLayer(record, seconds, 1, 0);
+    pose.wasm.mixEnd(pose.block, pose.address);
   }
 
   #enter(scope: Scope): void {
@@ -79,39 +70,31 @@ export class Mixer {
     pose.scope = scope;
   }
 
-  #flush(ends: boolean): void {
-    const { wasm, block, address, layerEntries } = this.#pose;
-    wasm.mixLayers(block, address, layerEntries, this.#entryCount, ends);
-    this.#entryCount = 0;
-  }
-
-  /** Plays a motion of another heap, and copies in what it gives. */
-  #playGuest({ motion }: ClipRecord, layer: Timed): void {
+  /** Plays a motion of another heap, and copies what it gives. */
+  #playGuest({ motion }: ClipRecord, seconds: number): number {
     const pose = this.#pose;
     const { heap } = motion.lease;
-    const { layerSize, localPoseSize } = pose.model.data.pose;
-    if (layer.additive)
-      pose.copyIn(pose.guestReference, heap, heap.wasm.motionReference(motion.address), localPoseSize);
-    pose.copyIn(pose.guest, heap, heap.wasm.motionPlay(motion.address, layer.time), layerSize);
+    pose.copyIn(pose.guest, heap, heap.wasm.motionPlay(motion.address, seconds), pose.model.data.pose.layerSize);
+    return pose.guest;
   }
 
-  #add(record: ClipRecord, layer: Timed): void {
+  #addLayer(record: ClipRecord, seconds: number, weight: number, mask: number): void {
+    const { wasm, heap, block, address } = this.#pose;
+    const { motion } = record;
+    if (motion.lease.heap === heap) wasm.mixMotion(block, address, motion.address, seconds, weight, mask);
+    else wasm.mixLayer(block, address, this.#playGuest(record, seconds), weight, mask);
+  }
+
+  #addChange(record: ClipRecord, seconds: number, weight: number, mask: number): void {
     const pose = this.#pose;
-    const { doubles, floats, integers } = pose.heap;
     const { address, lease } = record.motion;
-    const isGuest = lease.heap !== pose.heap;
-    if (isGuest) this.#playGuest(record, layer);
-    let reference = 0;
-    if (layer.additive) reference = isGuest ? pose.guestReference : pose.wasm.motionReference(address);
-    const entry = pose.layerEntries + this.#entryCount++ * rr_layer_entry.sizeof;
-    doubles[(entry + rr_layer_entry.seconds) >> 3] = layer.time;
-    floats[(entry + rr_layer_entry.weight) >> 2] = layer.weight;
-    integers[(entry + rr_layer_entry.mask) >> 2] = pose.placeMask(layer.mask);
-    integers[(entry + rr_layer_entry.motion) >> 2] = isGuest ? 0 : address;
-    integers[(entry + rr_layer_entry.played) >> 2] = pose.guest;
-    integers[(entry + rr_layer_entry.reference) >> 2] = reference;
-    // The pose has room for one mask and one guest at a time.
-    if (isGuest || layer.mask !== undefined || this.#entryCount === MOST_LAYER_ENTRIES) this.#flush(false);
+    const reference = lease.heap.wasm.motionReference(address);
+    if (lease.heap === pose.heap) {
+      pose.wasm.mixChange(pose.block, pose.address, pose.wasm.motionPlay(address, seconds), reference, weight, mask);
+      return;
+    }
+    pose.copyIn(pose.guestReference, lease.heap, reference, pose.model.data.pose.localPoseSize);
+    pose.wasm.mixChange(pose.block, pose.address, this.#playGuest(record, seconds), pose.guestReference, weight, mask);
   }
 
   mix(layers: readonly MixLayer[]): void {
@@ -134,18 +117,20 @@ export class Mixer {
       last = i;
     }
     if (ordinaryCount === 1 && additiveCount === 0 && layers[last].weight >= 1 && layers[last].mask === undefined) {
-      this.#playAlone(this.#records[last], layers[last]);
+      this.#playAlone(this.#records[last], layers[last].time);
       return;
     }
     for (let i = 0; i < layers.length; i++) if (layers[i].weight !== 0) this.#records[i].prepare();
 
     this.#enter(scope);
     for (let i = 0; i < layers.length; i++) {
-      if (layers[i].weight !== 0 && !layers[i].additive) this.#add(this.#records[i], layers[i]);
+      const { time, weight, mask, additive } = layers[i];
+      if (weight !== 0 && !additive) this.#addLayer(this.#records[i], time, weight, pose.placeMask(mask));
     }
     for (let i = 0; additiveCount > 0 && i < layers.length; i++) {
-      if (layers[i].weight !== 0 && layers[i].additive) this.#add(this.#records[i], layers[i]);
+      const { time, weight, mask, additive } = layers[i];
+      if (weight !== 0 && additive) this.#addChange(this.#records[i], time, weight, pose.placeMask(mask));
     }
-    this.#flush(true);
+    pose.wasm.mixEnd(pose.block, pose.address);
   }
 }

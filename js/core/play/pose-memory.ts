@@ -1,15 +1,11 @@
 // Where one pose lies, and what JS knows of its state. The parts of ScenePose share it.
 import { checkIndex } from "../checks.js";
-import { rr_layer_entry } from "../generated/shared.js";
-import type { Heap } from "../heap.js";
-import { addressOf, Layout, Owner } from "../memory.js";
+import { align, type Heap } from "../heap.js";
+import { addressOf, Owner } from "../memory.js";
 import type { Model } from "../model.js";
 import type { Exports } from "../wasm.js";
 import type { PoseLayout } from "./pose-layout.js";
 import type { Scope } from "./scope.js";
-
-/** More layers than games mix at once. Any number works, in further calls. */
-export const MOST_LAYER_ENTRIES = 8;
 
 export class PoseMemory {
   readonly model: Model;
@@ -20,7 +16,6 @@ export class PoseMemory {
   readonly address: number;
   /** For masks, and for results that are copied out at once. */
   readonly scratch: number;
-  readonly layerEntries: number;
   /** Room for the state of a pose from another heap, and for one more local pose. */
   readonly guest: number;
   readonly guestReference: number;
@@ -34,25 +29,17 @@ export class PoseMemory {
 
   constructor(holder: object, model: Model) {
     const { size, stateSize, localPoseSize } = model.data.pose;
-    const layout = new Layout();
-    const [, scratch, layerEntries, guest, guestReference] = [
-      size,
-      model.scratchBytes,
-      MOST_LAYER_ENTRIES * rr_layer_entry.sizeof,
-      stateSize,
-      localPoseSize,
-    ].map((byteCount) => layout.add(byteCount));
+    const scratchBytes = align(model.scratchBytes);
     this.model = model;
     this.owner = new Owner(holder, model.owner);
-    const lease = this.owner.lease([model.block], layout.size);
+    const lease = this.owner.lease([model.block], size + scratchBytes + stateSize + localPoseSize);
     this.heap = lease.heap;
     this.wasm = lease.heap.wasm;
     this.block = addressOf(model.block, lease);
     this.address = lease.address;
-    this.scratch = lease.address + scratch;
-    this.layerEntries = lease.address + layerEntries;
-    this.guest = lease.address + guest;
-    this.guestReference = lease.address + guestReference;
+    this.scratch = this.address + size;
+    this.guest = this.scratch + scratchBytes;
+    this.guestReference = this.guest + stateSize;
     this.movable = model.movable;
     this.wasm.poseInit(this.block, this.address);
   }

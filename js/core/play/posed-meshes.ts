@@ -104,8 +104,11 @@ export class PosedMeshes {
   shapeWeights(node: number): Float32Array {
     const arrays = this.#arraysOf("shapeWeights", node);
     arrays.shapeWeights ??= new Float32Array(arrays.shapeScratch.length);
-    arrays.shapeWeights.set(this.#computeShapeWeights(arrays));
-    return arrays.shapeWeights;
+    const result = arrays.shapeWeights;
+    const weights = this.#computeShapeWeights(arrays);
+    // For the few numbers that most meshes have, a loop beats set().
+    for (let i = 0; i < weights.length; i++) result[i] = weights[i];
+    return result;
   }
 
   #createDeformer(mesh: number): Deformer {
