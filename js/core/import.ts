@@ -48,6 +48,8 @@ export function checkOptions(options: LoadOptions): void {
 function nextTask(): Promise<unknown> {
   return new Promise((resolve) => {
     if (typeof setImmediate === "function") return void setImmediate(resolve);
+    // Cloudflare Workers have neither.
+    if (typeof MessageChannel !== "function") return void setTimeout(resolve);
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => resolve(port1.close());
     port2.postMessage(0);
