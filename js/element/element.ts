@@ -1,6 +1,5 @@
 // <rigreel-viewer>: attributes, properties and methods over the shared viewer.
 import type { NodeReference, Scene } from "rigreel";
-import type { Progress, Step } from "../viewer/files/read.js";
 import type { Model } from "../viewer/state/model.js";
 import type { PlayerSettings } from "../viewer/state/player.js";
 import { reason, sentence } from "../viewer/ui/format.js";
@@ -9,17 +8,9 @@ import { branchOf } from "../viewer/view/extent.js";
 import { sharedSurface } from "../viewer/view/surface.js";
 import { prefersStillness, Viewer } from "../viewer/viewer.js";
 import { forwardEvents, type RigreelViewerEventMap } from "./events.js";
+import { Loading } from "./loading.js";
 import { Shell } from "./shell.js";
-import { inputAt } from "./source.js";
 
-/** Where each step of a load begins on the progress bar, and how much of it the step takes. Fetching is slowest. */
-const STEP_SHARES: Partial<Record<Step, [start: number, share: number]>> = {
-  Fetching: [0, 0.7],
-  Reading: [0.7, 0.2],
-  Preparing: [0.9, 0],
-};
-/** A lazy element starts to load this far before it scrolls into view. */
-const LAZY_MARGIN = "300px";
 const HIGHLIGHT = "#ffb020";
 const WRITABLE = ["src", "clip", "poster", "autoplay", "controls", "loop", "currentTime", "playbackRate"] as const;
 
@@ -28,34 +19,6 @@ const Base = globalThis.HTMLElement ?? (class {} as typeof HTMLElement);
 function checkNumber(name: string, value: number): void {
   if (typeof value !== "number") throw new TypeError(`${name} must be a number, got ${typeof value}`);
   if (!Number.isFinite(value)) throw new RangeError(`${name} must be finite, got ${value}`);
-}
-
-function indexOf(what: string, reference: unknown, count: number, find: (name: string) => number): number {
-  if (typeof reference !== "number" && typeof reference !== "string") {
-    throw new TypeError(`${what} must be an index or a name, got ${typeof reference}`);
-  }
-  const index = typeof reference === "string" ? find(reference) : reference;
-  if (Number.isInteger(index) && index >= 0 && index < count) return index;
-  throw new RangeError(`the scene has no ${what} ${JSON.stringify(reference)}`);
-}
-
-function nodeIn({ scene: { nodes } }: Model, reference: NodeReference): number {
-  return indexOf("node", reference, nodes.count, (name) => nodes.indexOf(name));
-}
-
-function whenNear(target: Element, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const observer = new IntersectionObserver(
-      (entries) => {
-        if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
-        observer.disconnect();
-        resolve();
-      },
-      { rootMargin: LAZY_MARGIN },
-    );
-    observer.observe(target);
-    signal.addEventListener("abort", () => observer.disconnect());
-  });
 }
 
 /**
@@ -79,11 +42,9 @@ export class RigreelViewer extends Base {
   readonly #shell = new Shell(this);
   /** It exists while the element is in a document. */
   #viewer: Viewer | undefined;
-  #loading: AbortController | undefined;
+  #loading: Loading | undefined;
   /** What a script asked for while there was no file. It wins over the attributes. */
   #wishes: Partial<Pick<PlayerSettings, "time" | "playing">> = {};
-  /** The one that is being loaded: that of `src`, or one of `motions`. */
-  #fileName = "";
   #playbackRate = 1;
   #error: unknown;
 
@@ -199,7 +160,7 @@ export class RigreelViewer extends Base {
 
   /** Marks a node as a click on it does. */
   select(node: NodeReference | null): void {
-    const index = node === null ? -1 : nodeIn(this.#loaded("select").model, node);
+    const index = node === null ? -1 : this.#loaded("select").model.scene.findNode(node);
     this.#viewer?.player.select(index);
   }
 
@@ -208,7 +169,7 @@ export class RigreelViewer extends Base {
     const { viewport, model } = this.#loaded("highlight");
     const { playback } = model;
     const references = nodes === null ? [] : typeof nodes === "object" ? Array.from(nodes) : [nodes];
-    const tops = references.map((node) => nodeIn(model, node));
+    const tops = references.map((node) => model.scene.findNode(node));
     playback.clearHighlights().setHighlight(branchOf(playback.pose, tops), color);
     viewport.invalidate();
   }
@@ -216,27 +177,28 @@ export class RigreelViewer extends Base {
   /** Keeps the camera on a node as it moves. Null stops. */
   follow(node: NodeReference | null): void {
     const { camera, model } = this.#loaded("follow");
-    camera.follow(node === null ? -1 : nodeIn(model, node));
+    camera.follow(node === null ? -1 : model.scene.findNode(node));
   }
 
   /** Fills the picture with a node and what is below it, or with everything. */
   frame(node?: NodeReference): void {
     const { camera, model } = this.#loaded("frame");
     if (node === undefined) camera.frameAll();
-    else camera.frameNode(nodeIn(model, node));
+    else camera.frameNode(model.scene.findNode(node));
   }
 
   /** False hides the node and what is below it. */
   setNodeVisible(node: NodeReference, visible: boolean): void {
     const { player, model } = this.#loaded("setNodeVisible");
-    player.setVisible("node", nodeIn(model, node), visible);
+    player.setVisible("node", model.scene.findNode(node), visible);
   }
 
   /** `layer` is a name or an index into scene.layers. */
   setLayerVisible(layer: number | string, visible: boolean): void {
     const { player, model } = this.#loaded("setLayerVisible");
-    const names = model.scene.layers.map(({ name }) => name);
-    const index = indexOf("layer", layer, names.length, (name) => names.indexOf(name));
+    const { layers } = model.scene;
+    const index = typeof layer === "number" ? layer : layers.findIndex(({ name }) => name === layer);
+    if (!layers[index]) throw new RangeError(`the scene has no layer ${JSON.stringify(layer)}`);
     player.setVisible("layer", index, visible);
   }
 
@@ -264,7 +226,7 @@ export class RigreelViewer extends Base {
     // An element that is only being moved is back by then, and keeps its scene.
     queueMicrotask(() => {
       if (this.isConnected) return;
-      this.#loading?.abort();
+      this.#loading?.cancel();
       this.#viewer?.dispose();
       this.#viewer = undefined;
       this.#shell.cover();
@@ -357,52 +319,29 @@ export class RigreelViewer extends Base {
 
   #reload(): void {
     const viewer = this.#viewer;
-    this.#loading?.abort();
+    this.#loading?.cancel();
     this.#error = undefined;
     this.#shell.cover();
     viewer?.player.show(undefined);
     if (!viewer || !this.src) return;
-    this.#loading = new AbortController();
-    const { signal } = this.#loading;
-    this.#fileName = "the file";
-    this.#load(viewer, signal).catch(
-      (error) => signal.aborted || this.#fail(`Could not open ${this.#fileName}`, error),
-    );
+    const loading = new Loading(this, (loaded) => {
+      this.#shell.cover({ progress: loaded });
+      this.dispatchEvent(new ProgressEvent("progress", { lengthComputable: true, loaded, total: 1 }));
+    });
+    this.#loading = loading;
+    loading
+      .run(viewer, (model) => this.#show(viewer, model))
+      .catch((error) => this.#fail(`Could not open ${loading.fileName}`, error));
   }
 
-  async #load(viewer: Viewer, signal: AbortSignal): Promise<void> {
-    // Other attributes that are being set now count for this load.
-    await Promise.resolve();
-    if (!signal.aborted && this.getAttribute("loading") === "lazy") await whenNear(this, signal);
-    signal.throwIfAborted();
-    const progress = this.#trackProgress(signal);
-    const span = this.getAttribute("span") === "keys" ? "keys" : "declared";
-    const motions = this.getAttribute("motions")?.match(/\S+/g) ?? [];
-    const model = await viewer.read({ inputs: [this.src, ...motions].map(inputAt), span }, progress);
-    if (signal.aborted) return model.release();
+  #show(viewer: Viewer, model: Model): void {
     const { time = this.#timeAttribute, playing = this.autoplay && !prefersStillness() } = this.#wishes;
     this.#wishes = {};
     viewer.player.show(model, { clip: this.#clipPosition(model), time, playing });
     if (this.hasAttribute("skeleton")) viewer.player.setDisplay({ skeleton: true });
     if (this.hasAttribute("camera")) this.#chooseCamera(viewer, model);
     this.#shell.uncover();
-    this.dispatchEvent(new ProgressEvent("progress", { lengthComputable: true, loaded: 1, total: 1 }));
-    if (!signal.aborted) this.dispatchEvent(new Event("load"));
-  }
-
-  #trackProgress(signal: AbortSignal): Progress {
-    let loaded = 0;
-    this.#shell.cover({ progress: loaded });
-    const report: Progress["report"] = (step, name, fraction = 0) => {
-      if (signal.aborted) return;
-      this.#fileName = name;
-      const [start, share] = STEP_SHARES[step] ?? [0, 0];
-      if (start + share * fraction <= loaded) return;
-      loaded = start + share * fraction;
-      this.#shell.cover({ progress: loaded });
-      this.dispatchEvent(new ProgressEvent("progress", { lengthComputable: true, loaded, total: 1 }));
-    };
-    return { signal, report };
+    this.dispatchEvent(new Event("load"));
   }
 
   #fail(title: string, error: unknown): void {

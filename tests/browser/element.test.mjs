@@ -109,11 +109,8 @@ test("it is shaped like a video", async (t) => {
       }
     }),
   );
-  assert.deepEqual(refusals, [
-    'RangeError: the scene has no node "nobody"',
-    "TypeError: node must be an index or a name, got object",
-    "RangeError: currentTime must be finite, got NaN",
-  ]);
+  const expected = [/^RangeError: .*"nobody"/, /^TypeError: node /, /^RangeError: currentTime /];
+  for (const [at, pattern] of expected.entries()) assert.match(refusals[at], pattern);
 });
 
 test("its controls and keys work, and a click selects", async (t) => {

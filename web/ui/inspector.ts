@@ -77,7 +77,7 @@ function localRows(pose: Pose, { parent, translation }: NodeState): Row[] {
   const isScaled = scale.some((factor) => Math.abs(factor - 1) > UNSCALED);
   return [
     ["Local (m)", decimals(translation.map((value, axis) => value * scale[axis]))],
-    ["In parent's units", isScaled ? translation.map((value) => brief(value, 3)) : undefined],
+    ["Parent's scale", isScaled ? decimals(scale) : undefined],
   ];
 }
 
