@@ -15,14 +15,13 @@ import {
   type Placement,
   quantile,
   rotate,
-  scale,
   turnBetween,
+  vectorOf,
   X,
   Y,
-  Z,
 } from "../humanoid/geometry.js";
 import type { RigSource } from "../humanoid/rig.js";
-import type { Axis, Quaternion, Vec3 } from "../types.js";
+import type { Quaternion, Vec3 } from "../types.js";
 import type { Pairing } from "./pairing.js";
 
 /** What a node's frame is in the frame of its counterpart in the source. */
@@ -32,8 +31,6 @@ export interface Convention {
   /** The source's world in the target's. */
   toTarget: Placement;
 }
-
-const vectorOf = ([sign, axis]: Axis): Vec3 => scale([X, Y, Z]["xyz".indexOf(axis)], sign === "+" ? 1 : -1);
 
 /** The turn from the file's axes to glTF's. A left-handed file has its Z negated first. */
 function fileTurn({ file: { axes } }: RigSource): Quaternion {

@@ -17,6 +17,8 @@ import {
   Y,
   Z,
 } from "../humanoid/geometry.js";
+import type { Rig } from "../humanoid/rig.js";
+import type { Donor } from "../retarget/donor.js";
 import { type Link, rotationColumns } from "../retarget/links.js";
 import type { Convention } from "./convention.js";
 import type { JointAxes } from "./joint-axes.js";
@@ -82,5 +84,19 @@ export function linkNodes(pairing: Pairing, convention: Convention, axes: JointA
     if (drives[node] & RR_DRIVES_ROTATION) link.rotation = rotationColumns(before.rotation, after.rotation);
     if (drives[node] & RR_DRIVES_SCALE) link.scale = scaleColumns(before, after);
     return link;
+  });
+}
+
+/** See Links. Lanes past the last node hold the identity, which no node need have, so they are never alike. */
+export function restsAlike(target: Rig, node: number, { rig, drives }: Donor, source: number, driven: number): boolean {
+  const parts = [
+    [RR_DRIVES_TRANSLATION, "restTranslations", 3],
+    [RR_DRIVES_ROTATION, "restRotations", 4],
+    [RR_DRIVES_SCALE, "restScales", 3],
+  ] as const;
+  return parts.every(([bit, array, width]) => {
+    const own = target[array].subarray(node * width, (node + 1) * width);
+    const isSame = own.length > 0 && own.every((value, i) => value === rig[array][source * width + i]);
+    return driven & bit || (isSame && !(drives[source] & bit));
   });
 }

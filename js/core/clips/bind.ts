@@ -2,7 +2,7 @@
 import type { BindOptions } from "../api.js";
 import { inferConvention } from "../bind/convention.js";
 import { findJointAxes } from "../bind/joint-axes.js";
-import { linkNodes } from "../bind/links.js";
+import { linkNodes, restsAlike } from "../bind/links.js";
 import { DRIVES_TRANSFORM, matchNames, type Pairing, pairNodes } from "../bind/pairing.js";
 import { warnOfFewMatches, warnOfLengths } from "../bind/warnings.js";
 import { checkType } from "../checks.js";
@@ -65,6 +65,7 @@ export function planBinding(model: Model, donor: Donor, names: readonly string[]
     writeLinks(writer, {
       links: convention ? linkNodes(pairing, convention, findJointAxes(pairing, convention)) : [],
       morphs: matchMorphs(model, donor, sources),
+      restsAlike: (node, other, driven) => restsAlike(pairing.target, node, donor, other, driven),
       visibilities: switched.map((node) => [node, sources[node]]),
     });
     const matched = new Set(sources);

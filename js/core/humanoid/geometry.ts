@@ -1,5 +1,5 @@
 // Vectors, rotations and placements for the analysis of a skeleton. They allocate, so nothing uses them per frame.
-import type { Quaternion, Vec3 } from "../types.js";
+import type { Axis, Quaternion, Vec3 } from "../types.js";
 
 export const X: Vec3 = [1, 0, 0];
 export const Y: Vec3 = [0, 1, 0];
@@ -14,7 +14,8 @@ export const scale = (v: Vec3, factor: number): Vec3 => [v[0] * factor, v[1] * f
 export const midpoint = (a: Vec3, b: Vec3): Vec3 => scale(add(a, b), 0.5);
 export const dot = (a: Vec3, b: Vec3): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 export const length = (v: Vec3): number => Math.sqrt(dot(v, v));
-export const distance = (a: Vec3, b: Vec3): number => length(subtract(a, b));
+export const distance = (a: Vec3, b: Vec3): number =>
+  Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
 export const angleBetween = (a: Vec3, b: Vec3): number => Math.atan2(length(cross(a, b)), dot(a, b));
 export const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
 
@@ -28,6 +29,8 @@ export const unit = (v: Vec3): Vec3 => scale(v, 1 / (length(v) || 1));
 /** The part of `v` that is at right angles to `axis`. */
 export const across = (v: Vec3, axis: Vec3): Vec3 => subtract(v, scale(axis, dot(v, axis) / (dot(axis, axis) || 1)));
 
+export const vectorOf = ([sign, axis]: Axis): Vec3 => scale([X, Y, Z]["xyz".indexOf(axis)], sign === "+" ? 1 : -1);
+
 /** Of the six directions along the axes, the nearest. */
 export function nearestAxis(v: Vec3): Vec3 {
   const sizes = v.map(Math.abs);
@@ -37,7 +40,7 @@ export function nearestAxis(v: Vec3): Vec3 {
 
 /** The value that this share of the values lies below; NaN when there are none. */
 export function quantile(values: ArrayLike<number>, share: number): number {
-  return Float64Array.from(values).sort()[Math.floor(share * (values.length - 1))] ?? Number.NaN;
+  return new Float64Array(values).sort()[Math.floor(share * (values.length - 1))] ?? Number.NaN;
 }
 
 /** The item with the greatest score, the first among equals. */
@@ -63,7 +66,9 @@ function multiplyTwo(a: Quaternion, b: Quaternion): Quaternion {
 }
 
 /** The last acts first. */
-export const multiply = (...rotations: Quaternion[]): Quaternion => rotations.reduce(multiplyTwo);
+export function multiply(a: Quaternion, b: Quaternion, c?: Quaternion): Quaternion {
+  return c ? multiplyTwo(multiplyTwo(a, b), c) : multiplyTwo(a, b);
+}
 
 export function rotate(q: Quaternion, v: Vec3): Vec3 {
   const x = 2 * (q[1] * v[2] - q[2] * v[1]);
@@ -96,8 +101,10 @@ export function turnBetween(a: Quaternion, b: Quaternion): number {
 
 /** The shortest turn from one direction to another. */
 export function swing(from: Vec3, to: Vec3): Quaternion {
-  const [a, b] = [unit(from), unit(to)];
-  if (dot(a, b) > 1e-9 - 1) return normalized(...cross(a, b), 1 + dot(a, b));
+  const a = unit(from);
+  const b = unit(to);
+  const axis = cross(a, b);
+  if (dot(a, b) > 1e-9 - 1) return normalized(axis[0], axis[1], axis[2], 1 + dot(a, b));
   return turnAbout(cross(a, Math.abs(a[0]) < 0.5 ? X : Y), Math.PI);
 }
 

@@ -13,15 +13,18 @@ import {
   type Proportion,
   positionOf,
 } from "./evidence.js";
-import { angleBetween, best, cross, DEGREE, dot, length, midpoint, subtract, unit, Z } from "./geometry.js";
+import { angleBetween, best, cross, DEGREE, dot, length, midpoint, quantile, subtract, unit, Z } from "./geometry.js";
 import type { Rig } from "./rig.js";
 
 type Joints = readonly [upper: number, lower: number, end: number];
+
+type Given = (number | undefined)[][];
 
 interface Limb {
   joints: Joints;
   side: Side | undefined;
   length: number;
+  upperLength: number;
   score: number;
   /** How many of its joints are named for their parts, or were given. */
   named: number;
@@ -56,6 +59,8 @@ const MOST_BETWEEN = 3;
 const MOST_LIMBS = 96;
 const MOST_PAIRS = 16;
 const MOST_NAMESAKES = 6;
+/** A limb whose every name is lost falls this far behind its twin, and one that is further behind is not worth pairing. */
+const MOST_BEHIND = 4 * CLEAR_SIGN;
 /** Among more nodes than this, as in a factory, only joints and named parts are tried. */
 const MOST_PLAIN_NODES = 2000;
 /** A joint that the caller gave outweighs all other evidence. */
@@ -97,11 +102,20 @@ function reaches(rig: Rig, usable: Uint8Array): Float32Array {
 /** The chains that hierarchy and shape suggest. */
 function* chains(rig: Rig, usable: Uint8Array): Generator<Joints> {
   const { tree } = rig;
-  // Within a factor of two, which every limb is, and which spares scoring most chains.
-  const isBalanced = (upper: number, lower: number, end: number): boolean =>
-    Math.abs(Math.log2(gap(rig, lower, end) / gap(rig, upper, lower))) < 1;
-  for (let end = 0; end < usable.length; end++) {
-    if (!usable[end]) continue;
+  // Every limb's bones are within a factor of two of each other, and longer than a quarter of a long bone, which no
+  // finger's are. That spares scoring most chains.
+  const bones = [...usable.keys()].filter((node) => usable[node] && usable[tree.parents[node]]);
+  const shortest =
+    quantile(
+      bones.map((node) => gap(rig, tree.parents[node], node)),
+      0.9,
+    ) / 4;
+  const isBalanced = (upper: number, lower: number, end: number): boolean => {
+    const first = gap(rig, upper, lower);
+    const second = gap(rig, lower, end);
+    return first < 2 * second && second < 2 * first && Math.min(first, second) > shortest;
+  };
+  for (const end of bones) {
     for (const lower of above(rig, end))
       for (const upper of above(rig, lower))
         if (usable[lower] && usable[upper] && isBalanced(upper, lower, end)) yield [upper, lower, end];
@@ -133,12 +147,13 @@ function looseEndScore(rig: Rig, joints: Joints): number {
 }
 
 /** The chains that names suggest, however their joints are parented. */
-function* namedChains(rig: Rig, { parts }: LimbKind, given: Humanoid): Generator<Joints> {
-  for (const side of SIDES) {
-    const [uppers, lowers, ends] = parts.map((part) => {
-      const node = given[`${side}${part}`];
+function* namedChains(rig: Rig, { parts }: LimbKind, given: Given): Generator<Joints> {
+  for (const [s, side] of SIDES.entries()) {
+    const sided = [...rig.labels.keys()].filter((node) => rig.labels[node].side === side);
+    const [uppers, lowers, ends] = parts.map((part, i) => {
+      const node = given[s][i];
       if (node !== undefined) return [node];
-      const named = [...rig.labels.keys()].filter((at) => rig.labels[at].side === side && isNamed(rig, at, part));
+      const named = sided.filter((at) => isNamed(rig, at, part));
       return named.sort((a, b) => boneScore(rig, b) - boneScore(rig, a)).slice(0, MOST_NAMESAKES);
     });
     for (const upper of uppers)
@@ -148,13 +163,14 @@ function* namedChains(rig: Rig, { parts }: LimbKind, given: Humanoid): Generator
   }
 }
 
-function scoreLimb(rig: Rig, kind: LimbKind, joints: Joints, reach: Float32Array, given: Humanoid): Limb {
+/** `given` has the known joints of the left limb, and of the right. */
+function scoreLimb(rig: Rig, kind: LimbKind, joints: Joints, reach: Float32Array, given: Given): Limb {
   const [upper, lower, end] = joints;
   const [first, second] = [gap(rig, upper, lower), gap(rig, lower, end)];
-  const limb: Limb = { joints, side: undefined, length: first + second, score: 0, named: 0 };
+  const limb: Limb = { joints, side: undefined, length: first + second, upperLength: first, score: 0, named: 0 };
   let sideVotes = 0;
   joints.forEach((node, i) => {
-    const givenSide = SIDES.find((side) => given[`${side}${kind.parts[i]}`] === node);
+    const givenSide = SIDES.find((_, side) => given[side][i] === node);
     const side = givenSide ?? rig.labels[node].side;
     if (side) sideVotes += (side === "left" ? 1 : -1) * (givenSide ? GIVEN : 1);
     if (givenSide || isNamed(rig, node, kind.parts[i])) limb.named++;
@@ -183,25 +199,28 @@ function areApart({ tree }: Rig, { joints: a }: Limb, { joints: b }: Limb): bool
   return !tree.holds(a[0], b[0]) && !tree.holds(b[0], a[0]) && a[1] !== b[1] && a[2] !== b[2];
 }
 
-function pairUp(rig: Rig, kind: LimbKind, limbs: Limb[]): Pair[] {
+function pairOf(rig: Rig, kind: LimbKind, a: Limb, b: Limb): Pair {
   const { tree } = rig;
+  const fork = tree.common(a.joints[0], b.joints[0]);
+  let score = a.score + b.score + likeness(gap(rig, a.joints[0], b.joints[0]) / a.length, kind.width);
+  score += likeness(a.upperLength / b.upperLength, SYMMETRY);
+  score += likeness((a.length - a.upperLength) / (b.length - b.upperLength), SYMMETRY);
+  // Twins are equally far from their fork, with at most a collar bone and a helper on the way.
+  const depth = tree.depth(a.joints[0]);
+  score -= Math.abs(depth - tree.depth(b.joints[0])) / 2 + Math.max(0, depth - tree.depth(fork) - 3) / 2;
+  return { limbs: [a, b], fork, score };
+}
+
+function pairUp(rig: Rig, kind: LimbKind, limbs: Limb[]): Pair[] {
   const pairs: Pair[] = [];
-  limbs.forEach((a, i) => {
-    for (const b of limbs.slice(i + 1)) {
-      const alike = Math.abs(Math.log(a.length / b.length)) < 0.2 || a.named + b.named >= 4;
-      if (!alike || (a.side && a.side === b.side) || !areApart(rig, a, b)) continue;
-      const fork = tree.common(a.joints[0], b.joints[0]);
-      const [stepsA, stepsB] = [a, b].map(({ joints }) => tree.depth(joints[0]) - tree.depth(fork));
-      let score = a.score + b.score + likeness(gap(rig, a.joints[0], b.joints[0]) / a.length, kind.width);
-      for (const bone of [0, 1]) {
-        const [first, second] = [a, b].map(({ joints }) => gap(rig, joints[bone], joints[bone + 1]));
-        score += likeness(first / second, SYMMETRY);
-      }
-      // Twins are equally far from their fork, with at most a collar bone and a helper on the way.
-      score -= Math.abs(stepsA - stepsB) / 2 + Math.max(0, stepsA - 3) / 2;
-      pairs.push({ limbs: [a, b], fork, score });
+  for (let i = 0; i < limbs.length; i++) {
+    for (let k = i + 1; k < limbs.length; k++) {
+      const a = limbs[i];
+      const b = limbs[k];
+      const alike = (a.length < 1.2 * b.length && b.length < 1.2 * a.length) || a.named + b.named >= 4;
+      if (alike && !(a.side && a.side === b.side) && areApart(rig, a, b)) pairs.push(pairOf(rig, kind, a, b));
     }
-  });
+  }
   // A few for each fork, or the variants of one good pair would crowd out all others.
   const counts = new Map<number, number>();
   const varied = highest(pairs, pairs.length).filter(({ fork }) => {
@@ -311,9 +330,16 @@ export function findLimbs(rig: Rig, given: Humanoid): LimbSearch {
   const reach = reaches(rig, usable);
   const shaped = [...chains(rig, usable)];
   const [armLimbs, legLimbs] = [ARMS, LEGS].map((kind) => {
-    const distinct = new Map([...shaped, ...namedChains(rig, kind, given)].map((joints) => [joints.join(), joints]));
-    const limbs = Array.from(distinct.values(), (joints) => scoreLimb(rig, kind, joints, reach, given));
-    return highest(limbs, MOST_LIMBS);
+    const known = SIDES.map((side) => kind.parts.map((part) => given[`${side}${part}`]));
+    const named = [...namedChains(rig, kind, known)];
+    // Once some chains have the right names, those that are named as other things cannot win.
+    const isRival = (joints: Joints): boolean =>
+      named.length === 0 || joints.reduce((sum, node, i) => sum + nameScore(rig, node, kind.parts[i]), 0) >= 0;
+    const distinct = new Map([...shaped.filter(isRival), ...named].map((joints) => [joints.join(), joints]));
+    const limbs = Array.from(distinct.values(), (joints) => scoreLimb(rig, kind, joints, reach, known));
+    const ranked = highest(limbs, MOST_LIMBS);
+    // A given joint puts its limb far ahead, which says nothing of the others.
+    return ranked.filter(({ score }) => score > ranked[0].score - MOST_BEHIND || ranked[0].score > GIVEN / 2);
   });
   const legPairs = pairUp(rig, LEGS, legLimbs);
   const bodies = pairUp(rig, ARMS, armLimbs).flatMap((arms) => legPairs.map((legs) => ({ arms, legs })));

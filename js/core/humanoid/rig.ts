@@ -11,10 +11,8 @@ import {
   placementOf,
   quantile,
   relative,
-  scale,
-  X,
+  vectorOf,
   Y,
-  Z,
 } from "./geometry.js";
 import { type Label, readLabels } from "./names.js";
 import { Tree } from "./tree.js";
@@ -24,38 +22,25 @@ export type RigSource = Pick<Scene, "nodes" | "meshes" | "space" | "file" | "hum
 /** Where each node is in the world. */
 export type Posture = (node: number) => Placement;
 
-export interface Rig {
-  scene: RigSource;
-  tree: Tree;
-  names: readonly string[];
-  kinds: readonly NodeKind[];
-  labels: Label[];
-  /** The world's vertical. */
-  up: Vec3;
-  rest: Posture;
-  /** The local transforms at rest: three and four numbers for each node. */
-  restTranslations: Float32Array;
-  restRotations: Float32Array;
-  /** The pose in which the skin was modelled, at the size of the rest pose. It may lie anywhere, any way up. */
-  bind: Posture | undefined;
-  skins: { node: number; skin: Skin; positions: Float32Array }[];
-  /** Each node's share of all skin weights. */
-  flesh: Float32Array;
+interface SkinnedMesh {
+  node: number;
+  skin: Skin;
+  positions: Float32Array;
 }
 
 /** Of the nodes' world matrices, which begin at the matrix `first`. Each is taken apart on first use. */
 export function postureOf(matrices: Float32Array, first = 0): Posture {
-  const known = new Map([[-1, NOWHERE]]);
+  const known: Placement[] = [];
   return (node) => {
-    const placement = known.get(node) ?? placementOf(matrices, first + node);
-    known.set(node, placement);
-    return placement;
+    if (node < 0) return NOWHERE;
+    known[node] ??= placementOf(matrices, first + node);
+    return known[node];
   };
 }
 
 /** A mesh that several nodes draw counts once. The skin with most joints comes first. */
-function skinsOf({ meshes }: RigSource, nodeMeshes: Int32Array): Rig["skins"] {
-  const skins = new Map<number, Rig["skins"][number]>();
+function skinsOf({ meshes }: RigSource, nodeMeshes: Int32Array): SkinnedMesh[] {
+  const skins = new Map<number, SkinnedMesh>();
   nodeMeshes.forEach((index, node) => {
     const mesh = meshes[index];
     if (mesh?.skin && !skins.has(index)) skins.set(index, { node, skin: mesh.skin, positions: mesh.positions });
@@ -63,7 +48,7 @@ function skinsOf({ meshes }: RigSource, nodeMeshes: Int32Array): Rig["skins"] {
   return [...skins.values()].sort((a, b) => b.skin.joints.length - a.skin.joints.length);
 }
 
-function fleshOf(skins: Rig["skins"], nodeCount: number): Float32Array {
+function fleshOf(skins: SkinnedMesh[], nodeCount: number): Float32Array {
   const flesh = new Float32Array(nodeCount);
   const vertexCount = skins.reduce((sum, { skin }) => sum + skin.influences.offsets.length, 0);
   for (const { skin } of skins) {
@@ -78,7 +63,7 @@ function fleshOf(skins: Rig["skins"], nodeCount: number): Float32Array {
 }
 
 /** Each skin has a space of its own, so they are joined at a joint that they share, or else as their nodes lie. */
-function boundJoints(skins: Rig["skins"], rest: Posture): Map<number, Placement> {
+function boundJoints(skins: SkinnedMesh[], rest: Posture): Map<number, Placement> {
   const bound = new Map<number, Placement>();
   for (const { node, skin } of skins) {
     const shared = skin.joints.findIndex((joint) => bound.has(joint));
@@ -93,7 +78,7 @@ function boundJoints(skins: Rig["skins"], rest: Posture): Map<number, Placement>
   return bound;
 }
 
-function bindPosture(tree: Tree, skins: Rig["skins"], rest: Posture): Posture | undefined {
+function bindPosture(tree: Tree, skins: SkinnedMesh[], rest: Posture): Posture | undefined {
   const bound = boundJoints(skins, rest);
   const sizes: number[] = [];
   const misfits: number[] = [];
@@ -119,55 +104,69 @@ function bindPosture(tree: Tree, skins: Rig["skins"], rest: Posture): Posture | 
   for (let node = 0; node < parents.length; node++) follow(node, parents[node]);
   for (let node = parents.length - 1; node >= 0; node--) if (parents[node] >= 0) follow(parents[node], node);
   for (let node = 0; node < parents.length; node++) follow(node, parents[node]);
-  return (node) => bound.get(node) ?? rest(node);
+  const placements = Array.from(parents, (_, node) => bound.get(node));
+  return (node) => placements[node] ?? rest(node);
 }
 
-function readRig(scene: RigSource): Rig {
-  const channels = ["worldMatrices", "translations", "rotations", "parents", "meshes"] as const;
-  const { worldMatrices, translations, rotations, parents, meshes } = scene.bake(null, { times: [0], channels });
-  const tree = new Tree(parents);
-  const rest = postureOf(worldMatrices);
-  const skins = skinsOf(scene, meshes);
-  const [sign, axis] = scene.space === "gltf" ? "+y" : scene.file.axes.up;
-  // Binding a clip seldom needs these three.
-  const labels = once(() => readLabels(scene.nodes.names));
-  const bind = once(() => bindPosture(tree, skins, rest));
-  const flesh = once(() => fleshOf(skins, parents.length));
-  return {
-    scene,
-    tree,
-    names: scene.nodes.names,
-    kinds: scene.nodes.kinds,
-    up: scale([X, Y, Z]["xyz".indexOf(axis)], sign === "+" ? 1 : -1),
-    rest,
-    restTranslations: translations,
-    restRotations: rotations,
-    skins,
-    get labels() {
-      return labels();
-    },
-    get bind() {
-      return bind();
-    },
-    get flesh() {
-      return flesh();
-    },
-  };
-}
+/** Binding a clip seldom needs the labels, the bind pose or the flesh, so each is worked out on first use. */
+export class Rig {
+  readonly scene: RigSource;
+  readonly tree: Tree;
+  readonly names: readonly string[];
+  readonly kinds: readonly NodeKind[];
+  /** The world's vertical. */
+  readonly up: Vec3;
+  readonly rest: Posture;
+  /** The local transforms at rest: three, four and three numbers for each node. */
+  readonly restTranslations: Float32Array;
+  readonly restRotations: Float32Array;
+  readonly restScales: Float32Array;
+  readonly skins: SkinnedMesh[];
+  #labels: Label[] | undefined;
+  #bind: [Posture | undefined] | undefined;
+  #flesh: Float32Array | undefined;
 
-function once<T>(compute: () => T): () => T {
-  let known: [T] | undefined;
-  return () => {
-    known ??= [compute()];
-    return known[0];
-  };
+  constructor(scene: RigSource) {
+    const channels = ["worldMatrices", "translations", "rotations", "scales", "parents", "meshes"] as const;
+    const { worldMatrices, translations, rotations, scales, parents, meshes } = scene.bake(null, {
+      times: [0],
+      channels,
+    });
+    this.scene = scene;
+    this.tree = new Tree(parents);
+    this.names = scene.nodes.names;
+    this.kinds = scene.nodes.kinds;
+    this.up = scene.space === "gltf" ? Y : vectorOf(scene.file.axes.up);
+    this.rest = postureOf(worldMatrices);
+    this.restTranslations = translations;
+    this.restRotations = rotations;
+    this.restScales = scales;
+    this.skins = skinsOf(scene, meshes);
+  }
+
+  get labels(): Label[] {
+    this.#labels ??= readLabels(this.names);
+    return this.#labels;
+  }
+
+  /** The pose in which the skin was modelled, at the size of the rest pose. It may lie anywhere, any way up. */
+  get bind(): Posture | undefined {
+    this.#bind ??= [bindPosture(this.tree, this.skins, this.rest)];
+    return this.#bind[0];
+  }
+
+  /** Each node's share of all skin weights. */
+  get flesh(): Float32Array {
+    this.#flesh ??= fleshOf(this.skins, this.names.length);
+    return this.#flesh;
+  }
 }
 
 const rigs = new WeakMap<Scene["nodes"], Rig>();
 
 /** Read once for each scene, since a character usually gets many clips. */
 export function rigOf(scene: RigSource): Rig {
-  const rig = rigs.get(scene.nodes) ?? readRig(scene);
+  const rig = rigs.get(scene.nodes) ?? new Rig(scene);
   rigs.set(scene.nodes, rig);
   return rig;
 }

@@ -46,6 +46,7 @@ export class Anatomy {
   readonly #skeleton: Skeleton;
   readonly #postures: readonly Posture[];
   readonly #stands: boolean;
+  readonly #bodies: Map<Posture, ReturnType<Estimate>>;
   readonly #frames = new Map<number, Quaternion>();
   /** Whether the rig's joints have an axis along each bone, or along the body, as nearly all do. */
   #hasTidyAxes = false;
@@ -55,6 +56,7 @@ export class Anatomy {
     this.#skeleton = skeleton;
     this.#postures = postures;
     this.#stands = stands;
+    this.#bodies = new Map(postures.map((posture) => [posture, this.#estimateBody(posture)]));
     for (const leg of skeleton.legs) this.#fitLimb(leg, -1);
     for (const arm of skeleton.arms) this.#fitLimb(arm, 1);
     const legBones = skeleton.legs.flatMap(({ joints }) => joints.slice(0, 2));
@@ -75,11 +77,11 @@ export class Anatomy {
   }
 
   /** A mean over a motion is biased by that motion, so within `doubt` of it the joint's own axes are believed. */
-  #fit(node: number | undefined, doubt: number, estimate: Estimate): void {
+  #fit(node: number | undefined, doubt: number, estimate: Estimate, postures = this.#postures): void {
     if (node === undefined) return;
-    const estimates = this.#postures.map(estimate);
+    const estimates = postures.map(estimate);
     const frame = meanRotation(
-      estimates.map(([world], i) => multiply(inverse(this.#postures[i](node).rotation), world)),
+      estimates.map(([world], i) => multiply(inverse(postures[i](node).rotation), world)),
       estimates.map(([, weight]) => weight + LEAST_WEIGHT),
     );
     const isNear = !this.#stands && this.#hasTidyAxes && turnBetween(frame, tidied(frame)) < doubt;
@@ -87,10 +89,14 @@ export class Anatomy {
   }
 
   #bodyFrame(posture: Posture): Quaternion {
+    return this.#bodies.get(posture)?.[0] as Quaternion;
+  }
+
+  #estimateBody(posture: Posture): ReturnType<Estimate> {
     const skeleton = this.#skeleton;
-    if (this.#stands) return standingFrame(skeleton, posture);
+    if (this.#stands) return [standingFrame(skeleton, posture), 1];
     const sideways = add(unit(leftwards(posture, skeleton.legs)), unit(leftwards(posture, skeleton.arms)));
-    return aim(Y, torsoOf(posture, skeleton), X, sideways);
+    return [aim(Y, torsoOf(posture, skeleton), X, sideways), this.#neutrality(posture)];
   }
 
   /** From a node to one below it, as the rest pose has it, since that gives the translations that are played. */
@@ -138,7 +144,7 @@ export class Anatomy {
 
   #fitTrunk(): void {
     const { hips, spine, neck, humanoid, legs, rig } = this.#skeleton;
-    const asBody: Estimate = (posture) => [this.#bodyFrame(posture), this.#neutrality(posture)];
+    const asBody: Estimate = (posture) => this.#bodies.get(posture) as ReturnType<Estimate>;
     this.#fit(hips, 30 * DEGREE, (posture) => {
       const [body, weight] = asBody(posture);
       return [aim(X, leftwards(posture, legs), Y, rotate(body, Y)), weight];
@@ -235,12 +241,14 @@ export class Anatomy {
       const next = chain[i + 1] ?? this.#furthestChild(node, 0.01 * lengths[1]);
       // With no tip to go by, a joint is taken to have its parent's axes if its parent has its grandparent's.
       const isAlike = i > 1 && turnBetween(this.frame(chain[i - 2]), this.frame(parent)) < 10 * DEGREE;
-      this.#fit(node, 0, (posture) => {
+      const estimate: Estimate = (posture) => {
         const inherited = this.frameIn(posture, parent);
         const guess = isAlike ? multiply(posture(node).rotation, this.frame(parent)) : inherited;
         const bone = next === undefined ? ORIGIN : this.#bone(posture, node, next);
         return [this.#continue(inherited, axis, length(bone) > 0 ? bone : rotate(guess, axis)), 1];
-      });
+      };
+      // Fingers hardly roll, so any one pose shows as much as all.
+      this.#fit(node, 0, estimate, this.#postures.slice(0, 1));
     });
   }
 }

@@ -3,22 +3,26 @@ import {
   rr_arm,
   rr_bone,
   rr_contact,
-  rr_follower,
+  rr_follower_group,
   rr_leg,
-  rr_reading,
+  rr_placing,
+  rr_reading_group,
   rr_retarget_plan,
   rr_twist,
 } from "../generated/shared.js";
-import { add, inverse, scale } from "../humanoid/geometry.js";
-import { BonePlan } from "./bones.js";
+import { add, angleBetween, DEGREE, inverse, multiply, ORIGIN, rotate, scale } from "../humanoid/geometry.js";
+import type { Posture } from "../humanoid/rig.js";
+import type { Clip } from "../types.js";
+import { BonePlan, type Reading } from "./bones.js";
 import { planContacts } from "./contacts.js";
 import type { Donor } from "./donor.js";
 import { linkExtremities } from "./extremities.js";
-import type { Figure } from "./figure.js";
-import { planFollowers } from "./followers.js";
+import { type Figure, posturesOf } from "./figure.js";
+import { type Follower, planFollowers } from "./followers.js";
 import { type Footfalls, findFootfalls } from "./footfalls.js";
 import { writeLinks } from "./links.js";
-import { PlanWriter } from "./plan-writer.js";
+import { inGroups, PlanWriter, sideBySide } from "./plan-writer.js";
+import { line } from "./skeleton.js";
 
 export interface BodyPlan {
   plan: Uint8Array;
@@ -27,14 +31,59 @@ export interface BodyPlan {
   read: number[];
 }
 
+/** A joint that slides does so for much of a clip, so a few frames show it. */
+const RIGIDITY_PROBES = 11;
+
 /** The height of the hips over the legs' length, when the figure stands. */
 const hipHeight = ({ soles, legLength }: Figure): number => 1 - (soles[0].heel[1] + soles[1].heel[1]) / 2 / legLength;
 
-function writeBones(writer: PlanWriter, { readings, bones, twists }: BonePlan): void {
-  const readingItems = readings.map(({ node, frame, aim }) => ({
-    floats: { frame, axis: aim?.axis },
-    integers: { node, from: aim?.from, to: aim?.to },
+/** Whether the frame's axis lies along its bone throughout, as it does unless joints slide or hang from elsewhere. */
+function isRigid({ rig }: Figure, postures: Posture[], { node, frame, aim }: Reading): boolean {
+  if (!aim) return true;
+  const strays = (posture: Posture): number =>
+    angleBetween(rotate(multiply(posture(node).rotation, frame), aim.axis), line(posture, aim.from, aim.to));
+  return rig.tree.parents[aim.to] === node && postures.every((posture) => strays(posture) < 0.05 * DEGREE);
+}
+
+function writeReadings(writer: PlanWriter, source: Figure, clip: Clip, readings: Reading[]): void {
+  const postures = posturesOf(source.rig, clip, RIGIDITY_PROBES);
+  const groups = inGroups(readings).map((group) => ({
+    floats: {
+      frame: sideBySide(group.map(({ frame }) => frame)),
+      mirror: group.map(({ node }) => (source.rig.rest(node).scale < 0 ? -1 : 1)),
+      axis: sideBySide(group.map(({ aim }) => aim?.axis ?? ORIGIN)),
+    },
+    integers: {
+      nodes: group.map(({ node }) => node),
+      from: group.map(({ aim }) => aim?.from ?? 0),
+      to: group.map(({ aim }) => aim?.to ?? 0),
+      swings: Number(!group.every((reading) => isRigid(source, postures, reading))),
+    },
   }));
+  writer.set(rr_retarget_plan, { integers: { readings: writer.list(rr_reading_group, groups) } });
+}
+
+function writeFollowers(writer: PlanWriter, followers: Follower[]): void {
+  const groups = inGroups(followers).map((group) => ({
+    floats: {
+      before: sideBySide(group.map(({ before }) => before)),
+      after: sideBySide(group.map(({ after }) => after)),
+    },
+    integers: {
+      nodes: group.map(({ node }) => node),
+      bones: group.map(({ bone }) => bone),
+      carriers: group.map(({ carrier }) => carrier),
+    },
+  }));
+  const placings = followers.flatMap(({ node, bone, carrier, before, placing }) =>
+    placing ? { floats: { ...placing, turn: before }, integers: { node, bone, carrier } } : [],
+  );
+  writer.set(rr_retarget_plan, {
+    integers: { followers: writer.list(rr_follower_group, groups), placings: writer.list(rr_placing, placings) },
+  });
+}
+
+function writeBones(writer: PlanWriter, { bones, twists }: BonePlan): void {
   const boneItems = bones.map(({ parent, offset, blend: [reading, next_reading, blend] }) => ({
     floats: { offset, blend },
     integers: { parent, reading, next_reading },
@@ -45,7 +94,6 @@ function writeBones(writer: PlanWriter, { readings, bones, twists }: BonePlan): 
   }));
   writer.set(rr_retarget_plan, {
     integers: {
-      readings: writer.list(rr_reading, readingItems),
       bones: writer.list(rr_bone, boneItems),
       twists: writer.list(rr_twist, twistItems),
     },
@@ -94,12 +142,15 @@ export function planBody(
 ): BodyPlan {
   const bones = new BonePlan(target, source);
   const followers = planFollowers(target, bones);
-  const links = linkExtremities(target, source).filter(({ node }) => !followers.has(node));
+  const followed = new Set(followers.map(({ node }) => node));
+  const links = linkExtremities(target, source).filter(({ node }) => !followed.has(node));
   const footfalls = findFootfalls(source, clip, record.untrimmedTime(0));
 
   const writer = new PlanWriter(rr_retarget_plan);
   writeLinks(writer, { links, morphs, visibilities: [] });
+  writeReadings(writer, source, clip, bones.readings);
   writeBones(writer, bones);
+  writeFollowers(writer, followers);
   writeLimbs(writer, target, source, bones, footfalls);
   writer.set(rr_retarget_plan, {
     floats: {
@@ -112,12 +163,11 @@ export function planBody(
     integers: {
       plants_feet: Number(plantFeet),
       source_thighs: source.legs.map(({ joints }) => joints[0]),
-      followers: writer.list(rr_follower, [...followers.values()]),
     },
   });
   return {
     plan: writer.finish(),
-    posed: [...followers.keys(), ...links.map(({ node }) => node)],
+    posed: [...followed, ...links.map(({ node }) => node)],
     read: [...bones.readings.map(({ node }) => node), ...links.map((link) => link.source)],
   };
 }

@@ -1,7 +1,20 @@
 // Measures where a foot or a hand meets the floor.
-import { clamp, dot, length, place, placementOf, scale, subtract, unrotate, vectorAt } from "../humanoid/geometry.js";
+import {
+  clamp,
+  compose,
+  dot,
+  invert,
+  length,
+  placementOf,
+  scale,
+  subtract,
+  unrotate,
+  X,
+  Y,
+  Z,
+} from "../humanoid/geometry.js";
 import type { Posture } from "../humanoid/rig.js";
-import type { Vec3 } from "../types.js";
+import type { Skin, Vec3 } from "../types.js";
 import type { Anatomy } from "./anatomy.js";
 import { type Limb, line, type Skeleton } from "./skeleton.js";
 
@@ -23,30 +36,46 @@ const TOE_JOINT_HEIGHT = 0.025;
 const ANKLE_TO_BALL = 0.16;
 const HAND_RADIUS = 0.05;
 
+function growBox(
+  least: Vec3,
+  most: Vec3,
+  positions: Float32Array,
+  { offsets, joints }: Skin["influences"],
+  matrices: (Float64Array | undefined)[],
+): void {
+  for (let vertex = 0, at = 0; at < positions.length; vertex++, at += 3) {
+    const rows = matrices[joints[offsets[vertex]]];
+    for (let axis = 0, row = 0; rows && axis < 3; axis++, row += 4) {
+      const value =
+        rows[row] * positions[at] +
+        rows[row + 1] * positions[at + 1] +
+        rows[row + 2] * positions[at + 2] +
+        rows[row + 3];
+      if (value < least[axis]) least[axis] = value;
+      if (value > most[axis]) most[axis] = value;
+    }
+  }
+}
+
 /** The box of the vertices that mostly follow a hand or foot and its digits, in its anatomical frame. */
 function fleshBox({ rig }: Skeleton, anatomy: Anatomy, end: number): { least: Vec3; most: Vec3 } | undefined {
   const { bind, tree, skins } = rig;
   if (!bind) return undefined;
-  const frame = anatomy.frameIn(bind, end);
+  const toFrame = invert({ position: bind(end).position, rotation: anatomy.frameIn(bind, end), scale: 1 });
   const least: Vec3 = [Infinity, Infinity, Infinity];
   const most: Vec3 = scale(least, -1);
   for (const { skin, positions } of skins) {
-    const toJoints = Array.from(skin.joints, (node, joint) =>
-      tree.holds(end, node) ? placementOf(skin.inverseBindMatrices, joint) : undefined,
-    );
-    if (!toJoints.some(Boolean)) continue;
-    const { offsets, joints } = skin.influences;
-    for (let vertex = 0; vertex * 3 < positions.length; vertex++) {
-      const joint = joints[offsets[vertex]];
-      const toJoint = toJoints[joint];
-      if (!toJoint) continue;
-      const world = place(bind(skin.joints[joint]), place(toJoint, vectorAt(positions, vertex * 3)));
-      const point = unrotate(frame, subtract(world, bind(end).position));
-      for (let axis = 0; axis < 3; axis++) {
-        if (point[axis] < least[axis]) least[axis] = point[axis];
-        if (point[axis] > most[axis]) most[axis] = point[axis];
-      }
-    }
+    // For each joint, the rows of the matrix that takes a vertex into the frame.
+    const matrices = Array.from(skin.joints, (node, joint) => {
+      if (!tree.holds(end, node)) return undefined;
+      const {
+        position,
+        rotation,
+        scale: size,
+      } = compose(compose(toFrame, bind(node)), placementOf(skin.inverseBindMatrices, joint));
+      return Float64Array.from([X, Y, Z].flatMap((axis, i) => [...scale(unrotate(rotation, axis), size), position[i]]));
+    });
+    if (matrices.some(Boolean)) growBox(least, most, positions, skin.influences, matrices);
   }
   return least[1] < most[1] ? { least, most } : undefined;
 }

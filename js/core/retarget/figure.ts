@@ -37,7 +37,7 @@ export interface Role {
 }
 
 /** Enough to meet a few steps of a gait, and few enough to cost less than the rest of the analysis. */
-const MEAN_FRAMES = 48;
+const MEAN_FRAMES = 32;
 
 export function posturesOf({ scene, names }: Rig, clip: Clip, count: number): Posture[] {
   const { worldMatrices } = scene.bake(clip, { times: evenTimes(clip, count), channels: ["worldMatrices"] });

@@ -1,5 +1,5 @@
 // Says how each of the character's nodes follows its bone, whatever its axes, its scale and its parent.
-import { RR_BONE_GROUND, RR_BONE_HIPS, RR_BONE_TRAVEL, type rr_follower } from "../generated/shared.js";
+import { RR_BONE_GROUND, RR_BONE_HIPS, RR_BONE_TRAVEL } from "../generated/shared.js";
 import {
   add,
   best,
@@ -19,8 +19,17 @@ import type { Rig } from "../humanoid/rig.js";
 import type { Quaternion, Vec3 } from "../types.js";
 import type { BonePlan } from "./bones.js";
 import type { Figure } from "./figure.js";
-import type { Fields } from "./plan-writer.js";
 import { centre } from "./skeleton.js";
+
+/** A lane of an rr_follower_group, with its rr_placing if it needs one. */
+export interface Follower {
+  node: number;
+  bone: number;
+  carrier: number;
+  before: Quaternion;
+  after: Quaternion;
+  placing: { offset: Vec3; origin: Vec3; scale: number } | undefined;
+}
 
 interface Attachment {
   bone: number;
@@ -109,7 +118,7 @@ function attachRoot({ rig, home }: Figure, attached: Map<number, Attachment>): v
   attached.set(root, { bone: RR_BONE_TRAVEL, base: RR_BONE_TRAVEL, frame, offset });
 }
 
-export function planFollowers(figure: Figure, plan: BonePlan): Map<number, Fields<keyof typeof rr_follower>> {
+export function planFollowers(figure: Figure, plan: BonePlan): Follower[] {
   const { rig, home } = figure;
   const attached = attachBones(figure, plan);
   attachStrays(figure, plan, attached);
@@ -125,20 +134,17 @@ export function planFollowers(figure: Figure, plan: BonePlan): Map<number, Field
     const position = subtract(rig.rest(above).position, rotate(rotation, own.offset));
     return [own.bone, own.base, { position, rotation, scale: 1 }];
   };
-  const followers = new Map<number, Fields<keyof typeof rr_follower>>();
-  for (const [node, { bone, frame, offset, naturalCarrier }] of attached) {
+  return Array.from(attached, ([node, { bone, frame, offset, naturalCarrier }]) => {
     const toParent = invert(rig.rest(rig.tree.parents[node]));
     const [carrier, base, { position, rotation }] = carrierOf(rig.tree.parents[node]);
-    followers.set(node, {
-      floats: {
-        before: multiply(toParent.rotation, rotation),
-        after: multiply(inverse(frame), inverse(flipOf(rig, node))),
-        offset,
-        origin: place(toParent, position),
-        scale: base === naturalCarrier ? 0 : toParent.scale,
-      },
-      integers: { node, bone, carrier },
-    });
-  }
-  return followers;
+    return {
+      node,
+      bone,
+      carrier,
+      before: multiply(toParent.rotation, rotation),
+      after: multiply(inverse(frame), inverse(flipOf(rig, node))),
+      placing:
+        base === naturalCarrier ? undefined : { offset, origin: place(toParent, position), scale: toParent.scale },
+    };
+  });
 }

@@ -1,11 +1,9 @@
 // Finds the source's floor, and the times over which each of its feet stands still.
 import {
-  angleBetween,
   compose,
   DEGREE,
   dot,
   invert,
-  length,
   ORIGIN,
   type Placement,
   placementOf,
@@ -14,8 +12,10 @@ import {
   scale,
   subtract,
   unit,
+  vectorAt,
   X,
   Y,
+  Z,
 } from "../humanoid/geometry.js";
 import type { Clip, Vec3 } from "../types.js";
 import type { Figure } from "./figure.js";
@@ -43,15 +43,16 @@ export interface Footfalls {
   falls: Footfall[][];
 }
 
-/** One foot at every sample, in the frame of the figure's home and in leg lengths. */
+/** One foot at every sample, in the frame of the figure's home and in leg lengths. A vector is three numbers. */
 interface Trail {
-  heels: Vec3[];
-  balls: Vec3[];
-  sideways: Vec3[];
-  heights: number[];
-  isFlat: boolean[];
+  heels: Float64Array;
+  balls: Float64Array;
+  sideways: Float64Array;
+  heights: Float64Array;
 }
 
+/** Those of both legs are sampled. */
+const JOINTS = 6;
 /** A sprinter's foot is down for a tenth of a second, which this meets twice. A short clip can afford more. */
 const SAMPLE_RATE = 20;
 const SHORT_CLIP_RATE = 60;
@@ -68,32 +69,42 @@ const PAUSE = 0.2;
 export const NEAR_FLOOR = 0.07;
 export const ON_FLOOR = 0.01;
 
-function trailOf(figure: Figure, side: number, matrices: Float32Array, frameCount: number): Trail {
-  const { anatomy, soles, legs, home, legLength, rig } = figure;
+/** Where a point of a foot's node is at every sample; or a direction, when `weight` is 0. */
+function follow(
+  { home, legLength }: Figure,
+  matrices: Float32Array,
+  side: number,
+  [x, y, z]: Vec3,
+  weight: number,
+): Float64Array {
+  const toHome = Float64Array.from([X, Y, Z].flatMap((axis) => scale(rotate(home.rotation, axis), 1 / legLength)));
+  const [homeX, homeY, homeZ] = home.position;
+  const path = new Float64Array((matrices.length / (JOINTS * 16)) * 3);
+  // Without vectors, since this runs for every sample of a long clip.
+  for (let out = 0, at = (side * 3 + 2) * 16; out < path.length; at += JOINTS * 16) {
+    const worldX =
+      matrices[at] * x + matrices[at + 4] * y + matrices[at + 8] * z + (matrices[at + 12] - homeX) * weight;
+    const worldY =
+      matrices[at + 1] * x + matrices[at + 5] * y + matrices[at + 9] * z + (matrices[at + 13] - homeY) * weight;
+    const worldZ =
+      matrices[at + 2] * x + matrices[at + 6] * y + matrices[at + 10] * z + (matrices[at + 14] - homeZ) * weight;
+    for (let row = 0; row < 9; row += 3)
+      path[out++] = toHome[row] * worldX + toHome[row + 1] * worldY + toHome[row + 2] * worldZ;
+  }
+  return path;
+}
+
+function trailOf(figure: Figure, side: number, matrices: Float32Array): Trail {
+  const { anatomy, soles, legs, legLength, rig } = figure;
   const foot = legs[side].joints[2];
-  const toHome = [X, Y, [0, 0, 1] as Vec3].map((axis) => scale(rotate(home.rotation, axis), 1 / legLength));
-  // Straight from the matrices, since this runs for every sample of a long clip.
-  const follow = (vector: Vec3, isPoint: number): Vec3[] => {
-    const [x, y, z] = scale(rotate(anatomy.frame(foot), vector), 1 / rig.rest(foot).scale);
-    return Array.from({ length: frameCount }, (_, frame) => {
-      const at = (frame * 6 + side * 3 + 2) * 16;
-      const row = (r: number): number =>
-        matrices[at + r] * x +
-        matrices[at + 4 + r] * y +
-        matrices[at + 8 + r] * z +
-        isPoint * (matrices[at + 12 + r] - home.position[r]);
-      const world: Vec3 = [row(0), row(1), row(2)];
-      return [dot(world, toHome[0]), dot(world, toHome[1]), dot(world, toHome[2])];
-    });
-  };
-  const [heels, balls, sideways] = [follow(soles[side].heel, 1), follow(soles[side].ball, 1), follow(X, 0)];
-  return {
-    heels,
-    balls,
-    sideways,
-    heights: heels.map((heel, frame) => Math.min(heel[1], balls[frame][1] - soles[side].ballRadius / legLength)),
-    isFlat: heels.map((heel, frame) => Math.abs(unit(subtract(balls[frame], heel))[1]) < 0.6),
-  };
+  const inNode = (vector: Vec3): Vec3 => scale(rotate(anatomy.frame(foot), vector), 1 / rig.rest(foot).scale);
+  const heels = follow(figure, matrices, side, inNode(soles[side].heel), 1);
+  const balls = follow(figure, matrices, side, inNode(soles[side].ball), 1);
+  const radius = soles[side].ballRadius / legLength;
+  const heights = new Float64Array(heels.length / 3);
+  for (let frame = 0; frame < heights.length; frame++)
+    heights[frame] = Math.min(heels[frame * 3 + 1], balls[frame * 3 + 1] - radius);
+  return { heels, balls, heights, sideways: follow(figure, matrices, side, inNode([legLength, 0, 0]), 0) };
 }
 
 /** In a clip that plays in place the ground runs backwards: this is how far it goes from one sample to the next. */
@@ -102,33 +113,38 @@ function groundStep(trails: Trail[], lowest: number): Vec3 {
   for (const { balls, heights } of trails) {
     for (let frame = 1; frame < heights.length; frame++) {
       if (Math.max(heights[frame - 1], heights[frame]) > lowest + NEAR_FLOOR / 2) continue;
-      xs.push(balls[frame][0] - balls[frame - 1][0]);
-      zs.push(balls[frame][2] - balls[frame - 1][2]);
+      xs.push(balls[frame * 3] - balls[frame * 3 - 3]);
+      zs.push(balls[frame * 3 + 2] - balls[frame * 3 - 1]);
     }
   }
   return xs.length > 0 ? [quantile(xs, 0.5), 0, quantile(zs, 0.5)] : ORIGIN;
 }
 
-function fallsOf(trail: Trail, step: number, ground: Vec3, lowest: number): Footfall[] {
-  const { heels, balls, sideways, heights, isFlat } = trail;
-  const staysUntil = (frame: number): boolean => {
-    const isStill = (points: Vec3[]): boolean => {
-      const move = subtract(points[frame], points[frame - 1]);
-      const keepsUp = heights[frame] < lowest + NEAR_FLOOR && length(subtract(move, ground)) < STILL_SPEED * step;
-      return keepsUp || length(move) < STILL_SPEED * step;
-    };
-    return isStill(balls) || isStill(heels);
-  };
+/** How far a point moves from one sample to another, beyond `drift`. */
+function moved(path: Float64Array, from: number, to: number, drift: Vec3): number {
+  let squares = 0;
+  for (let axis = 0; axis < 3; axis++) squares += (path[to * 3 + axis] - path[from * 3 + axis] - drift[axis]) ** 2;
+  return Math.sqrt(squares);
+}
+
+function fallsOf({ heels, balls, sideways, heights }: Trail, step: number, ground: Vec3, lowest: number): Footfall[] {
+  const keepsTo = (drift: Vec3, frame: number): boolean =>
+    Math.min(moved(balls, frame - 1, frame, drift), moved(heels, frame - 1, frame, drift)) < STILL_SPEED * step;
+  const staysUntil = (frame: number): boolean =>
+    keepsTo(ORIGIN, frame) || (heights[frame] < lowest + NEAR_FLOOR && keepsTo(ground, frame));
+  const hasPivoted = (first: number, last: number): boolean => moved(sideways, first, last, ORIGIN) > MOST_PIVOT;
   const falls: Footfall[] = [];
   for (let first = 0; first < heights.length; first++) {
     let last = first;
-    const hasPivoted = (): boolean => angleBetween(sideways[first], sideways[last]) > MOST_PIVOT;
-    while (last + 1 < heights.length && staysUntil(last + 1) && !hasPivoted()) last++;
+    while (last + 1 < heights.length && staysUntil(last + 1) && !hasPivoted(first, last)) last++;
     if (last === first && heights.length > 1) continue;
-    const height = quantile(heights.slice(first, last + 1), 0.3);
+    const height = quantile(heights.subarray(first, last + 1), 0.3);
+    const middle = ((first + last) >> 1) * 3;
+    // Within about 35 degrees of level, which leaves out a foot on tiptoe or of someone who lies down.
+    const isFlat = Math.abs(unit(subtract(vectorAt(balls, middle), vectorAt(heels, middle)))[1]) < 0.6;
     const isBrief = (last - first) * step < PAUSE && height > lowest + 2 * NEAR_FLOOR;
-    if (!isBrief) falls.push({ first, last, height, isFlat: isFlat[(first + last) >> 1] });
-    first = last + (hasPivoted() ? Math.round(PAUSE / step) : 0);
+    if (!isBrief) falls.push({ first, last, height, isFlat });
+    first = last + (hasPivoted(first, last) ? Math.round(PAUSE / step) : 0);
   }
   return falls;
 }
@@ -160,7 +176,7 @@ export function findFootfalls(figure: Figure, clip: Clip, start: number): Footfa
     nodes: figure.legs.flatMap(({ joints }) => joints),
     channels: ["worldMatrices"],
   });
-  const trails = [0, 1].map((side) => trailOf(figure, side, worldMatrices, frameCount));
+  const trails = [0, 1].map((side) => trailOf(figure, side, worldMatrices));
   // Not the very lowest, which may be a glitch or a mocap file's opening T-pose.
   const lowest = quantile(
     trails[0].heights.map((height, frame) => Math.min(height, trails[1].heights[frame])),
@@ -173,7 +189,7 @@ export function findFootfalls(figure: Figure, clip: Clip, start: number): Footfa
     start,
     step,
     frameCount,
-    joint: (frame, side, joint) => compose(toHome, placementOf(worldMatrices, frame * 6 + side * 3 + joint)),
+    joint: (frame, side, joint) => compose(toHome, placementOf(worldMatrices, frame * JOINTS + side * 3 + joint)),
     floor: findFloor(figure, falls, lowest),
     falls,
   };

@@ -9,7 +9,7 @@ import {
 } from "../generated/shared.js";
 import { multiply } from "../humanoid/geometry.js";
 import type { Quaternion } from "../types.js";
-import type { Fields, PlanWriter } from "./plan-writer.js";
+import { type Fields, LANES, type PlanWriter } from "./plan-writer.js";
 
 /** How a node's local transform follows a source node's. Each part is four columns, as in rr_link_group, or is not driven. */
 export interface Link {
@@ -25,9 +25,10 @@ export interface Links {
   /** Each is a morph or a node here, then the source's. */
   morphs: [number, number][];
   visibilities: [number, number][];
+  /** Whether, in all but these RR_DRIVES parts, a source node always has the transform that a node has at rest. */
+  restsAlike?(node: number, source: number, driven: number): boolean;
 }
 
-const LANES = 4;
 /** A group of a local pose has three, four and three numbers in each lane. */
 const GROUP_FLOATS = 10 * LANES;
 /** Links come from rest poses in 32-bit floats, so one that changes nothing is only this near to it. */
@@ -51,7 +52,7 @@ export function rotationColumns(before: Quaternion, after: Quaternion): number[]
   return ([] as number[]).concat(...UNIT_QUATERNIONS.map((basis) => multiply(before, basis, after)));
 }
 
-function groupOf(group: number, links: Link[]): Fields<keyof typeof rr_link_group> {
+function groupOf(group: number, links: Link[], restsAlike: Links["restsAlike"]): Fields<keyof typeof rr_link_group> {
   const startOf = (node: number): number => Math.floor(node / LANES) * GROUP_FLOATS;
   // Lanes that are not driven read the first source's neighbours, and ignore them.
   const aligned = [0, 1, 2, 3].map((lane) => startOf(links[0].source) + lane);
@@ -75,13 +76,27 @@ function groupOf(group: number, links: Link[]): Fields<keyof typeof rr_link_grou
     }
   }
   const isAligned = sourceFloats.every((at, lane) => at === aligned[lane]);
+  const firstSource = links[0].source - (links[0].source % LANES);
+  const isCopied = (lane: number): boolean => {
+    const driven = PARTS.reduce((bits, { mask, bit }) => bits | (masks[mask]?.[lane] ? bit : 0), 0);
+    return restsAlike?.(group * LANES + lane, firstSource + lane, driven) ?? false;
+  };
+  const isCopy = isAligned && changes === 0 && [0, 1, 2, 3].every(isCopied);
   return {
     floats,
-    integers: { ...masks, group, drives, changes, is_aligned: Number(isAligned), source_floats: sourceFloats },
+    integers: {
+      ...masks,
+      group,
+      is_copy: Number(isCopy),
+      drives,
+      changes,
+      is_aligned: Number(isAligned),
+      source_floats: sourceFloats,
+    },
   };
 }
 
-export function writeLinks(writer: PlanWriter, { links, morphs, visibilities }: Links): void {
+export function writeLinks(writer: PlanWriter, { links, morphs, visibilities, restsAlike }: Links): void {
   const groups = new Map<number, Link[]>();
   for (const link of links) {
     const group = Math.floor(link.node / LANES);
@@ -96,7 +111,7 @@ export function writeLinks(writer: PlanWriter, { links, morphs, visibilities }: 
     integers: {
       groups: writer.list(
         rr_link_group,
-        Array.from(groups, ([group, members]) => groupOf(group, members)),
+        Array.from(groups, ([group, members]) => groupOf(group, members, restsAlike)),
       ),
       morphs: pairs(morphs),
       visibilities: pairs(visibilities),

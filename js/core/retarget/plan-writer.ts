@@ -9,6 +9,20 @@ export interface Fields<Member extends string> {
   integers?: { [M in Member]?: number | readonly number[] };
 }
 
+export const LANES = 4;
+
+/** The items four at a time. The last fills the lanes that are left over. */
+export function inGroups<Item>(items: readonly Item[]): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / LANES) }, (_, group) =>
+    Array.from({ length: LANES }, (_, lane) => items[Math.min(group * LANES + lane, items.length - 1)]),
+  );
+}
+
+/** Four vectors or quaternions as C keeps them: all the x's, then all the y's, and so on. */
+export function sideBySide(vectors: readonly (readonly number[])[]): number[] {
+  return Array.from({ length: vectors[0].length * LANES }, (_, i) => vectors[i % LANES][Math.floor(i / LANES)]);
+}
+
 const aligned = (byteCount: number): number => Math.ceil(byteCount / 16) * 16;
 
 export class PlanWriter {

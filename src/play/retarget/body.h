@@ -6,6 +6,9 @@
 #include "play/retarget/retarget.h"
 #include "play/retarget/vector.h"
 
+// For a step that runs for each limb, or seldom. A copy at each call would add a kilobyte to the module and no speed.
+#define RR_OUT_OF_LINE __attribute__((noinline))
+
 typedef struct {
   const rr_retarget_plan *plan;
   const float *source_worlds;
@@ -31,9 +34,11 @@ RR_INLINE rr_f32x4 rr_source_origin(const rr_body *body, int32_t node) {
 RR_INLINE rr_f32x4 rr_source_position(const rr_body *body, int32_t node) {
   const rr_retarget_plan *plan = body->plan;
   rr_f32x4 from_origin = (rr_source_origin(body, node) - plan->source_origin) * (rr_f32x4){1, 1, 1, 0};
-  return rr_q_rotate(plan->source_turn, from_origin) * plan->source_scale;
+  return (plan->source_turn[3] == 1 ? from_origin : rr_q_rotate(plan->source_turn, from_origin)) * plan->source_scale;
 }
 
+// Gives the anatomical rotation of each of the plan's readings.
+void rr_read_source(const rr_body *body, rr_f32x4 *rotations);
 // Raises or lowers the body and bends its legs, so that it meets the floor as the source does.
 void rr_plant_feet(rr_body *body, float seconds);
 

@@ -62,7 +62,7 @@ static float out_of_floor(const rr_body *body, float height) {
                     : height * rr_ease(height, -sole_low * body->plan->leg_length, -sole_free * body->plan->leg_length);
 }
 
-static foothold find_foothold(const rr_body *body, const rr_leg *leg, float seconds) {
+RR_OUT_OF_LINE static foothold find_foothold(const rr_body *body, const rr_leg *leg, float seconds) {
   float size = body->plan->leg_length;
   rr_f32x4 turn = body->rotations[leg->thigh + 2], ankle = body->positions[leg->thigh + 2];
   rr_f32x4 source_ankle = rr_source_position(body, leg->source_foot);
@@ -104,7 +104,7 @@ static float find_lift(const rr_body *body, const foothold *holds) {
 }
 
 // How far the hips must sink, after `lift`, for the leg to reach its foothold.
-static float find_crouch(const rr_body *body, uint32_t thigh, foothold hold, float lift) {
+RR_OUT_OF_LINE static float find_crouch(const rr_body *body, uint32_t thigh, foothold hold, float lift) {
   float full = body->plan->leg_length, now = rr_v_length(body->positions[thigh + 2] - body->positions[thigh]);
   float own = rr_v_length(rr_body_bone(body, thigh + 1)->offset) + rr_v_length(rr_body_bone(body, thigh + 2)->offset);
   float allowed = now + most_stretch * (own - now);
@@ -132,12 +132,12 @@ static rr_f32x4 lessen_turn(rr_f32x4 turn, float factor) {
   return part;
 }
 
-static void turn_bone(rr_body *body, uint32_t bone, rr_f32x4 turn) {
+RR_OUT_OF_LINE static void turn_bone(rr_body *body, uint32_t bone, rr_f32x4 turn) {
   body->rotations[bone] = rr_q_multiply(turn, body->rotations[bone]);
 }
 
 // Two-bone IK that starts from the source's own bend. The foot keeps its rotation.
-static void reach(rr_body *body, uint32_t thigh, rr_f32x4 goal) {
+RR_OUT_OF_LINE static void reach(rr_body *body, uint32_t thigh, rr_f32x4 goal) {
   rr_f32x4 hip = body->positions[thigh];
   rr_f32x4 upper = body->positions[thigh + 1] - hip, lower = body->positions[thigh + 2] - body->positions[thigh + 1];
   rr_f32x4 line = rr_v_unit(upper + lower), new_line = rr_v_unit(goal - hip);
@@ -158,7 +158,7 @@ static void reach(rr_body *body, uint32_t thigh, rr_f32x4 goal) {
 
 // The turn, of at most `most`, that raises the far end of `line` by `rise` and no higher than level. A line that points
 // straight down has no way of its own to go, so it goes towards `lean`.
-static rr_f32x4 tilt_up(rr_f32x4 line, float rise, rr_f32x4 lean, float most) {
+RR_OUT_OF_LINE static rr_f32x4 tilt_up(rr_f32x4 line, float rise, rr_f32x4 lean, float most) {
   rr_f32x4 ahead = rr_v_unit(line), heading = rr_v_level(ahead + lean);
   float height = rr_clamp((line[1] + rise) / (rr_v_length(line) + RR_TINY), -1, 0);
   if (height <= ahead[1]) return (rr_f32x4){0, 0, 0, 1};
@@ -171,17 +171,19 @@ static rr_f32x4 tilt_up(rr_f32x4 line, float rise, rr_f32x4 lean, float most) {
 }
 
 // Toes bend at the floor, though the source's may be shorter or not there at all.
-static void bend_toes(rr_body *body, const rr_leg *leg) {
+RR_OUT_OF_LINE static void bend_toes(rr_body *body, const rr_leg *leg) {
   rr_f32x4 toes = rr_q_rotate(body->rotations[leg->toes], (rr_f32x4){0, 0, leg->toe_reach, 0});
-  rr_f32x4 instep = rr_q_rotate(body->rotations[leg->toes], (rr_f32x4){0, 1, 0, 0});
   uint32_t foot = leg->thigh + 2;
   float ball = (body->positions[foot] + rr_q_rotate(body->rotations[foot], leg->ball))[1] - leg->ball_radius;
-  turn_bone(body, leg->toes, tilt_up(toes, -toes[1] - fabsf(out_of_floor(body, ball)), instep, any_turn));
+  float depth = -toes[1] - fabsf(out_of_floor(body, ball));
+  if (depth <= 0) return;
+  rr_f32x4 instep = rr_q_rotate(body->rotations[leg->toes], (rr_f32x4){0, 1, 0, 0});
+  turn_bone(body, leg->toes, tilt_up(toes, depth, instep, any_turn));
 }
 
 // Longer arms and larger hands than the source's would dip into the floor. The wrist bends back, and then the arm
 // swings.
-static void keep_hand_up(rr_body *body, const rr_arm *arm) {
+RR_OUT_OF_LINE static void keep_hand_up(rr_body *body, const rr_arm *arm) {
   uint32_t hand = arm->upper_arm + 2;
   if (body->positions[hand][1] >= fabsf(arm->tip[0]) + arm->clearance) return;
   float source_tip =

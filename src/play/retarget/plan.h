@@ -27,12 +27,15 @@ typedef struct {
 #define RR_PLAN_AT(plan, type, list) ((const type *)((const uint8_t *)(plan) + (list).offset))
 #define RR_PLAN_ITEMS(plan, type, member) RR_PLAN_AT(plan, type, (plan)->member)
 
-// How to read one anatomical rotation from the source.
+// How to read four anatomical rotations from the source. A reading's number is four times its group's, plus its lane.
 typedef struct {
-  rr_f32x4 frame;  // The anatomical frame, in the node's own.
-  rr_f32x4 axis;   // It is then swung until this axis points from one node to the other, unless they are the same.
-  int32_t node, from, to;
-} rr_reading;  // Shared with JS.
+  rr_vec4x4 frame;  // The anatomical frame, in the node's own.
+  rr_f32x4 mirror;  // -1 for a node with a negative scale, whose matrix is a rotation once it is negated; else 1.
+  // The frame is then swung until this axis points from one node to the other, unless they are the same.
+  rr_vec3x4 axis;
+  int32_t nodes[RR_LANES], from[RR_LANES], to[RR_LANES];
+  uint32_t swings;   // Whether any lane does.
+} rr_reading_group;  // Shared with JS.
 
 // A bone of the character. Its parent comes before it, and is the anatomical one, whatever the rig's hierarchy says.
 typedef struct {
@@ -49,14 +52,19 @@ typedef struct {
   float share;
 } rr_twist;  // Shared with JS.
 
-// A node of the character that follows a bone. `carrier` is the bone that its parent node moves with.
+// Four nodes of the character that follow bones. A carrier is the bone that the node's parent moves with.
 typedef struct {
-  rr_f32x4 before, after;  // Its local rotation is before * (the bone's, in the carrier's frame) * after.
-  rr_f32x4 offset;         // Its place in the bone's frame.
-  rr_f32x4 origin;         // The carrier's place in the parent node's space,
-  float scale;             // and a unit of length there; or 0 if the node keeps its local translation.
+  rr_vec4x4 before, after;  // A local rotation is before * (the bone's, in the carrier's frame) * after.
+  uint32_t nodes[RR_LANES], bones[RR_LANES], carriers[RR_LANES];
+} rr_follower_group;  // Shared with JS.
+
+// A follower that its parent does not carry to its place, such as the hips, or a foot that hangs from the root.
+typedef struct {
+  rr_f32x4 offset;        // Its place in the bone's frame.
+  rr_f32x4 origin, turn;  // The carrier's frame in the parent node's space,
+  float scale;            // and a unit of length there.
   uint32_t node, bone, carrier;
-} rr_follower;  // Shared with JS.
+} rr_placing;  // Shared with JS.
 
 // Over this time a source foot stands still, and so does the character's.
 typedef struct {
@@ -87,6 +95,7 @@ typedef struct {
 // of a translation, a quaternion or a scale, so it is kept as the image of each of them; a vector's fourth is 1.
 typedef struct {
   uint32_t group;
+  uint32_t is_copy;          // The whole group is the source's, as between two exports of one rig.
   uint32_t drives, changes;  // RR_DRIVES bits: the parts that some lane takes, and those that are not just copied.
   uint32_t is_aligned;       // The sources are one group, in the same order.
   uint32_t source_floats[RR_LANES];      // Where each lane's source begins in its local pose.
@@ -114,7 +123,7 @@ typedef struct {
   float leg_length;
   uint32_t plants_feet;
   int32_t source_thighs[2];
-  rr_plan_list readings, bones, twists, followers;
+  rr_plan_list readings, bones, twists, followers, placings;
   rr_plan_list legs, arms;  // Two of each, the left first.
 } rr_retarget_plan;         // Shared with JS.
 

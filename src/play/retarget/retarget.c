@@ -1,22 +1,12 @@
 // Reads the source's body as anatomical rotations, builds the character's from them, and writes its nodes.
 #include "base/math.h"
 #include "play/retarget/body.h"
+#include "play/retarget/groups.h"
 
 static const float degree = (float)RR_RADIANS_PER_DEGREE;
 
-static void read_source(const rr_body *body, rr_f32x4 *rotations) {
-  const rr_retarget_plan *plan = body->plan;
-  const rr_reading *readings = RR_PLAN_ITEMS(plan, rr_reading, readings);
-  for (uint32_t i = 0; i < plan->readings.count; i++) {
-    const rr_reading *reading = &readings[i];
-    rr_f32x4 world = rr_q_multiply(rr_q_of_matrix(body->source_worlds + (ptrdiff_t)reading->node * 16), reading->frame);
-    if (reading->from != reading->to) {
-      rr_f32x4 line = rr_source_origin(body, reading->to) - rr_source_origin(body, reading->from);
-      world = rr_q_multiply(rr_q_swing(rr_q_rotate(world, reading->axis), rr_v_unit(line)), world);
-    }
-    rotations[i] = rr_q_multiply(plan->source_turn, world);
-  }
-}
+// Sines. A limb that is within 20 degrees of straight shows no plane, and one past 40 shows it well.
+static const float nearly_straight = 0.34f, well_bent = 0.64f;
 
 static void turn_bones(rr_body *body, const rr_f32x4 *readings) {
   const rr_bone *bones = RR_PLAN_ITEMS(body->plan, rr_bone, bones);
@@ -29,33 +19,42 @@ static void turn_bones(rr_body *body, const rr_f32x4 *readings) {
   }
 }
 
-static rr_f32x4 roll_about(rr_f32x4 axis, float radians) {
-  return axis * sinf(radians / 2) + (rr_f32x4){0, 0, 0, cosf(radians / 2)};
+static rr_f32x4 roll_about(rr_f32x4 axis, double radians) {
+  return axis * (float)sin(radians / 2) + (rr_f32x4){0, 0, 0, (float)cos(radians / 2)};
 }
 
-// A knee or an elbow bends one way. Where a source bends it sideways by more than `slack`, as solvers and hand-made
-// keys do, the upper bone rolls to face the bend. No joint moves.
-static void face_the_bend(rr_body *body, uint32_t upper, rr_f32x4 axis, rr_f32x4 natural, float slack) {
-  rr_f32x4 joint = rr_q_multiply(rr_q_inverse(body->rotations[upper]), body->rotations[upper + 1]);
-  rr_f32x4 bend = rr_v_across(rr_q_rotate(joint, axis), axis);
-  float along = rr_v_dot(bend, natural), aside = rr_v_dot(bend, rr_v_cross(axis, natural));
-  // A limb that is within 20 degrees of straight shows no plane, and one past 40 shows it well.
-  float clarity = rr_ease(rr_v_length(bend), 0.34f, 0.64f);
-  // The tangent of an angle is more than the angle, so this passes only what is within the slack.
-  if (clarity == 0 || fabsf(aside) < along * slack) return;
-  float angle = atan2f(aside, along), excess = fmaxf(fabsf(angle) - slack, 0);
+// `along` and `aside` are the parts of the lower bone's direction that lie the natural way of the bend, and across it.
+RR_OUT_OF_LINE static void face_the_bend(rr_body *body, uint32_t upper, rr_f32x4 axis, float along, float aside,
+                                         float slack) {
+  float angle = (float)atan2(aside, along), excess = rr_clamp(fabsf(angle) - slack, 0, 180 * degree);
+  excess *= rr_ease(sqrtf(along * along + aside * aside), nearly_straight, well_bent);
   // A joint that is bent right backwards could roll either way, so it is left as it is.
-  excess *= clarity * rr_ease(fabsf(angle), 180 * degree, 130 * degree);
+  excess *= rr_ease(fabsf(angle), 180 * degree, 130 * degree);
   body->rotations[upper] = rr_q_multiply(body->rotations[upper], roll_about(axis, copysignf(excess, angle)));
 }
 
+// A knee or an elbow bends one way. Where a source bends it well to the side, as solvers and hand-made keys do, the
+// upper bone rolls to face the bend. No joint moves.
 static void mend_hinges(rr_body *body) {
-  const rr_f32x4 left = {1, 0, 0, 0}, down = {0, -1, 0, 0}, front = {0, 0, 1, 0};
-  for (int side = 0; side < 2; side++) {
-    // Rigs agree on where a kneecap is to within a few degrees, and less well on an elbow.
-    face_the_bend(body, RR_PLAN_ITEMS(body->plan, rr_leg, legs)[side].thigh, down, -front, 25 * degree);
-    face_the_bend(body, RR_PLAN_ITEMS(body->plan, rr_arm, arms)[side].upper_arm, side ? -left : left, front,
-                  35 * degree);
+  const rr_leg *legs = RR_PLAN_ITEMS(body->plan, rr_leg, legs);
+  const rr_arm *arms = RR_PLAN_ITEMS(body->plan, rr_arm, arms);
+  const uint32_t uppers[RR_LANES] = {legs[0].thigh, legs[1].thigh, arms[0].upper_arm, arms[1].upper_arm};
+  // Legs point down and bend to the back, and arms point outwards and bend to the front.
+  const rr_vec3x4 axes = {{0, 0, 1, -1}, {-1, -1, 0, 0}, {0, 0, 0, 0}};
+  const rr_f32x4 natural_z = {-1, -1, 1, 1};
+  // Rigs agree on where a kneecap is to within a few degrees, and less well on an elbow.
+  const rr_f32x4 slacks = (rr_f32x4){25, 25, 35, 35} * degree;
+  rr_vec4x4 joints = rr_quat4_multiply(rr_quat4_conjugate(rr_gather4(body->rotations, uppers)),
+                                       rr_gather4(body->rotations + 1, uppers));
+  rr_vec3x4 lower = rr_quat4_rotate(joints, axes);
+  rr_f32x4 along = lower.z * natural_z, aside = (axes.y * lower.x - axes.x * lower.y) * natural_z;
+  // An angle is less than its tangent, so this passes only what is within the slack.
+  rr_u32x4 is_fine = (rr_u32x4)(rr_abs4(aside) < along * slacks) |
+                     (rr_u32x4)(along * along + aside * aside < nearly_straight * nearly_straight);
+  for (int limb = 0; limb < RR_LANES; limb++) {
+    if (is_fine[limb]) continue;
+    face_the_bend(body, uppers[limb], (rr_f32x4){axes.x[limb], axes.y[limb], 0, 0}, along[limb], aside[limb],
+                  slacks[limb]);
   }
 }
 
@@ -83,25 +82,35 @@ static void spread_twists(rr_body *body) {
   }
 }
 
-RR_INLINE void set_lane(float *lane, size_t count, rr_f32x4 numbers) {
+// The first three of a node's numbers.
+RR_INLINE void set_lane(float *lane, rr_f32x4 numbers) {
   lane[0] = numbers[0];
   lane[RR_LANES] = numbers[1];
   lane[2 * (size_t)RR_LANES] = numbers[2];
-  if (count == 4) lane[3 * (size_t)RR_LANES] = numbers[3];
 }
 
-static void write_nodes(const rr_body *body, rr_transform4 *local) {
-  const rr_follower *followers = RR_PLAN_ITEMS(body->plan, rr_follower, followers);
-  for (uint32_t i = 0; i < body->plan->followers.count; i++) {
-    const rr_follower *follower = &followers[i];
-    rr_f32x4 rotation = body->rotations[follower->bone];
-    rr_f32x4 to_parent = rr_q_multiply(follower->before, rr_q_inverse(body->rotations[follower->carrier]));
-    float *lane = rr_lane_of(local, follower->node);
-    set_lane(lane + RR_ROTATION_FLOAT, 4, rr_q_multiply(to_parent, rr_q_multiply(rotation, follower->after)));
-    if (follower->scale == 0) continue;
-    rr_f32x4 place = body->positions[follower->bone] - body->positions[follower->carrier];
-    place = rr_q_rotate(to_parent, place + rr_q_rotate(rotation, follower->offset));
-    set_lane(lane + RR_TRANSLATION_FLOAT, 3, follower->origin + place * follower->scale);
+static void turn_nodes(const rr_body *body, rr_transform4 *local) {
+  const rr_follower_group *group = RR_PLAN_ITEMS(body->plan, rr_follower_group, followers);
+  for (const rr_follower_group *end = group + body->plan->followers.count; group < end; group++) {
+    rr_vec4x4 to_parent =
+        rr_quat4_multiply(group->before, rr_quat4_conjugate(rr_gather4(body->rotations, group->carriers)));
+    rr_vec4x4 q =
+        rr_quat4_multiply(to_parent, rr_quat4_multiply(rr_gather4(body->rotations, group->bones), group->after));
+    for (int i = 0; i < RR_LANES; i++) {
+      float *lane = rr_lane_of(local, group->nodes[i]) + RR_ROTATION_FLOAT;
+      set_lane(lane, (rr_f32x4){q.x[i], q.y[i], q.z[i], 0});
+      lane[3 * (size_t)RR_LANES] = q.w[i];
+    }
+  }
+}
+
+static void place_nodes(const rr_body *body, rr_transform4 *local) {
+  const rr_placing *item = RR_PLAN_ITEMS(body->plan, rr_placing, placings);
+  for (const rr_placing *end = item + body->plan->placings.count; item < end; item++) {
+    rr_f32x4 place = body->positions[item->bone] + rr_q_rotate(body->rotations[item->bone], item->offset);
+    rr_f32x4 to_parent = rr_q_multiply(item->turn, rr_q_inverse(body->rotations[item->carrier]));
+    place = rr_q_rotate(to_parent, place - body->positions[item->carrier]);
+    set_lane(rr_lane_of(local, item->node) + RR_TRANSLATION_FLOAT, item->origin + place * item->scale);
   }
 }
 
@@ -110,12 +119,13 @@ void rr_retarget(void *plan, rr_rig source, rr_rig target, double seconds) {
   rr_f32x4 readings[RR_MOST_BONES];
   body.plan = plan;
   body.source_worlds = rr_world(source.scene, source.pose, 0);
-  read_source(&body, readings);
+  rr_read_source(&body, readings);
   turn_bones(&body, readings);
   mend_hinges(&body);
   place_bones(&body);
   if (body.plan->plants_feet) rr_plant_feet(&body, (float)seconds);
   spread_twists(&body);
-  write_nodes(&body, rr_local_pose(target.scene, target.pose));
+  turn_nodes(&body, rr_local_pose(target.scene, target.pose));
+  place_nodes(&body, rr_local_pose(target.scene, target.pose));
   rr_follow_links(plan, source, target, seconds);
 }

@@ -1,5 +1,5 @@
-// One direction or one quaternion (x, y, z, w) in a vector. A body's joints depend on each other, so unlike the other
-// stages this one works on a joint at a time. A direction's last lane is 0.
+// One direction or one quaternion (x, y, z, w) in a vector. It serves the steps in which one joint depends on another,
+// so that four cannot go side by side. A direction's last lane is 0.
 #ifndef RR_PLAY_RETARGET_VECTOR_H
 #define RR_PLAY_RETARGET_VECTOR_H
 
@@ -9,6 +9,9 @@
 
 // Keeps a division by a length finite, and is far below the square of any length in a file.
 #define RR_TINY 1e-30f
+
+// Keeps the turn between opposite directions from being all zeros.
+#define RR_JUST_OVER_ONE 1.000001f
 
 // In every lane.
 RR_INLINE rr_f32x4 rr_v_dots(rr_f32x4 a, rr_f32x4 b) {
@@ -45,30 +48,12 @@ RR_INLINE rr_f32x4 rr_q_rotate(rr_f32x4 q, rr_f32x4 v) {
 
 // The shortest turn from one unit vector to another. It is no turn when either is zero, or they are opposite.
 RR_INLINE rr_f32x4 rr_q_swing(rr_f32x4 from, rr_f32x4 to) {
-  return rr_v_unit(rr_v_cross(from, to) + (rr_v_dots(from, to) + 1.000001f) * (rr_f32x4){0, 0, 0, 1});
+  return rr_v_unit(rr_v_cross(from, to) + (rr_v_dots(from, to) + RR_JUST_OVER_ONE) * (rr_f32x4){0, 0, 0, 1});
 }
 
 // Along the shorter arc.
 RR_INLINE rr_f32x4 rr_q_blend(rr_f32x4 a, rr_f32x4 b, float fraction) {
   return rr_v_unit(a * (1 - fraction) + b * copysignf(fraction, rr_v_dot(a, b)));
-}
-
-// The rotation of a world matrix. A mirrored one is negated first, which makes it a rotation.
-RR_INLINE rr_f32x4 rr_q_of_matrix(const float *matrix) {
-  rr_f32x4 x = rr_load4(matrix), y = rr_load4(matrix + 4), z = rr_load4(matrix + 8);
-  rr_vec4x4 rows = rr_transpose(x, y, z, z);
-  rr_f32x4 scales = rr_splat(copysignf(1, rr_v_dot(x, rr_v_cross(y, z)))) /
-                    rr_sqrt4(rows.x * rows.x + rows.y * rows.y + rows.z * rows.z + RR_TINY);
-  x *= RR_SWIZZLE(scales, 0, 0, 0, 0);
-  y *= RR_SWIZZLE(scales, 1, 1, 1, 1);
-  z *= RR_SWIZZLE(scales, 2, 2, 2, 2);
-  // Each case works from a component that is large there, so none loses precision.
-  if (z[2] < 0) {
-    if (x[0] > y[1]) return rr_v_unit((rr_f32x4){1 + x[0] - y[1] - z[2], x[1] + y[0], z[0] + x[2], y[2] - z[1]});
-    return rr_v_unit((rr_f32x4){x[1] + y[0], 1 - x[0] + y[1] - z[2], y[2] + z[1], z[0] - x[2]});
-  }
-  if (x[0] < -y[1]) return rr_v_unit((rr_f32x4){z[0] + x[2], y[2] + z[1], 1 - x[0] - y[1] + z[2], x[1] - y[0]});
-  return rr_v_unit((rr_f32x4){y[2] - z[1], z[0] - x[2], x[1] - y[0], 1 + x[0] + y[1] + z[2]});
 }
 
 RR_INLINE float rr_clamp(float value, float least, float most) {

@@ -27,6 +27,16 @@ RR_INLINE rr_vec4x4 map_quat(const rr_vec4x4 m[4], rr_vec4x4 q) {
 }
 
 RR_INLINE void follow_group(const rr_link_group *group, const float *source, rr_transform4 *out) {
+  if (group->is_copy) {
+    // Member by member, since a copy of the whole struct becomes a call.
+    const rr_transform4 *whole = (const rr_transform4 *)(source + group->source_floats[0]);
+    rr_vec3x4 t = whole->translation, s = whole->scale;
+    rr_vec4x4 q = whole->rotation;
+    out->translation = (rr_vec3x4){t.x, t.y, t.z};
+    out->rotation = (rr_vec4x4){q.x, q.y, q.z, q.w};
+    out->scale = (rr_vec3x4){s.x, s.y, s.z};
+    return;
+  }
   if (group->drives & RR_DRIVES_TRANSLATION) {
     rr_vec3x4 t = gather_vec3(group, source + RR_TRANSLATION_FLOAT);
     if (group->changes & RR_DRIVES_TRANSLATION) t = map_vec3(group->translation, t);
