@@ -14,7 +14,7 @@ import { RigreelError, type Scene } from "rigreel";
 import { Fitter } from "../../fit/fitter.js";
 import { transformAt } from "../../fit/links.js";
 import { AnimationWriter } from "./animation.js";
-import { extentsOf, openContainer, packGLB, padded } from "./container.js";
+import { extentsOf, openContainer, Parts, packGLB } from "./container.js";
 import { serialize } from "./document.js";
 import { mediaTypeOf } from "./images/decode.js";
 import { fitClips } from "./motion.js";
@@ -22,19 +22,6 @@ import { type AddClipsOptions, chooseClips } from "./options.js";
 import { Output } from "./output.js";
 import { Progress } from "./progress.js";
 import type { GltfWarning } from "./warnings.js";
-
-/** The pieces of a GLB's one buffer. */
-class Parts {
-  readonly list: Uint8Array[] = [];
-  byteLength = 0;
-
-  /** Gives the piece's offset. */
-  add(part: Uint8Array): number {
-    this.list.push(part);
-    this.byteLength += padded(part.length);
-    return this.byteLength - padded(part.length);
-  }
-}
 
 async function resolve(uri: string, { resolveResource }: AddClipsOptions): Promise<Uint8Array | undefined> {
   if (uri.startsWith("data:")) return BufferUtils.createBufferFromDataURI(uri);
@@ -169,5 +156,5 @@ export async function addClips(
   buffers[0].byteLength = parts.byteLength;
   if (parts.byteLength > 0) json.buffers = buffers;
   options.onProgress?.(1);
-  return { bytes: packGLB(json, parts.list), warnings: output.warnings.list() };
+  return { bytes: packGLB(json, parts), warnings: output.warnings.list() };
 }

@@ -14,7 +14,7 @@ export interface Extent {
   byteLength: number;
 }
 
-export function padded(byteLength: number): number {
+function padded(byteLength: number): number {
   return Math.ceil(byteLength / 4) * 4;
 }
 
@@ -25,29 +25,39 @@ export function extentsOf(json: GLTF.IGLTF): Extent[] {
   ]);
 }
 
-/** Each of `parts` starts at a multiple of four bytes. */
-export function joinParts(parts: readonly Uint8Array[], lead = 0): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(parts.reduce((sum, part) => sum + padded(part.length), lead));
-  let at = lead;
-  for (const part of parts) {
-    bytes.set(part, at);
-    at += padded(part.length);
+/** The pieces of a file's one buffer, each at a multiple of four bytes. */
+export class Parts {
+  byteLength = 0;
+  readonly #offsets: [part: Uint8Array, offset: number][] = [];
+
+  /** Gives the piece's offset. */
+  add(part: Uint8Array): number {
+    const offset = this.byteLength;
+    this.#offsets.push([part, offset]);
+    this.byteLength += padded(part.length);
+    return offset;
   }
-  return bytes;
+
+  /** All of them, after `lead` bytes of zeros. */
+  join(lead = 0): Uint8Array<ArrayBuffer> {
+    const bytes = new Uint8Array(lead + this.byteLength);
+    for (const [part, offset] of this.#offsets) bytes.set(part, lead + offset);
+    return bytes;
+  }
 }
 
-export function packGLB(json: GLTF.IGLTF, parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+export function packGLB(json: GLTF.IGLTF, parts: Parts): Uint8Array<ArrayBuffer> {
   const text = new TextEncoder().encode(JSON.stringify(json));
   const textStart = HEADER_BYTES + CHUNK_HEADER_BYTES;
   const textEnd = textStart + padded(text.length);
-  const bytes = joinParts(parts, textEnd + (parts.length > 0 ? CHUNK_HEADER_BYTES : 0));
+  const bytes = parts.join(textEnd + (parts.byteLength > 0 ? CHUNK_HEADER_BYTES : 0));
   const view = new DataView(bytes.buffer);
   const writeWords = (at: number, words: number[]) => {
     for (const [i, word] of words.entries()) view.setUint32(at + 4 * i, word, true);
   };
   writeWords(0, [MAGIC, 2, bytes.length, textEnd - textStart, JSON_CHUNK]);
   bytes.fill(SPACE, textStart, textEnd).set(text, textStart);
-  if (parts.length > 0) writeWords(textEnd, [bytes.length - textEnd - CHUNK_HEADER_BYTES, BINARY_CHUNK]);
+  if (parts.byteLength > 0) writeWords(textEnd, [bytes.length - textEnd - CHUNK_HEADER_BYTES, BINARY_CHUNK]);
   return bytes;
 }
 

@@ -5,7 +5,7 @@ import type { Scene } from "rigreel";
 import { Fitter } from "../../fit/fitter.js";
 import { AnimationWriter } from "./animation.js";
 import { KHRAnimationPointer } from "./animation-pointer.js";
-import { packGLB } from "./container.js";
+import { Parts, packGLB } from "./container.js";
 import { Drawings } from "./drawings.js";
 import { Hierarchy } from "./hierarchy.js";
 import { fitClips } from "./motion.js";
@@ -14,7 +14,7 @@ import { chooseClips, type GltfOptions } from "./options.js";
 import { Output } from "./output.js";
 import { Progress } from "./progress.js";
 import { KEY_SHARE, VERTEX_SHARE } from "./quantize.js";
-import { VertexViews } from "./vertex-views.js";
+import { addVerticesToDocument, addVerticesToFile } from "./vertex-data.js";
 import type { GltfWarning } from "./warnings.js";
 
 /** How far along each stage ends, roughly as in a large recording. */
@@ -26,7 +26,7 @@ async function loadEncoder() {
   return MeshoptEncoder;
 }
 
-async function build(scene: Scene, options: GltfOptions): Promise<{ document: Document; warnings: GltfWarning[] }> {
+async function build(scene: Scene, options: GltfOptions): Promise<Output> {
   const chosen = chooseClips(scene, options, "all");
   const { motionOnly = false, compress = false, extensions = true, from, to, tolerance } = options;
   const progress = new Progress(options);
@@ -64,9 +64,10 @@ async function build(scene: Scene, options: GltfOptions): Promise<{ document: Do
     rest.dispose();
     pose.dispose();
   }
+  if (compress) addVerticesToDocument(output);
   if (compress && output.document.getRoot().listAccessors().length > 0)
     output.use(EXTMeshoptCompression).setRequired(true);
-  return { document: output.document, warnings: output.warnings.list() };
+  return output;
 }
 
 /** The scene as a glTF-Transform document, which needs nothing of the scene afterwards. */
@@ -74,20 +75,19 @@ export async function toDocument(
   scene: Scene,
   options: GltfOptions = {},
 ): Promise<{ document: Document; warnings: GltfWarning[] }> {
-  const result = await build(scene, options);
+  const output = await build(scene, options);
+  addVerticesToDocument(output);
   options.onProgress?.(1);
-  return result;
+  return { document: output.document, warnings: output.warnings.list() };
 }
 
 /** The document's JSON, and its one buffer. */
 export async function serialize(document: Document): Promise<{ json: GLTF.IGLTF; binary: Uint8Array | undefined }> {
   const root = document.getRoot();
   const io = new WebIO().setLogger(new Logger(Logger.Verbosity.ERROR));
-  io.registerExtensions([...ALL_EXTENSIONS, KHRAnimationPointer, VertexViews]);
+  io.registerExtensions([...ALL_EXTENSIONS, KHRAnimationPointer]);
   if (root.listExtensionsUsed().some((used) => used instanceof EXTMeshoptCompression)) {
     io.registerDependencies({ "meshopt.encoder": await loadEncoder() });
-  } else {
-    document.createExtension(VertexViews);
   }
   const { json, resources } = await io.writeJSON(document, { format: Format.GLB });
   // glTF-Transform leaves out a translation of under 1e-5, which below a scale of 100 is a millimetre.
@@ -105,9 +105,12 @@ export async function toGLB(
   scene: Scene,
   options: GltfOptions = {},
 ): Promise<{ bytes: Uint8Array<ArrayBuffer>; warnings: GltfWarning[] }> {
-  const { document, warnings } = await build(scene, options);
-  const { json, binary } = await serialize(document);
-  const bytes = packGLB(json, binary ? [binary] : []);
+  const output = await build(scene, options);
+  const { json, binary } = await serialize(output.document);
+  const parts = new Parts();
+  if (binary) parts.add(binary);
+  addVerticesToFile(output, json, parts);
+  const bytes = packGLB(json, parts);
   options.onProgress?.(1);
-  return { bytes, warnings };
+  return { bytes, warnings: output.warnings.list() };
 }

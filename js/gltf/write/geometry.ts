@@ -7,6 +7,7 @@ import { clamp01, toLinear } from "./color.js";
 import { packInfluences } from "./influences.js";
 import type { Output } from "./output.js";
 import { roundPoints, roundToStep, toNormalized } from "./quantize.js";
+import type { VertexArray } from "./vertex-data.js";
 
 const MODES = { points: 0, lines: 1 } as const;
 const CORNERS = { points: 1, lines: 2, triangles: 3 } as const;
@@ -81,13 +82,13 @@ function reorder(parts: Uint32Array[], mesh: Mesh, encoder: typeof MeshoptEncode
 export class Geometry {
   readonly mesh: Mesh;
   /** Those of the mesh's parts that draw something. */
-  readonly parts: { slot: number; indices: Accessor }[];
+  readonly parts: { slot: number; indices: VertexArray }[];
   readonly #output: Output;
   readonly #compression: Compression | undefined;
   /** The mesh's vertex for each that is written. */
   readonly #vertices: Uint32Array;
-  readonly #attributes = new Map<string, Accessor>();
-  readonly #colors: [opaque?: Accessor, seeThrough?: Accessor] = [];
+  readonly #attributes: Record<string, VertexArray> = {};
+  readonly #colors: [opaque?: VertexArray, seeThrough?: VertexArray] = [];
   readonly #targets: PrimitiveTarget[] = [];
 
   constructor(output: Output, mesh: Mesh, compression: Compression | undefined) {
@@ -113,7 +114,7 @@ export class Geometry {
     const isSmall = this.#vertices.length <= 0xffff;
     this.parts = parts.map(({ slot, indices }) => ({
       slot,
-      indices: output.accessor("SCALAR", isSmall ? new Uint16Array(indices) : indices),
+      indices: { type: "SCALAR", values: isSmall ? new Uint16Array(indices) : indices },
     }));
     if (parts.length === 0) return;
     this.#addAttributes();
@@ -128,26 +129,26 @@ export class Geometry {
     const { positions, normals, tangents, uvs, skin, name } = this.mesh;
     const output = this.#output;
     const compression = this.#compression;
-    const add = (semantic: string, accessor: Accessor) => this.#attributes.set(semantic, accessor);
-    const direction = (type: GLTF.AccessorType, values: Float32Array) => {
-      if (!compression) return output.accessor(type, values);
+    const attributes = this.#attributes;
+    const direction = (type: GLTF.AccessorType, values: Float32Array): VertexArray => {
+      if (!compression) return { type, values };
       output.use(KHRMeshQuantization).setRequired(true);
-      return output.accessor(type, toNormalized(values, Int8Array, 127), true);
+      return { type, values: toNormalized(values, Int8Array, 127), normalized: true };
     };
     const points = output.repair(this.#read(positions, 3), name);
-    add("POSITION", output.accessor("VEC3", roundPoints(points, this.#roundingOf("positions"))));
-    if (normals) add("NORMAL", direction("VEC3", normalize(this.#read(normals, 3), 3)));
-    if (normals && tangents) add("TANGENT", direction("VEC4", normalize(this.#read(tangents, 4), 4)));
+    attributes.POSITION = { type: "VEC3", values: roundPoints(points, this.#roundingOf("positions")) };
+    if (normals) attributes.NORMAL = direction("VEC3", normalize(this.#read(normals, 3), 3));
+    if (normals && tangents) attributes.TANGENT = direction("VEC4", normalize(this.#read(tangents, 4), 4));
     for (const [set, coordinates] of uvs.entries()) {
       const values = output.repair(this.#read(coordinates, 2), name);
       const fits = compression !== undefined && values.every((value) => value >= 0 && value <= 1);
       const stored = fits ? toNormalized(values, Uint16Array, 65535) : roundToStep(values, compression ? UV_STEP : 0);
-      add(`TEXCOORD_${set}`, output.accessor("VEC2", stored, fits));
+      attributes[`TEXCOORD_${set}`] = { type: "VEC2", values: stored, normalized: fits };
     }
     const compact = compression !== undefined;
     for (const [set, { joints, weights }] of (skin ? packInfluences(skin, this.#vertices, compact) : []).entries()) {
-      add(`JOINTS_${set}`, output.accessor("VEC4", joints));
-      add(`WEIGHTS_${set}`, output.accessor("VEC4", weights, compact));
+      attributes[`JOINTS_${set}`] = { type: "VEC4", values: joints };
+      attributes[`WEIGHTS_${set}`] = { type: "VEC4", values: weights, normalized: compact };
     }
   }
 
@@ -198,26 +199,27 @@ export class Geometry {
     }
   }
 
-  #colorAccessor(colors: Float32Array, keepsAlpha: boolean): Accessor {
+  #linearColors(colors: Float32Array, keepsAlpha: boolean): VertexArray {
     const values = this.#read(colors, 4);
     for (let i = 0; i < values.length; i++) {
       if (i % 4 < 3) values[i] = toLinear(clamp01(values[i]));
       else values[i] = keepsAlpha ? clamp01(values[i]) : 1;
     }
-    return this.#output.accessor("VEC4", toNormalized(values, Uint16Array, 65535), true);
+    return { type: "VEC4", values: toNormalized(values, Uint16Array, 65535), normalized: true };
   }
 
   /** Without `keepsAlpha` the vertices are opaque. */
-  createPrimitive(indices: Accessor, material: Material | null, keepsAlpha: boolean): Primitive {
+  createPrimitive(indices: VertexArray, material: Material | null, keepsAlpha: boolean): Primitive {
     const primitive = this.#output.document.createPrimitive();
     if (this.mesh.topology !== "triangles") primitive.setMode(MODES[this.mesh.topology]);
-    for (const [semantic, accessor] of this.#attributes) primitive.setAttribute(semantic, accessor);
+    const attributes = { ...this.#attributes };
     if (this.mesh.colors) {
-      const colors = this.#colors[+keepsAlpha] ?? this.#colorAccessor(this.mesh.colors, keepsAlpha);
+      const colors = this.#colors[+keepsAlpha] ?? this.#linearColors(this.mesh.colors, keepsAlpha);
       this.#colors[+keepsAlpha] = colors;
-      primitive.setAttribute("COLOR_0", colors);
+      attributes.COLOR_0 = colors;
     }
     for (const target of this.#targets) primitive.addTarget(target);
-    return primitive.setIndices(indices).setMaterial(material);
+    this.#output.primitives.set(primitive, { indices, attributes });
+    return primitive.setMaterial(material);
   }
 }

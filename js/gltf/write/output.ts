@@ -1,11 +1,22 @@
 // What every part of the writer shares: the document, its one buffer, its extensions and the warnings.
-import { type Accessor, type Buffer, Document, type Extension, type GLTF, Logger } from "@gltf-transform/core";
+import {
+  type Accessor,
+  type Buffer,
+  Document,
+  type Extension,
+  type GLTF,
+  Logger,
+  type Primitive,
+} from "@gltf-transform/core";
 import { ArrayIds, type Numbers } from "./array-ids.js";
+import type { PrimitiveData } from "./vertex-data.js";
 import { Warnings } from "./warnings.js";
 
 export class Output {
   readonly document = new Document();
   readonly warnings = new Warnings();
+  /** What each primitive still lacks. */
+  readonly primitives = new Map<Primitive, PrimitiveData>();
   readonly ids = new ArrayIds();
   #buffer: Buffer | undefined;
   readonly #shared = new Map<string, Accessor>();

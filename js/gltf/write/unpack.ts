@@ -1,5 +1,5 @@
 import { ImageUtils } from "@gltf-transform/core";
-import { extentsOf, joinParts, openContainer, padded } from "./container.js";
+import { extentsOf, openContainer, Parts } from "./container.js";
 
 /** Room for a number and an extension within the 255 bytes that file systems allow. */
 const LONGEST_IMAGE_NAME = 40;
@@ -35,15 +35,13 @@ export function unpackGLB(bytes: Uint8Array, name: string): Map<string, Uint8Arr
       imageViews.add(view);
     }
     // An extension that is not understood may count on the views' numbers, so an image's view stays, with one byte.
-    const parts: Uint8Array[] = [];
-    let byteLength = 0;
+    const parts = new Parts();
     for (const extent of extentsOf(json).filter(({ buffer }) => buffer === 0)) {
       if (imageViews.has(extent)) extent.byteLength = 1;
-      parts.push(binary.subarray(extent.byteOffset ?? 0, (extent.byteOffset ?? 0) + extent.byteLength));
-      extent.byteOffset = byteLength;
-      byteLength += padded(extent.byteLength);
+      const start = extent.byteOffset ?? 0;
+      extent.byteOffset = parts.add(binary.subarray(start, start + extent.byteLength));
     }
-    const content = parts.length > 0 ? joinParts(parts) : binary;
+    const content = parts.byteLength > 0 ? parts.join() : binary;
     Object.assign(json.buffers[0], { uri: addFile(`${name}.bin`, content), byteLength: content.length });
   }
   return files.set(`${name}.gltf`, new TextEncoder().encode(`${JSON.stringify(json, undefined, 1)}\n`));
