@@ -26,7 +26,8 @@ function matrixAt(matrices: Float32Array, index: number): ArrayLike<number> {
 /** Which of the nodes inherit scale in a special way. That shows in a pose with an uneven scale and a turn on each. */
 export function findSpecialHeirs(scene: Scene, nodes: readonly number[]): number[] {
   if (nodes.length === 0) return [];
-  const trial = [0, 0, 0, 0.1, 0.5, 0.5, 0.7, 1.02, 0.98, 1];
+  // The turn takes each axis to the next, so the scales of three plain generations cancel, at any depth.
+  const trial = [0, 0, 0, 0.5, 0.5, 0.5, 0.5, 1.02, 1 / 1.02, 1];
   const expected = compose(trial);
   const pose = scene.createPose();
   const { translations, rotations, scales } = pose;
@@ -36,7 +37,7 @@ export function findSpecialHeirs(scene: Scene, nodes: readonly number[]): number
   const { worldMatrices, parents } = pose.update();
   const special = nodes.filter((node) => {
     const local = relativeTo(matrixAt(worldMatrices, parents[node]), matrixAt(worldMatrices, node));
-    return local?.some((value, i) => Math.abs(value - expected[i]) > 1e-3);
+    return !local?.every((value, i) => Math.abs(value - expected[i]) < 1e-3);
   });
   pose.dispose();
   return special;

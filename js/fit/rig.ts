@@ -4,6 +4,7 @@ import { CarriedSolver, countHelpers, findJourneys } from "./carried.js";
 import { findSpecialHeirs, WorldSolver } from "./inherited.js";
 import { bakeTransforms, type LinkSignal, localSource, type Solver, solvedSource, transformAt } from "./links.js";
 import { type Source, survey } from "./signal.js";
+import type { Survey } from "./time.js";
 import type { Timeline } from "./timeline.js";
 import { SCALE, TRANSFORM_SIZE } from "./transform.js";
 
@@ -29,17 +30,17 @@ function surveyed(source: Source<LinkSignal>): Source<LinkSignal> {
 }
 
 function surveyNodes(scene: Scene, timeline: Timeline): Source<LinkSignal>[] {
-  const { movers, sharedSurvey } = timeline;
-  if (sharedSurvey) return [surveyed(localSource(scene, timeline, movers, sharedSurvey))];
+  const { movers, bystanders, sharedSurvey, range } = timeline;
+  const look = (nodes: readonly number[], times: Survey) => surveyed(localSource(scene, timeline, nodes, times));
+  const glanced = bystanders.length > 0 ? [look(bystanders, range.glance())] : [];
+  if (sharedSurvey) return [look(movers, sharedSurvey), ...glanced];
   // The joints of one machine have the very same key times.
   const groups = new Map<Float64Array, number[]>();
   for (const node of movers) {
     const keys = timeline.keysOf("node", node);
     if (!groups.get(keys)?.push(node)) groups.set(keys, [node]);
   }
-  return Array.from(groups, ([keys, nodes]) =>
-    surveyed(localSource(scene, timeline, nodes, timeline.range.survey(keys))),
-  );
+  return Array.from(groups, ([keys, nodes]) => look(nodes, range.survey(keys))).concat(glanced);
 }
 
 /** Marks the nodes that ever have a scale, and those on which it ever differs between the axes. */

@@ -10,6 +10,9 @@ const MOST_FRAMES = 20_000;
 /** A sample costs a node about this many times less when all are sampled at once. */
 const GAIN_OF_SHARING = 4;
 
+/** Nodes without tracks can move too. When there are more than any figure has, they only get a glance. */
+const MOST_UNKEYED = 1000;
+
 export class Timeline {
   readonly clip: Clip;
   readonly range: Range;
@@ -20,6 +23,8 @@ export class Timeline {
   readonly eventsByNode = new Map<number, SceneEvent[]>();
   /** The nodes whose local transform may differ from rest. */
   readonly movers: readonly number[];
+  /** Other nodes, whose local transform is very unlikely to. */
+  readonly bystanders: readonly number[];
   /** One survey for everything, unless the nodes have too many key times of their own, as in a recording. */
   readonly sharedSurvey: Survey | undefined;
   readonly #lists = new Map<string, Set<Float64Array>>();
@@ -50,7 +55,9 @@ export class Timeline {
     const samplesApart = keyed.reduce((sum, node) => sum + keyCounts[node] + this.range.leastSpans, 0);
     const shares = !isRecording && (!this.isOwn || keys.length * keyed.length <= GAIN_OF_SHARING * samplesApart);
     this.sharedSurvey = shares ? this.range.survey(keys) : undefined;
-    this.movers = shares ? movable : keyed;
+    const takesAll = shares && movable.length - keyed.length <= MOST_UNKEYED;
+    this.movers = takesAll ? movable : keyed;
+    this.bystanders = takesAll || isRecording ? [] : movable.filter((node) => keyCounts[node] === 0);
   }
 
   /** The key times of all tracks on one thing, in the clip's time. */

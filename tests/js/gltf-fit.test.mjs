@@ -1,5 +1,6 @@
 // The curve fitter, through toGLB(). Three.js plays the result, and the scene's own pose says where things belong.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import fc from "fast-check";
 import { createScene, load } from "rigreel";
@@ -235,6 +236,32 @@ test("bound, in-place, trimmed and renamed clips are written, and a range starts
       `clip ${index}`,
     );
   }
+});
+
+test("a retargeted clip is written", async (t) => {
+  const bytes = readFileSync(new URL("../../examples/assets/character.fbx", import.meta.url));
+  const [scene, other] = [await load(bytes), await load(bytes)];
+  t.after(() => [scene, other].map((each) => each.dispose()));
+  const clip = scene.retarget(other.findClip("WalkForward"));
+  const written = await toGLB(scene, { clips: [clip], tolerance: 1e-3 });
+  assert.ok((await worstStray(written.bytes, scene, clip, oddTimes(clip.duration, 200), { probes: 0 })) <= 1e-3);
+});
+
+test("a chain of thousands of nodes below an uneven scale gets one curve", async (t) => {
+  const nodes = Array.from({ length: 3000 }, (_, i) => ({
+    name: `link${i}`,
+    parent: i - 1,
+    translation: [0, 0.001, 0],
+    scale: [i === 0 ? 2 : 1, 1, 1],
+  }));
+  const scene = await createScene({
+    nodes,
+    clips: [{ tracks: [{ node: 0, property: "translation", times: [0, 500], values: [0, 0, 0, 1, 1, 1] }] }],
+  });
+  t.after(() => scene.dispose());
+  assert.deepEqual(await channelsOf(scene), {
+    "link0.translation": { interpolation: "LINEAR", times: [0, 500], values: [0, 0, 0, 1, 1, 1] },
+  });
 });
 
 test("a tolerance that 32 bits cannot hold gets a warning, and ends", async (t) => {

@@ -8,6 +8,7 @@ import { load } from "rigreel";
 import { KHRAnimationPointer, toDocument, toGLB } from "rigreel/gltf";
 import { assertValid, jsonOf, oddTimes, play, strayOf, worstStray } from "./support/gltf.mjs";
 import { raw3d, TRIANGLE, track } from "./support/raw3d-writer.mjs";
+import { dice } from "./support/reference.mjs";
 import { png } from "./support/three-scenes.mjs";
 
 const triangle = (size, more) => ({ positions: TRIANGLE.map((value) => value * size), indices: [[0, 1, 2]], ...more });
@@ -75,6 +76,32 @@ test("a node that is handed over stays one node, also under uneven scales and mo
   });
   const { json, warnings } = await assertPlays(scene);
   assert.deepEqual([json.nodes.filter(({ name }) => name === "box").length, warnings], [1, []]);
+});
+
+test("random recordings, with cycles of parents and every mode of interpolation, play within the tolerance", async () => {
+  for (let seed = 1; seed <= Number(process.env.RUNS ?? 25); seed++) {
+    const { real, below, some, pick } = dice(seed);
+    const switches = { Visible: 2, Delete: 2, Mesh: 2, InterpolationMode: 4, Parent: 5 };
+    const nodes = some(5, () => ({
+      Parent: below(7) - 2,
+      Mesh: below(2),
+      Location: some(3, () => real(2)),
+      Rotation: some(3, () => real(3)),
+      Scale: pick([[1, 1, 1], some(3, () => 1 + real(0.3))]),
+      InterpolationMode: below(4),
+    }));
+    const updates = some(14, () => {
+      const channel = pick(["X", "Y", "RX", "RY", "RZ", "SX", "Parent", ...Object.keys(switches)]);
+      const times = some(1 + below(4), () => below(30) / 7).sort((a, b) => a - b);
+      const value = () => (channel in switches ? below(switches[channel]) : channel === "SX" ? 1 + real(0.3) : real(3));
+      return track(channel, { Node: below(5) }, times, times.map(value));
+    });
+    const scene = await load(raw3d({ nodes, meshes: [triangle(1), triangle(0.5)], updates }));
+    const { bytes } = await toGLB(scene, { tolerance: 1e-3 });
+    const stray = await worstStray(bytes, scene, 0, oddTimes(scene.clips[0].duration, 100));
+    assert.ok(stray <= 1e-3, `seed ${seed} strays ${stray}`);
+    scene.dispose();
+  }
 });
 
 test("a skinned mesh can come and go, and one that is never shown is kept out of the scene", async (t) => {

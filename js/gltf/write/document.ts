@@ -5,16 +5,16 @@ import type { Scene } from "rigreel";
 import { Fitter } from "../../fit/fitter.js";
 import { AnimationWriter } from "./animation.js";
 import { KHRAnimationPointer } from "./animation-pointer.js";
-import { Parts, packGLB } from "./container.js";
 import { Drawings } from "./drawings.js";
+import { Parts, packGLB } from "./file/container.js";
 import { Hierarchy } from "./hierarchy.js";
+import { addVerticesToDocument, addVerticesToFile } from "./meshes/vertex-data.js";
 import { fitClips } from "./motion.js";
 import { Optics } from "./optics.js";
 import { chooseClips, type GltfOptions } from "./options.js";
 import { Output } from "./output.js";
 import { Progress } from "./progress.js";
 import { KEY_SHARE, VERTEX_SHARE } from "./quantize.js";
-import { addVerticesToDocument, addVerticesToFile } from "./vertex-data.js";
 import type { GltfWarning } from "./warnings.js";
 
 /** How far along each stage ends, roughly as in a large recording. */

@@ -9,7 +9,7 @@ import {
   type Primitive,
 } from "@gltf-transform/core";
 import { ArrayIds, type Numbers } from "./array-ids.js";
-import type { PrimitiveData } from "./vertex-data.js";
+import type { PrimitiveData } from "./meshes/vertex-data.js";
 import { Warnings } from "./warnings.js";
 
 export class Output {

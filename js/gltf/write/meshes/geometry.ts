@@ -3,10 +3,10 @@ import type { Accessor, GLTF, Material, Primitive, PrimitiveTarget } from "@gltf
 import { KHRMeshQuantization } from "@gltf-transform/extensions";
 import type { MeshoptEncoder } from "meshoptimizer/encoder";
 import type { Mesh, MorphShape } from "rigreel";
-import { clamp01, toLinear } from "./color.js";
+import { clamp01, toLinear } from "../color.js";
+import type { Output } from "../output.js";
+import { roundPoints, roundToStep, toNormalized } from "../quantize.js";
 import { packInfluences } from "./influences.js";
-import type { Output } from "./output.js";
-import { roundPoints, roundToStep, toNormalized } from "./quantize.js";
 import type { VertexArray } from "./vertex-data.js";
 
 const MODES = { points: 0, lines: 1 } as const;

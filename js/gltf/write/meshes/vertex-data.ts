@@ -2,9 +2,9 @@
 // not compressed takes them as they are, which spares it most of glTF-Transform's time: that goes on making objects, and
 // on copying vertices one number at a time.
 import { Accessor, type GLTF, type Primitive, WriterContext } from "@gltf-transform/core";
-import type { Numbers } from "./array-ids.js";
-import type { Parts } from "./container.js";
-import type { Output } from "./output.js";
+import type { Numbers } from "../array-ids.js";
+import type { Parts } from "../file/container.js";
+import type { Output } from "../output.js";
 
 const { ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER } = WriterContext.BufferViewTarget;
 const { FLOAT, UNSIGNED_INT, UNSIGNED_SHORT, UNSIGNED_BYTE } = Accessor.ComponentType;

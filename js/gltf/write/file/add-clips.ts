@@ -1,27 +1,18 @@
 // Appends clips to an existing file. It changes the file's JSON and never rebuilds it, so whatever else is there stays,
 // VRM's extensions and Draco's buffers included.
-import {
-  BufferUtils,
-  type GLTF,
-  ImageUtils,
-  MathUtils,
-  type mat4,
-  type Node,
-  type vec3,
-  type vec4,
-} from "@gltf-transform/core";
+import { BufferUtils, type GLTF, ImageUtils, type Node, type vec3 } from "@gltf-transform/core";
 import { RigreelError, type Scene } from "rigreel";
-import { Fitter } from "../../fit/fitter.js";
-import { transformAt } from "../../fit/links.js";
-import { AnimationWriter } from "./animation.js";
+import { Fitter } from "../../../fit/fitter.js";
+import { CHANNELS, transformAt } from "../../../fit/links.js";
+import { AnimationWriter } from "../animation.js";
+import { serialize } from "../document.js";
+import { mediaTypeOf } from "../images/decode.js";
+import { fitClips } from "../motion.js";
+import { type AddClipsOptions, chooseClips } from "../options.js";
+import { Output } from "../output.js";
+import { Progress } from "../progress.js";
+import type { GltfWarning } from "../warnings.js";
 import { extentsOf, openContainer, Parts, packGLB } from "./container.js";
-import { serialize } from "./document.js";
-import { mediaTypeOf } from "./images/decode.js";
-import { fitClips } from "./motion.js";
-import { type AddClipsOptions, chooseClips } from "./options.js";
-import { Output } from "./output.js";
-import { Progress } from "./progress.js";
-import type { GltfWarning } from "./warnings.js";
 
 async function resolve(uri: string, { resolveResource }: AddClipsOptions): Promise<Uint8Array | undefined> {
   if (uri.startsWith("data:")) return BufferUtils.createBufferFromDataURI(uri);
@@ -71,15 +62,10 @@ async function embedImages(
   }
 }
 
-/** An animated node may not have a matrix. */
-function takeApart(node: GLTF.INode): void {
+/** An animated node may not have a matrix. A mirror can be taken apart in several ways, and the curves follow `rest`. */
+function takeApart(node: GLTF.INode, rest: number[]): void {
   if (!node.matrix) return;
-  const [translation, rotation, scale]: [vec3, vec4, vec3] = [
-    [0, 0, 0],
-    [0, 0, 0, 1],
-    [1, 1, 1],
-  ];
-  MathUtils.decompose(node.matrix as mat4, translation, rotation, scale);
+  const [translation, rotation, scale] = CHANNELS.map(({ offset, width }) => rest.slice(offset, offset + width));
   Object.assign(node, { matrix: undefined, translation, rotation, scale });
 }
 
@@ -93,10 +79,7 @@ function appendAnimations(json: GLTF.IGLTF, from: GLTF.IGLTF, ids: readonly numb
       sampler.input += accessors.length;
       sampler.output += accessors.length;
     }
-    for (const { target } of channels) {
-      target.node = ids[target.node ?? 0];
-      if (json.nodes) takeApart(json.nodes[target.node]);
-    }
+    for (const { target } of channels) target.node = ids[target.node ?? 0];
   }
   json.bufferViews = views.concat(from.bufferViews ?? []);
   json.accessors = accessors.concat(from.accessors ?? []);
@@ -150,6 +133,8 @@ export async function addClips(
         output.warnings.add("GLTF_ANIMATION_DROPPED", names[node], "visibility");
     }
   }
+  for (const node of standIns.keys())
+    takeApart((json.nodes ?? [])[Number(ids[node])], [...transformAt(fitter.rig.rest, node)]);
   const added = await serialize(output.document);
   const targets = [...standIns.keys()].map((node) => Number(ids[node]));
   if (added.binary) appendAnimations(json, added.json, targets, parts.add(added.binary));
