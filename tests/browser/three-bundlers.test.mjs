@@ -52,10 +52,15 @@ const BUNDLERS = {
     await vite.build({ root: project, logLevel: "error", build: { minify: false } });
     return served(t, join(project, "dist"));
   },
-  async "Vite's development server"(t, project) {
+  async "Vite's development server"(t, project, optimizeDeps) {
     // A build leaves this set, and Vite would take it to mean production.
     delete process.env.NODE_ENV;
-    const server = await vite.createServer({ root: project, logLevel: "error", server: { host: "127.0.0.1" } });
+    const server = await vite.createServer({
+      root: project,
+      logLevel: "error",
+      optimizeDeps,
+      server: { host: "127.0.0.1" },
+    });
     t.after(() => server.close());
     return (await server.listen()).resolvedUrls.local[0];
   },
@@ -77,16 +82,18 @@ const BUNDLERS = {
   },
 };
 
-for (const [three, backend] of [
-  ["three-oldest", "webgl"],
-  ["three", "webgpu"],
-]) {
-  const project = createProject(three);
-  for (const [name, bundle] of Object.entries(BUNDLERS)) {
-    test(`${name} with ${three} draws with ${backend}`, async (t) => {
-      const { page, errors } = await openPage(browser, await bundle(t, project));
-      t.after(() => page.close());
-      assert.deepEqual([await page.evaluate(() => globalThis.result), errors], [[backend, true, true], []]);
-    });
-  }
+async function assertDraws(t, url, backend) {
+  const { page, errors } = await openPage(browser, url);
+  t.after(() => page.close());
+  assert.deepEqual([await page.evaluate(() => globalThis.result), errors], [[backend, true, true], []]);
 }
+
+const [oldest, latest] = ["three-oldest", "three"].map(createProject);
+for (const [name, bundle] of Object.entries(BUNDLERS)) {
+  test(`${name} draws with the oldest Three.js`, async (t) => assertDraws(t, await bundle(t, oldest), "webgl"));
+  test(`${name} draws with WebGPU`, async (t) =>
+    assertDraws(t, await bundle(t, latest, { include: ["three/webgpu"] }), "webgpu"));
+}
+
+test("Vite's development server gets WebGL rather than two copies of Three.js", async (t) =>
+  assertDraws(t, await BUNDLERS["Vite's development server"](t, latest), "webgl"));

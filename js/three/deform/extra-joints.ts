@@ -69,11 +69,12 @@ export class ExtraJoints {
         let x = 0;
         let y = 0;
         let z = 0;
-        for (let term = start; term < ends[extra]; term++) {
+        for (let term = start, end = ends[extra]; term < end; term++) {
           const at = joints[term] * 16 + column;
-          x += matrices[at] * weights[term];
-          y += matrices[at + 1] * weights[term];
-          z += matrices[at + 2] * weights[term];
+          const weight = weights[term];
+          x += matrices[at] * weight;
+          y += matrices[at + 1] * weight;
+          z += matrices[at + 2] * weight;
         }
         matrices[out + column] = x;
         matrices[out + column + 1] = y;

@@ -17,7 +17,7 @@ export interface Member {
 }
 
 export function alone(mesh: Mesh): Member {
-  return { mesh, joints: Int32Array.from(mesh.skin?.joints ?? [0], (_, joint) => joint), firstShape: 0 };
+  return { mesh, joints: new Int32Array(mesh.skin?.joints.length ?? 1).map((_, joint) => joint), firstShape: 0 };
 }
 
 function longestOffset({ positionOffsets: offsets }: MorphShape): number {
@@ -29,20 +29,20 @@ function longestOffset({ positionOffsets: offsets }: MorphShape): number {
   return Math.sqrt(longest);
 }
 
+function include(corners: Float32Array, at: number, x: number, y: number, z: number): void {
+  if (x < corners[at]) corners[at] = x;
+  if (y < corners[at + 1]) corners[at + 1] = y;
+  if (z < corners[at + 2]) corners[at + 2] = z;
+  if (x > corners[at + 3]) corners[at + 3] = x;
+  if (y > corners[at + 4]) corners[at + 4] = y;
+  if (z > corners[at + 5]) corners[at + 5] = z;
+}
+
 /** Widens the joints' `corners` (least x, y, z, then greatest) by a member's vertices, and adds up their weights. */
 function gather({ mesh, joints: positionOf }: Member, corners: Float32Array, totals: Float64Array): void {
-  const include = (joint: number, x: number, y: number, z: number) => {
-    const at = joint * 6;
-    if (x < corners[at]) corners[at] = x;
-    if (y < corners[at + 1]) corners[at + 1] = y;
-    if (z < corners[at + 2]) corners[at + 2] = z;
-    if (x > corners[at + 3]) corners[at + 3] = x;
-    if (y > corners[at + 4]) corners[at + 4] = y;
-    if (z > corners[at + 5]) corners[at + 5] = z;
-  };
   const { skin, positions, bounds } = mesh;
   if (!skin) {
-    for (const corner of bounds ? [bounds.min, bounds.max] : []) include(positionOf[0], ...corner);
+    for (const corner of bounds ? [bounds.min, bounds.max] : []) include(corners, positionOf[0] * 6, ...corner);
     return;
   }
   const { offsets, joints, weights } = skin.influences;
@@ -53,7 +53,7 @@ function gather({ mesh, joints: positionOf }: Member, corners: Float32Array, tot
     if (!Number.isFinite(x + y + z)) continue;
     for (let at = offsets[vertex], end = offsets[vertex + 1]; at < end; at++) {
       const joint = positionOf[joints[at]];
-      include(joint, x, y, z);
+      include(corners, joint * 6, x, y, z);
       totals[joint] += weights[at];
     }
   }

@@ -4,6 +4,7 @@ import { AmbientLight, Color, Group, Matrix4, Sphere, SRGBColorSpace, Vector3 } 
 
 import type { Visibility } from "../nodes/visibility.js";
 import { refreshCopy, sameMatrix } from "../support/arrays.js";
+import { arraysOf, type PoseArrays } from "../support/pose-arrays.js";
 import { announceDisposal } from "../support/versions.js";
 import type { PlaybackWarning } from "../types.js";
 import { Lamp } from "./lamps.js";
@@ -49,8 +50,8 @@ function shareAt(sphere: Sphere, position: Vector3, light: Parameters<typeof lig
 }
 
 /** For intensities in watts, candela or no known unit: lights that would burn the scene out are all turned down. */
-export function exposureFor(lights: readonly LightState[], rest: Pose): number {
-  const sphere = roughBounds(rest).getBoundingSphere(new Sphere());
+export function exposureFor(lights: readonly LightState[], rest: Pose, bounds = roughBounds(rest)): number {
+  const sphere = bounds.getBoundingSphere(new Sphere());
   let total = 0;
   for (const light of lights) {
     if (light.enabled)
@@ -71,6 +72,7 @@ export class Lights extends Group {
   readonly #ambient = new AmbientLight(0, Math.PI);
   readonly #ambientOfLights = new Color(0);
   readonly #ambientOfEnvironment = new Color(0);
+  #arrays: PoseArrays | undefined;
   #stageVersion = -1;
   #scale = 1;
 
@@ -84,7 +86,9 @@ export class Lights extends Group {
     const lights = rest.lights();
     this.#entries = lights.map((light) => createEntry(light, rest));
     this.#exposure =
-      rest.scene.conventions.lightUnit !== "relative" && lights.length > 0 ? exposureFor(lights, rest) : 1;
+      rest.scene.conventions.lightUnit !== "relative" && lights.length > 0
+        ? exposureFor(lights, rest, stage.boundsAt(rest))
+        : 1;
     this.#values = new Float32Array(rest.lightValues.length);
   }
 
@@ -110,18 +114,20 @@ export class Lights extends Group {
   /** Copies what the lights depend on, and says whether any of it changed. */
   #notice(pose: Pose, visibility: Visibility): boolean {
     const { stride, offsets } = this.#layout;
-    let changed = refreshCopy(this.#values, pose.lightValues) || this.#stageVersion !== this.#stage.version;
+    this.#arrays = arraysOf(pose, this.#arrays);
+    const { lightValues, removed, worldMatrices } = this.#arrays;
+    let changed = refreshCopy(this.#values, lightValues) || this.#stageVersion !== this.#stage.version;
     this.#stageVersion = this.#stage.version;
     for (let row = 0; row < this.#entries.length; row++) {
       const entry = this.#entries[row];
       const { node } = entry;
-      const present = node < 0 || (pose.removed[node] === 0 && !visibility.hides(pose, node));
+      const present = node < 0 || (removed[node] === 0 && !visibility.hides(pose, node));
       const shines = present && this.#values[row * stride + offsets.enabled] !== 0;
       changed ||= shines !== entry.shines;
       entry.shines = shines;
       if (node < 0) matrix.identity().toArray(entry.matrix);
-      else if (!sameMatrix(entry.matrix, 0, pose.worldMatrices, node * 16)) {
-        matrix.fromArray(pose.worldMatrices, node * 16).toArray(entry.matrix);
+      else if (!sameMatrix(entry.matrix, 0, worldMatrices, node * 16)) {
+        matrix.fromArray(worldMatrices, node * 16).toArray(entry.matrix);
         changed = true;
       }
     }

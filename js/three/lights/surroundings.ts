@@ -30,8 +30,13 @@ function visibleRoot(object: Object3D): Object3D | undefined {
 }
 
 const direction = new Vector3();
-/** Held weakly, or a world would keep a playback that has left it. */
-const shiningIn = new WeakMap<Object3D, WeakRef<DefaultLight>>();
+
+/** The default light that shines in a world. It is held weakly, or a world would keep a playback that has left it. */
+interface Claim {
+  readonly root: Object3D;
+  holder?: WeakRef<DefaultLight>;
+}
+const claims = new WeakMap<Object3D, Claim>();
 
 /** A sky, and a key light from the upper front. Only one shines in a Three.js scene, however many playbacks it has. */
 export class DefaultLight extends Group {
@@ -39,6 +44,7 @@ export class DefaultLight extends Group {
   readonly #sky = new HemisphereLight(0xffffff, 0xa8a49e);
   readonly #key = new DirectionalLight(0xffffff);
   readonly #reference = new WeakRef(this);
+  #claim: Claim | undefined;
 
   constructor({ space, file }: Scene) {
     super();
@@ -58,14 +64,17 @@ export class DefaultLight extends Group {
     this.#key.intensity = Math.PI * (0.6 - 0.45 * fade);
   }
 
+  #compete(root: Object3D): void {
+    this.#claim = claims.get(root) ?? { root };
+    claims.set(root, this.#claim);
+    const other = this.#claim.holder?.deref();
+    this.#rig.visible = !other || other === this || visibleRoot(other) !== root;
+    if (this.#rig.visible) this.#claim.holder = this.#reference;
+  }
+
   override updateMatrixWorld(force?: boolean): void {
     const root = visibleRoot(this);
-    if (root) {
-      const holder = shiningIn.get(root);
-      const other = holder === this.#reference ? undefined : holder?.deref();
-      this.#rig.visible = !other || visibleRoot(other) !== root;
-      if (this.#rig.visible && holder !== this.#reference) shiningIn.set(root, this.#reference);
-    }
+    if (root && (this.#claim?.root !== root || this.#claim.holder !== this.#reference)) this.#compete(root);
     if (!force && !this.matrixWorldNeedsUpdate) return;
     super.updateMatrixWorld(true);
     // Three.js reads the sky's direction from its position in the world, wherever the group stands.

@@ -36,8 +36,12 @@ const INK: FileMaterial = { ...DEFAULT_MATERIAL, color: [0, 0, 0] };
 const FLOOR: FileMaterial = { ...DEFAULT_MATERIAL, name: "floor", color: [0.8, 0.81, 0.83], roughness: 1 };
 
 /** The material that each of a node's slots starts from, as indices into scene.materials, or -1. */
-export function baseMaterials(scene: Scene, node: number, layer: number): (slot: number) => number {
-  const own = scene.nodes.materials(node);
+export function baseMaterials(
+  scene: Scene,
+  node: number,
+  layer: number,
+  own = scene.nodes.materials(node),
+): (slot: number) => number {
   return (slot) => (own.length > 0 ? (own[slot] ?? own[0]) : (scene.layers[layer]?.material ?? -1));
 }
 
@@ -58,7 +62,7 @@ export class Materials {
   readonly #surfaceOf = new Map<Material, Surface>();
   /** The keys of the surfaces that show each highlight. */
   readonly #highlighted = new Map<number, string[]>();
-  readonly #fields: [MaterialField, number][];
+  readonly #fields: { field: MaterialField; at: number }[];
   readonly #groups: Uint8Array;
   /** The last pose's materialValues, and the surfaces that read each row. */
   readonly #values: Float32Array;
@@ -70,7 +74,7 @@ export class Materials {
   constructor(context: SurfaceContext) {
     const { animatedMaterials, materialLayout } = context.scene;
     this.#context = context;
-    this.#fields = Object.entries(materialLayout.offsets) as [MaterialField, number][];
+    this.#fields = Object.entries(materialLayout.offsets).map(([field, at]) => ({ field: field as MaterialField, at }));
     this.#groups = columnGroups(materialLayout);
     this.#values = new Float32Array(animatedMaterials.length * materialLayout.stride);
     this.#readers = animatedMaterials.map(() => new Set());
@@ -157,7 +161,7 @@ export class Materials {
 
   #rowFor(source: FileMaterial): Float32Array {
     const values = new Float32Array(this.#context.scene.materialLayout.stride);
-    for (const [field, at] of this.#fields) {
+    for (const { field, at } of this.#fields) {
       const value = source[field] as number | readonly number[];
       if (typeof value === "number") values[at] = value;
       else for (let i = 0; i < value.length; i++) values[at + i] = value[i];

@@ -38,6 +38,8 @@ const MAP_SOURCES: Record<MapName, [MaterialField, ImageRole]> = {
   metalnessMap: ["metalnessTexture", "data"],
 };
 
+const IMAGE_FIELDS: MaterialField[] = ["streamTexture", ...MAP_NAMES.map((name) => MAP_SOURCES[name][0])];
+
 export interface SurfaceContext {
   readonly scene: Scene;
   readonly images: Images;
@@ -80,6 +82,7 @@ export class Surface {
   readonly #usage: Usage;
   readonly #values: Float32Array;
   #switches = -1;
+  #hasHadMaps = false;
 
   /** Keeps `values`, and reads them again at each apply(). */
   constructor(context: SurfaceContext, source: FileMaterial, usage: Usage, values: Float32Array) {
@@ -141,6 +144,10 @@ export class Surface {
 
   #read(field: MaterialField): number {
     return this.#values[this.#context.scene.materialLayout.offsets[field]];
+  }
+
+  #namesImage(): boolean {
+    return IMAGE_FIELDS.some((field) => this.#read(field) >= 0);
   }
 
   // Beside a map the value is only its factor, usually 1, so without the image the surface would glow or be all metal.
@@ -207,13 +214,22 @@ export class Surface {
   #restructure(material: MeshStandardMaterial & { effects?: Effects }): void {
     const { decal, label, traits } = this.#usage;
     const { effects, opacity } = material;
-    const maps = effects ? this.#bindMaps(material, effects) : NO_MAP_ALPHA;
+    // Most materials never have an image, and a scene may have thousands.
+    this.#hasHadMaps ||= label !== undefined || this.#namesImage();
+    const maps = effects && this.#hasHadMaps ? this.#bindMaps(material, effects) : NO_MAP_ALPHA;
     material.needsUpdate = true;
     if (label !== undefined) {
       Object.assign(material, { transparent: true, depthWrite: false, alphaTest: label ? LEAST_LABEL_ALPHA : 0 });
       return;
     }
-    const sources = { ...maps, opacity, hasVertexAlpha: traits.colors === "see-through" };
+    const { image, hasOpacityMap, imageIsOpacityMap } = maps;
+    const sources = {
+      image,
+      hasOpacityMap,
+      imageIsOpacityMap,
+      opacity,
+      hasVertexAlpha: traits.colors === "see-through",
+    };
     const use = alphaUse(this.#source, sources, this.#context.alpha);
     material.transparent = use.transparent;
     material.depthWrite = use.depthWrite && !decal;

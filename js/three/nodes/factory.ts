@@ -68,10 +68,11 @@ export class Factory {
     const decal = pose.decals[node] !== 0;
     const hosts = this.#overrides.materials.get(node);
     const highlight = hosts ? undefined : this.#overrides.highlights.get(node);
-    const baseOf = baseMaterials(scene, node, layer);
+    const own = scene.nodes.materials(node);
+    const baseOf = baseMaterials(scene, node, layer, own);
     const bases = this.#assets.isPainted(node)
       ? `node ${node} ${layer}`
-      : `${baseOf(0)} ${scene.nodes.materials(node)}`;
+      : `${baseOf(0)} ${own.length > 1 ? own.join() : ""}`;
     const key = `${index} ${bases} ${decal} ${hosts?.uuid} ${highlight}`;
     const known = this.#looks.get(key);
     if (known) return known;

@@ -24,7 +24,13 @@ export interface Traits {
 }
 
 export function withKey({ normals, tangents, colors, uvSets }: Omit<Traits, "key">): Traits {
-  return { normals, tangents, colors, uvSets, key: `${normals} ${tangents} ${colors} ${JSON.stringify(uvSets)}` };
+  return {
+    normals,
+    tangents,
+    colors,
+    uvSets,
+    key: `${normals} ${tangents} ${colors} ${uvSets.length} ${uvSets.join("\0")}`,
+  };
 }
 
 export const PLAIN_TRAITS: Traits = withKey({ normals: true, tangents: false, colors: "none", uvSets: [""] });
@@ -56,6 +62,7 @@ function colorTrait(scene: Scene, { colors }: Mesh): Traits["colors"] {
 
 /** The first set, and those that a texture asks for by name. */
 function usedUvSets(scene: Scene, mesh: Mesh): number[] {
+  if (mesh.uvs.length <= 1) return mesh.uvs.map((_, set) => set);
   const isNamed = (set: number) => scene.textures.some(({ uvSet }) => uvSet === mesh.uvSetNames[set]);
   return [...mesh.uvs.keys()].filter((set) => set === 0 || isNamed(set)).slice(0, UV_ATTRIBUTES.length);
 }
@@ -116,7 +123,7 @@ export function setBounds(geometry: BufferGeometry, box: Box3): void {
 }
 
 export function boxOf(bounds: Mesh["bounds"]): Box3 {
-  return bounds ? new Box3(new Vector3(...bounds.min), new Vector3(...bounds.max)) : new Box3();
+  return bounds ? new Box3(new Vector3().fromArray(bounds.min), new Vector3().fromArray(bounds.max)) : new Box3();
 }
 
 /** Puts several attributes into one buffer. */
@@ -136,7 +143,8 @@ function interleave(geometry: BufferGeometry, arrays: [string, [Float32Array, nu
 }
 
 export function setVertexArrays(geometry: BufferGeometry, arrays: ReadonlyMap<string, [Float32Array, number]>): void {
-  for (const [name, [array, width]] of arrays) geometry.setAttribute(name, new BufferAttribute(array, width));
+  arrays.forEach((entry, name) => void geometry.setAttribute(name, new BufferAttribute(entry[0], entry[1])));
+  if (arrays.size <= MOST_PAINT_BUFFERS + 1) return;
   const paint = [...arrays].filter(([name]) => name === "color" || UV_ATTRIBUTES.includes(name));
   if (paint.length > MOST_PAINT_BUFFERS) interleave(geometry, paint);
 }

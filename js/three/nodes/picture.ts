@@ -3,6 +3,7 @@ import type { Pose } from "rigreel";
 import { Matrix4, type Mesh } from "three";
 import type { Assets } from "../assets.js";
 import { meshToWorld, sameMatrix } from "../support/arrays.js";
+import { arraysOf, type PoseArrays } from "../support/pose-arrays.js";
 import { discard } from "../support/versions.js";
 import type { Cluster } from "./clusters.js";
 import type { Drawing } from "./drawing.js";
@@ -31,11 +32,6 @@ interface Subset {
   readonly nodes: Int32Array;
   readonly clusters: readonly ClusterEntry[];
 }
-
-type PoseArrays = { pose: Pose } & Pick<
-  Pose,
-  "drawn" | "billboards" | "decals" | "meshes" | "layers" | "worldMatrices"
->;
 
 export class Picture {
   readonly #group: PlaybackGroup;
@@ -70,7 +66,7 @@ export class Picture {
     this.#visibility = visibility;
     this.#overrides = overrides;
     this.#live = this.#all = {
-      nodes: Int32Array.from(meshes.keys()).filter((node) => meshes[node] >= 0 || texts[node] >= 0 || switching[node]),
+      nodes: meshes.map((_, node) => node).filter((node) => meshes[node] >= 0 || texts[node] >= 0 || switching[node]),
       clusters: assets.clusters.map((cluster) => ({ cluster, mesh: undefined })),
     };
     this.#merged = new Uint8Array(count);
@@ -78,7 +74,8 @@ export class Picture {
     this.#meshes = new Int32Array(count);
     this.#layers = new Int32Array(count);
     this.#matrices = new Float32Array(count * 16);
-    this.#meshTransforms = Array.from(meshes, (_, node) => nodes.meshTransform(node));
+    this.#meshTransforms = new Array(count).fill(undefined);
+    for (const node of this.#all.nodes) this.#meshTransforms[node] = nodes.meshTransform(node);
     this.#drawings = new Array(count).fill(undefined);
     this.#labels = new Array(count).fill(undefined);
   }
@@ -158,17 +155,9 @@ export class Picture {
     }
   }
 
-  /** A pose's arrays never change, and reading them from a plain object is faster than from its getters. */
-  #arraysOf(pose: Pose): PoseArrays {
-    if (this.#arrays?.pose !== pose) {
-      const { drawn, billboards, decals, meshes, layers, worldMatrices } = pose;
-      this.#arrays = { pose, drawn, billboards, decals, meshes, layers, worldMatrices };
-    }
-    return this.#arrays;
-  }
-
   #showNodes(pose: Pose, nodes: Int32Array): void {
-    const { drawn, billboards, decals, meshes, layers, worldMatrices } = this.#arraysOf(pose);
+    this.#arrays = arraysOf(pose, this.#arrays);
+    const { drawn, billboards, decals, meshes, layers, worldMatrices } = this.#arrays;
     const visibility = this.#visibility.hidesAny ? this.#visibility : undefined;
     const lastFlags = this.#flags;
     const lastMeshes = this.#meshes;

@@ -1,6 +1,8 @@
 // The only import of "three/webgpu". Three.js has no such entry before 0.167, and an application must still bundle.
 // esbuild and webpack excuse an import in a `try`. Vite does not, so the build tells it to ignore this one, and it is
 // given the file by a pattern, which may match nothing.
+import { Object3D } from "three";
+
 type Namespace = typeof import("three/webgpu");
 
 declare global {
@@ -22,7 +24,7 @@ function importerFromVite(): (() => Promise<Namespace>) | undefined {
   }
 }
 
-export async function importWebGpu(): Promise<Namespace> {
+async function importSomehow(): Promise<Namespace> {
   try {
     return await import("three/webgpu");
   } catch (cause) {
@@ -30,4 +32,13 @@ export async function importWebGpu(): Promise<Namespace> {
     if (importer) return importer();
     throw new Error('"three/webgpu" cannot be imported here: pass its namespace as the `three` option', { cause });
   }
+}
+
+export async function importWebGpu(): Promise<Namespace> {
+  const three = await importSomehow();
+  if (three.Object3D === Object3D) return three;
+  // Its renderer would not know the lights of the first copy.
+  throw new Error(
+    `"three/webgpu" came as a second copy of Three.js. Under Vite's development server, import it in your own code or list it in optimizeDeps.include`,
+  );
 }

@@ -15,10 +15,16 @@ export function discard(object: Object3D): void {
 }
 
 /** Of the affine matrix at `at`. It is negative for a mirror. */
-export function determinant(e: ArrayLike<number>, at = 0): number {
+export function determinant(matrices: ArrayLike<number>, at = 0): number {
+  const xx = matrices[at];
+  const xy = matrices[at + 1];
+  const xz = matrices[at + 2];
+  const yx = matrices[at + 4];
+  const yy = matrices[at + 5];
+  const yz = matrices[at + 6];
   return (
-    e[at] * (e[at + 5] * e[at + 10] - e[at + 6] * e[at + 9]) -
-    e[at + 4] * (e[at + 1] * e[at + 10] - e[at + 2] * e[at + 9]) +
-    e[at + 8] * (e[at + 1] * e[at + 6] - e[at + 2] * e[at + 5])
+    (xy * yz - xz * yy) * matrices[at + 8] +
+    (xz * yx - xx * yz) * matrices[at + 9] +
+    (xx * yy - xy * yx) * matrices[at + 10]
   );
 }
