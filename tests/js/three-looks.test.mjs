@@ -160,3 +160,24 @@ test("without Symbol.dispose a playback takes the symbol that compilers use", ()
     console.log(typeof playback[Real.for("Symbol.dispose")], "undefined" in playback);`;
   assert.equal(runScript(`const Real = Symbol; ${script}`), "function false");
 });
+
+test("setClip() finds a bound clip by its name, which may move what no clip of the scene does", async (t) => {
+  const rig = () => {
+    const fbx = new Fbx({ unit: 100 });
+    // Enough still meshes to be merged.
+    const tiles = Array.from({ length: 300 }, (_, x) => fbx.mesh(`tile ${x}`, { ...QUAD, translation: [2 * x, 0, 0] }));
+    return { fbx, tiles };
+  };
+  const donor = rig();
+  donor.fbx.clip("lift").animate(donor.tiles[7], "Lcl Translation", { y: { times: [0, 1], values: [0, 4] } });
+  const playback = await play(t, rig().fbx);
+  const bound = playback.scene.bindClip((await open(t, donor.fbx, { space: "gltf" })).clips[0]);
+  const top = () => new THREE.Box3().setFromObject(playback.group).max.y;
+  assert.equal(playback.setClip("lift").clip, bound);
+  near([top(), top(playback.seek(0.5)), top(playback.seek(1))], [1, 3, 5]);
+  near(top(playback.mix([{ clip: "lift", time: 1, weight: 0.25 }])), 2);
+  const animator = playback.scene.createAnimator();
+  animator.play(bound);
+  near([top(playback.show(animator.update(0.5))), top(playback.show(animator.update(0.25)))], [3, 4]);
+  near(top(playback.setClip(null)), 1);
+});

@@ -68,7 +68,8 @@ export class Materials {
   readonly #values: Float32Array;
   readonly #readers: Set<Surface>[];
   readonly #rowOfSurface = new WeakMap<Surface, number>();
-  readonly #rowOfSlot = new Map<string, number>();
+  /** By node, then by slot. */
+  readonly #rowsOfSlots = new Map<number, Map<number, number>>();
   readonly #rowOfMaterial = new Map<number, number>();
 
   constructor(context: SurfaceContext) {
@@ -79,7 +80,7 @@ export class Materials {
     this.#values = new Float32Array(animatedMaterials.length * materialLayout.stride);
     this.#readers = animatedMaterials.map(() => new Set());
     for (const [row, { node, slot, material }] of animatedMaterials.entries()) {
-      if (node >= 0) this.#rowOfSlot.set(`${node} ${slot}`, row);
+      if (node >= 0) this.#rowsOfSlots.set(node, (this.#rowsOfSlots.get(node) ?? new Map()).set(slot, row));
       else this.#rowOfMaterial.set(material, row);
     }
   }
@@ -100,15 +101,27 @@ export class Materials {
     }
   }
 
-  /** `base` is the material that the node's slot starts from. */
-  forSlot(node: number, slot: number, base: number, usage: Usage): Material {
-    return this.forBase(base, usage, this.#rowOfSlot.get(`${node} ${slot}`));
+  /** One for each of a node's parts. Thousands of parts may start from the same few materials. */
+  forParts(
+    node: number,
+    parts: readonly { slot: number }[],
+    baseOf: (slot: number) => number,
+    usage: Usage,
+  ): Material[] {
+    const rows = this.#rowsOfSlots.get(node);
+    const byBase = new Map<number, Material>();
+    return parts.map(({ slot }) => {
+      const base = baseOf(slot);
+      if (rows?.has(slot)) return this.forBase(base, usage, rows.get(slot));
+      if (!byBase.has(base)) byBase.set(base, this.forBase(base, usage));
+      return byBase.get(base) as Material;
+    });
   }
 
   /** A label's material is its own, else its node's first, else black. */
   forLabel(node: number, own: number, usage: Usage): Material {
     if (own >= 0) return this.forBase(own, usage);
-    return this.forSlot(node, 0, baseMaterials(this.#context.scene, node, -1)(0), usage);
+    return this.forParts(node, [{ slot: 0 }], baseMaterials(this.#context.scene, node, -1), usage)[0];
   }
 
   forBase(base: number, usage: Usage, row = this.#rowOfMaterial.get(base)): Material {

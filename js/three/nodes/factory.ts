@@ -85,8 +85,7 @@ export class Factory {
       decal,
       highlight,
     };
-    const material =
-      hosts ?? oneOrMany(parts.map(({ slot }) => this.#materials.forSlot(node, slot, baseOf(slot), usage)));
+    const material = hosts ?? oneOrMany(this.#materials.forParts(node, parts, baseOf, usage));
     const look = { key, usage, material };
     this.#looks.set(key, look);
     return look;
