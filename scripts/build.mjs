@@ -1,5 +1,5 @@
 // `npm run build`: writes dist/. With --install-packages it may also install missing system packages.
-import { existsSync, mkdirSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { buildWasm } from "./support/build-wasm.mjs";
 import { writeLicences } from "./support/licences.mjs";
@@ -15,6 +15,5 @@ await main(async () => {
   writeLicences(await buildWasm(["rigreel", "rigreel-fbx"]));
   // These import esbuild, which may not have been installed when this script started.
   await (await import("./support/build-js.mjs")).buildJs();
-  const viewer = new URL("build-viewer.mjs", import.meta.url);
-  if (existsSync(viewer)) await (await import(viewer.href)).buildViewer();
+  await (await import("./build-viewer.mjs")).buildViewer();
 });

@@ -1,6 +1,6 @@
 // Builds the JavaScript in dist/ and its type declarations.
 import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, normalize } from "node:path";
+import { join, normalize } from "node:path";
 import { build } from "esbuild";
 import { generateBindings } from "./bindings.mjs";
 import { BuildError, dist, listFiles, root, runTool } from "./system.mjs";
@@ -67,19 +67,29 @@ async function buildEmbedded() {
 }
 
 /**
+ * glTF-Transform imports node:fs, which stops webpack and esbuild until they are configured. The element hands no
+ * document to its host, so it can have its own copy of the parts that it uses.
+ * @type {import("esbuild").Plugin}
+ */
+const OWN_GLTF_READER = {
+  name: "own-gltf-reader",
+  setup: (build) =>
+    build.onResolve({ filter: /^rigreel\/gltf$/ }, () => ({ path: join(root, "js/gltf/read/index.ts") })),
+};
+
+/**
  * The element imports the other entry points by their package names, so that the host's bundler chooses the form of
  * each that suits it.
  */
 async function buildElement() {
-  const entryPoints = [join(root, "js/element/index.ts")].filter(existsSync);
-  if (entryPoints.length === 0) return [];
   const { paths } = await esbuild({
-    entryPoints,
+    entryPoints: ["js/element/index.ts"],
     bundle: true,
     splitting: true,
     chunkNames: "element/[name]-[hash]",
-    external: [...EXTERNAL, "rigreel"],
-    loader: { ".css": "text", ".html": "text", ".svg": "text" },
+    external: ["rigreel", "three", "node:*"],
+    mainFields: ["module", "main"],
+    plugins: [OWN_GLTF_READER],
   });
   return paths;
 }
@@ -92,14 +102,13 @@ function writeSignposts() {
   const paths = Object.values(exports)
     .flatMap(({ node }) => node?.default ?? node ?? [])
     .map((path) => normalize(path));
-  const built = paths.filter((path) => existsSync(join(root, dirname(path), "index.js")));
-  for (const path of built) writeFileSync(join(root, path), 'export * from "./index.js";\n');
-  return built;
+  for (const path of paths) writeFileSync(join(root, path), 'export * from "./index.js";\n');
+  return paths;
 }
 
 export async function buildJs() {
   await generateBindings();
-  const entryPoints = ENTRIES.map((name) => join(root, "js", `${name}.ts`)).filter(existsSync);
+  const entryPoints = ENTRIES.map((name) => join(root, "js", `${name}.ts`));
   // One build for every entry puts the core in one shared chunk. The hosts reach it by a relative path, which also
   // works in a worker, where import maps do not apply. Chunks stay beside rigreel.wasm, which the core finds by URL.
   const { paths } = await esbuild({
@@ -113,7 +122,7 @@ export async function buildJs() {
   paths.push(...(await buildEmbedded()), ...(await buildElement()), "dist/element.js");
   paths.push(...writeSignposts());
   const cli = join(dist, "node", "cli.js");
-  if (existsSync(cli)) chmodSync(cli, 0o755);
+  chmodSync(cli, 0o755);
   runTool("tsc", ["-p", "tsconfig.build.json"], { quiet: true });
 
   // dist/ is updated in place and never emptied, so a build does not pull it from under a running test or server.

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { BuildError, dist, root } from "./system.mjs";
 
 const FILE = join(dist, "THIRD-PARTY-LICENSES.txt");
-const PACKAGES_PREFACE = "viewer.html and element.js embed rigreel.wasm, and contain the packages below.\n";
+const PACKAGES_PREFACE =
+  "viewer.html contains rigreel.wasm and the packages below, and element.js and element/ some of them.\n";
 
 /** @param {string} title @param {string} path @param {string} [note] */
 function section(title, path, note = "") {

@@ -1,4 +1,4 @@
-// The packed package, installed outside the checkout, in each kind of page. No bundler gets any configuration.
+// The packed package, installed outside the checkout, in each kind of page. Only glTF gets any configuration.
 import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -43,9 +43,28 @@ globalThis.result = Promise.all([load(bytes), loadInWorker(bytes)]).then(async (
 ]);`;
 const APP_RESULT = [HEIGHT, HEIGHT, "swing", "EMPTY_FILE", "UNKNOWN_FORMAT"];
 
+// These import other packages, which a bundler must find and fit for a page.
+const BUNDLED_APP = `
+import { toBVH } from "rigreel/bvh";
+import "rigreel/element";
+${APP}
+globalThis.result = globalThis.result.then(async (results) => {
+  const captured = await load(new TextEncoder().encode(toBVH(await load(bytes)).text));
+  return [...results, captured.nodes.names[2], typeof customElements.get("rigreel-viewer")];
+});`;
+const BUNDLED_RESULT = [...APP_RESULT, "hand", "function"];
+
+const GLTF_APP = `
+import { load } from "rigreel";
+import { loadGltf, toGLB } from "rigreel/gltf";
+${HELPERS}
+globalThis.result = load(bytes).then(toGLB).then((glb) => loadGltf(glb.bytes)).then(height);`;
+
 const pageWith = (script, type = "module") => `<!doctype html><script type="${type}" src="${script}"></script>`;
 mkdirSync(join(project, "src"));
-writeFileSync(join(project, "src/index.js"), APP);
+writeFileSync(join(project, "src/index.js"), BUNDLED_APP);
+writeFileSync(join(project, "src/gltf.js"), GLTF_APP);
+writeFileSync(join(project, "src/plain.js"), APP);
 writeFileSync(join(project, "index.html"), pageWith("/src/index.js"));
 writeFileSync(join(project, "favicon.ico"), "");
 
@@ -77,7 +96,7 @@ function assertOneWasm(folder) {
 
 test("a plain page with an import map", async () => {
   const map = JSON.stringify(importMap).replaceAll('"/dist', `"${DIST}`);
-  const page = pageWith("/src/index.js").replace("<script", `<script type="importmap">${map}</script><script`);
+  const page = pageWith("/src/plain.js").replace("<script", `<script type="importmap">${map}</script><script`);
   assert.deepEqual(await resultOf({ pages: { "/": page } }), { result: APP_RESULT, errors: [] });
 });
 
@@ -121,7 +140,7 @@ test("a .wasm that is missing or forbidden says what to do, and a host can suppl
 test("Vite's build, under a strict policy", async () => {
   await vite.build({ root: project, logLevel: "error" });
   const folder = join(project, "dist");
-  assert.deepEqual(await resultOf({ folder, headers: POLICY }), { result: APP_RESULT, errors: [] });
+  assert.deepEqual(await resultOf({ folder, headers: POLICY }), { result: BUNDLED_RESULT, errors: [] });
   assertOneWasm(folder);
 });
 
@@ -131,7 +150,7 @@ test("Vite's development server", async (t) => {
   const server = await vite.createServer({ root: project, logLevel: "error", server: { host: "127.0.0.1" } });
   t.after(() => server.close());
   await server.listen();
-  assert.deepEqual(await resultAt(server.resolvedUrls.local[0]), { result: APP_RESULT, errors: [] });
+  assert.deepEqual(await resultAt(server.resolvedUrls.local[0]), { result: BUNDLED_RESULT, errors: [] });
 });
 
 test("webpack, under a strict policy", async () => {
@@ -141,7 +160,7 @@ test("webpack, under a strict policy", async () => {
   const { errors, warnings } = (await promisify(webpack)(options)).toJson({ all: false, errors: true, warnings: true });
   assert.deepEqual([...errors, ...warnings.filter(({ message }) => !/size limit|performance/.test(message))], []);
   const pages = { "/": pageWith("/main.js", "text/javascript") };
-  assert.deepEqual(await resultOf({ folder, pages, headers: POLICY }), { result: APP_RESULT, errors: [] });
+  assert.deepEqual(await resultOf({ folder, pages, headers: POLICY }), { result: BUNDLED_RESULT, errors: [] });
   assertOneWasm(folder);
 });
 
@@ -155,7 +174,7 @@ for (const format of ["iife", "esm"]) {
   test(`esbuild, as ${format}`, async () => {
     const page = pageWith("/main.js", format === "esm" ? "module" : "text/javascript");
     const pages = { "/": page, "/main.js": esbuild({ entryPoints: ["src/index.js"], format }) };
-    assert.deepEqual(await resultOf({ pages }), { result: APP_RESULT, errors: [] });
+    assert.deepEqual(await resultOf({ pages }), { result: BUNDLED_RESULT, errors: [] });
   });
 }
 
@@ -170,4 +189,29 @@ test("esbuild under a strict policy needs the worker's script as a file", async 
     "/thread.js": esbuild({ entryPoints: ["rigreel/worker/thread"] }),
   };
   assert.deepEqual((await resultOf({ pages, headers: POLICY })).result, ["WORKER_UNAVAILABLE", HEIGHT]);
+});
+
+test("rigreel/gltf bundles with Vite as it is, and with webpack and esbuild once they leave Node's modules out", async () => {
+  const folder = join(project, "gltf");
+  const build = {
+    outDir: folder,
+    rollupOptions: { input: join(project, "src/gltf.js"), output: { entryFileNames: "vite.js" } },
+  };
+  await vite.build({ root: project, logLevel: "error", build });
+  const stats = await promisify(webpack)({
+    context: project,
+    entry: "./src/gltf.js",
+    mode: "production",
+    output: { path: folder, filename: "webpack.js", publicPath: "/" },
+    optimization: { minimize: false },
+    plugins: [new webpack.IgnorePlugin({ resourceRegExp: /^node:/ })],
+  });
+  assert.deepEqual(stats.toJson({ all: false, errors: true }).errors, []);
+  writeFileSync(join(folder, "esbuild.js"), esbuild({ entryPoints: ["src/gltf.js"], external: ["node:*"] }));
+  for (const script of ["/vite.js", "/webpack.js", "/esbuild.js"])
+    assert.deepEqual(
+      await resultOf({ folder, pages: { "/": pageWith(script) } }),
+      { result: HEIGHT, errors: [] },
+      script,
+    );
 });

@@ -108,9 +108,13 @@ test("Node gets the plain entry points, and a bundler for a server those that ca
   assert.match(resolve("-C", "webpack", "-C", "production", "-C", "module"), /dist\/embedded\/index\.js/);
 });
 
-test("CommonJS can import it, and it runs where there is no FinalizationRegistry", () => {
+test("CommonJS can import it, and it runs without the globals that Cloudflare Workers lack", () => {
   writeFileSync(join(packed, "main.js"), PROGRAM);
-  writeFileSync(join(packed, "main.cjs"), 'delete globalThis.FinalizationRegistry;\nimport("./main.js");');
+  const lacking = ["FinalizationRegistry", "WeakRef", "MessageChannel", "setImmediate"];
+  writeFileSync(
+    join(packed, "main.cjs"),
+    `${lacking.map((name) => `delete globalThis.${name};`).join("")}import("./main.js");`,
+  );
   assert.equal(runIn(packed, process.execPath, "main.cjs").trim(), CLIPS);
 });
 
