@@ -89,6 +89,7 @@ async function buildElement() {
     chunkNames: "element/[name]-[hash]",
     external: ["rigreel", "three", "node:*"],
     mainFields: ["module", "main"],
+    loader: { ".css": "text" },
     plugins: [OWN_GLTF_READER],
   });
   return paths;
