@@ -59,3 +59,13 @@ export function checkMask(name: string, mask: ArrayLike<number>, count: number, 
     checkBetween(`${name}[${node}]`, mask[node], least);
   }
 }
+
+// A duration is often a difference of two times, and so falls short of the round number that a host has in mind.
+const TIME_SLACK_SECONDS = 1e-9;
+
+/** Gives a time within a clip, after checking that it misses by no more than rounding. */
+export function timeWithin(name: string, time: number, from: number, to: number): number {
+  const clamped = Math.max(from, Math.min(time, to));
+  if (typeof time !== "number" || !(Math.abs(clamped - time) <= TIME_SLACK_SECONDS)) checkBetween(name, time, from, to);
+  return clamped;
+}

@@ -40,6 +40,8 @@ export class Model {
   /** pose.movable under the scene's own clips. */
   readonly movable: Uint8Array;
   #scope: Scope | undefined;
+  /** Unlike nodes.parents, these cannot be transferred or written to. */
+  readonly restParents: Int32Array;
   readonly #restMeshes: Int32Array;
   #materialRows: Map<string, number> | undefined;
   readonly #clipsByName = new Map<string, Clip>();
@@ -47,6 +49,7 @@ export class Model {
 
   constructor(module: WebAssembly.Module, data: ImportedScene, meshes: ImportedMesh[], block: BlockSource) {
     this.data = data;
+    this.restParents = data.nodes.parents.slice();
     this.#restMeshes = data.nodes.meshes.slice();
     this.readAttributes = attributeReader(data);
     this.nodes = createNodes(data, this.readAttributes);

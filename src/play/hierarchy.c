@@ -168,6 +168,8 @@ void rr_order_live_nodes(const rr_scene *scene, rr_pose *pose) {
   const int32_t *wanted = RR_IN(pose, int32_t, rr_integer_column(scene, RR_NODE_PARENT));
   for (uint32_t i = 0; i < family.count; i++) family.parents[family.nodes[i]] = wanted[family.nodes[i]];
   rr_sort_parents_first(&family, RR_IN(pose, uint32_t, scene->pose.order));
+  int32_t *copies = RR_IN(pose, int32_t, scene->pose.host_parents);
+  for (uint32_t i = 0; i < family.count; i++) copies[family.nodes[i]] = family.parents[family.nodes[i]];
 }
 
 static void compute_drawn(const rr_scene *scene, rr_pose *pose, const uint32_t *nodes, uint32_t count) {

@@ -6,7 +6,8 @@ int32_t rr_pose_base_material(const rr_scene *scene, const rr_pose *pose, uint32
   rr_range own = RR_AT(scene, rr_node_info, scene->nodes)[node].materials;
   if (own.count > 0) return RR_AT(scene, int32_t, scene->node_materials)[own.offset + (slot < own.count ? slot : 0)];
   int32_t layer = rr_node_integer(scene, pose, node, RR_NODE_LAYER);
-  return layer < 0 ? -1 : RR_AT(scene, int32_t, scene->layer_materials)[layer];
+  // The host has a view of this column, and may have written to it.
+  return (uint32_t)layer >= scene->layer_count ? -1 : RR_AT(scene, int32_t, scene->layer_materials)[layer];
 }
 
 void rr_resolve_material_row(const rr_scene *scene, rr_pose *pose, size_t row) {

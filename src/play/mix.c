@@ -67,11 +67,12 @@ typedef struct {
   const rr_transform4 *local;
   float weight;
   const float *mask;
+  float mean_weight;  // Over all nodes. It decides for what belongs to no node.
 } weighted;
 
 RR_INLINE float weight_at(const weighted *layer, int32_t node, float sum) {
   if (!layer->pose) return RR_MAX(1 - sum, 0);
-  return layer->mask && node >= 0 ? layer->weight * layer->mask[node] : layer->weight;
+  return layer->mask && node >= 0 ? layer->weight * layer->mask[node] : layer->mean_weight;
 }
 
 static void mix_by_node(const rr_scene *scene, rr_pose *pose, const weighted *layer) {
@@ -116,7 +117,7 @@ static void take_region(const rr_scene *scene, rr_pose *pose, const weighted *la
 
 RR_INLINE void add_layer(const rr_scene *scene, rr_pose *pose, const weighted *layer) {
   if (layer->mask && !pose->mix.has_mask) begin_masks(scene, pose);
-  float weight = layer->weight, sum = pose->mix.weight_sum + weight;
+  float weight = layer->mean_weight, sum = pose->mix.weight_sum + weight;
   if (pose->mix.has_mask) {
     mix_by_node(scene, pose, layer);
   } else if (pose->mix.layer_count == 0) {
@@ -135,12 +136,22 @@ RR_INLINE void add_layer(const rr_scene *scene, rr_pose *pose, const weighted *l
   pose->mix.layer_count++;
 }
 
+static float mean_of(const rr_scene *scene, const float *mask) {
+  rr_f32x4 sums = {0};
+  for (uint32_t group = 0; group < scene->group_count; group++) sums += ((const rr_f32x4 *)mask)[group];
+  return (sums[0] + sums[1] + sums[2] + sums[3]) / (float)RR_MAX(scene->node_count, 1);
+}
+
 void rr_mix_add(const rr_scene *scene, rr_pose *pose, const rr_pose *layer, float weight, const float *mask) {
-  if (weight > 0) add_layer(scene, pose, &(weighted){layer, rr_local_pose(scene, layer), weight, mask});
+  if (weight > 0)
+    add_layer(
+        scene, pose,
+        &(weighted){layer, rr_local_pose(scene, layer), weight, mask, mask ? weight * mean_of(scene, mask) : weight});
 }
 
 static RR_NOINLINE void fill_in_rest(const rr_scene *scene, rr_pose *pose) {
-  add_layer(scene, pose, &(weighted){NULL, rest_local_pose(scene, pose), RR_MAX(1 - pose->mix.weight_sum, 0), NULL});
+  float left = RR_MAX(1 - pose->mix.weight_sum, 0);
+  add_layer(scene, pose, &(weighted){NULL, rest_local_pose(scene, pose), left, NULL, left});
 }
 
 // Each rotation lies on the same side as the mean before it, so no mean is zero.

@@ -1,7 +1,8 @@
 // Mixes any number of layers into a pose that has a scope: ordinary ones first, then additive ones, then rr_mix_end().
 //
 // Of `layer`, only the local pose, the switches and the fixtures are read, so a copy of the bytes before
-// scene->pose.curve_values will do. A mask is NULL, or has a weight per node, padded to whole groups and aligned to 16.
+// scene->pose.curve_values will do. A mask is NULL, or has a weight per node, padded with zeros to whole groups and
+// aligned to 16.
 #ifndef RR_PLAY_MIX_H
 #define RR_PLAY_MIX_H
 

@@ -16,8 +16,9 @@ void rr_copy_node_switches(const rr_scene *scene, rr_pose *to, const rr_pose *fr
 void rr_pose_compute_results(const rr_scene *scene, rr_pose *pose) {
   const rr_pose_layout *layout = &scene->pose;
   rr_pose_forget(pose);
-  memcpy(RR_IN(pose, int32_t, layout->parents), RR_IN(pose, int32_t, rr_integer_column(scene, RR_NODE_PARENT)),
-         scene->node_count * sizeof(int32_t));
+  const int32_t *wanted = RR_IN(pose, int32_t, rr_integer_column(scene, RR_NODE_PARENT));
+  memcpy(RR_IN(pose, int32_t, layout->parents), wanted, scene->node_count * sizeof *wanted);
+  memcpy(RR_IN(pose, int32_t, layout->host_parents), wanted, scene->node_count * sizeof *wanted);
   if (scene->reparents) rr_order_live_nodes(scene, pose);
   rr_compute_local_matrices(scene, pose, rr_list_all_groups(scene, pose), scene->group_count);
   rr_compute_all_worlds(scene, pose);

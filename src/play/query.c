@@ -102,7 +102,7 @@ bool rr_pose_rigid_bounds(const rr_scene *scene, const rr_pose *pose, int32_t on
   bool any = false;
   for (uint32_t node = (uint32_t)RR_MAX(only, 0); node < (only < 0 ? scene->node_count : (uint32_t)only + 1); node++) {
     int32_t mesh = rr_node_integer(scene, pose, node, RR_NODE_MESH);
-    if (mesh < 0 || (only < 0 && !RR_AT(pose, uint8_t, scene->pose.drawn)[node])) continue;
+    if ((uint32_t)mesh >= scene->meshes.count || (only < 0 && !RR_AT(pose, uint8_t, scene->pose.drawn)[node])) continue;
     const rr_mesh_info *info = RR_ITEMS(scene, rr_mesh_info, scene->meshes) + mesh;
     if (!info->has_bounds || info->joints.count > 0 || info->morphs.count > 0) continue;
     rr_f32x4 matrix[4];

@@ -9,8 +9,9 @@ static const rr_vec3 zero = {0, 0, 0};
 
 // A limb that bends by less than this sine, about half a degree, shows no side to which it bends.
 static const double straight_sine = 0.01;
-// An upper joint that is stretched unevenly makes a bend miss a little, and each round leaves a part of that miss.
-enum { MOST_BEND_ROUNDS = 24 };
+// Under a stretch the end's distance rises and falls a few times at most in half a turn, so this many steps find it.
+// The halvings then bring one step down to what doubles hold.
+enum { BEND_STEPS = 64, BEND_HALVINGS = 48 };
 // Of the limb's length: what floats can hold.
 static const double bend_tolerance = 2e-6;
 
@@ -142,28 +143,68 @@ static rr_vec3 fold_side(rr_vec3 along, rr_vec3 lower, const rr_vec3 *pole, rr_v
   return fabs(rr_dot(any, along)) < straight_sine ? any : rr_perpendicular(along);
 }
 
-// Turns the middle joint until the end is as far from the upper joint as the target is, or as near to that as it gets.
+// Where the end lies in the limb's space when it is bent by some angle: on a circle, or under a stretch on an ellipse.
+typedef struct {
+  rr_vec3 centre, straight, folded;
+} orbit;
+
+static double miss_at(const orbit *o, double radians, double distance) {
+  return rr_length(rr_add(o->centre, rr_add(rr_scale(o->straight, cos(radians)), rr_scale(o->folded, sin(radians))))) -
+         distance;
+}
+
+static double bisect_bend(const orbit *o, double low, double high, double distance) {
+  bool low_overshoots = miss_at(o, low, distance) > 0;
+  for (int i = 0; i < BEND_HALVINGS; i++) {
+    double middle = (low + high) / 2;
+    *((miss_at(o, middle, distance) > 0) == low_overshoots ? &low : &high) = middle;
+  }
+  return low;
+}
+
+// The angle, from 0 to half a turn, at which the end is `distance` from the upper joint, or is as near to that as it
+// gets.
+static double find_bend(const orbit *o, double distance) {
+  double upper = rr_length(o->centre), lower = rr_length(o->straight);
+  double stretch = fabs(rr_length(o->folded) - lower) + fabs(rr_dot(o->folded, o->straight)) / lower;
+  if (stretch <= bend_tolerance * lower) {
+    double cosine = (distance * distance - upper * upper - lower * lower) / (2 * upper * lower);
+    cosine = RR_MAX(-1, RR_MIN(cosine, 1));
+    return atan2(sqrt(1 - cosine * cosine), cosine);
+  }
+  // From the folded end, which keeps to one branch as the target moves.
+  const double step = RR_PI / BEND_STEPS;
+  double best = RR_PI, before = miss_at(o, best, distance);
+  for (int i = BEND_STEPS - 1; i >= 0; i--) {
+    double miss = miss_at(o, i * step, distance);
+    if ((miss > 0) != (before > 0)) return bisect_bend(o, i * step, (i + 1) * step, distance);
+    if (fabs(miss) < fabs(miss_at(o, best, distance))) best = i * step;
+    before = miss;
+  }
+  return best;
+}
+
 static void bend(const limb *l, rr_vec3 target, const rr_vec3 *pole) {
-  rr_affine to_middle, to_world;
-  rr_affine_invert(l->to_limb, &to_world);
+  rr_affine to_middle, to_world, to_limb;
   rr_vec3 middle = joint_in_limb(l, l->middle), along = rr_normalize(middle, zero);
   rr_vec3 lower = rr_subtract(joint_in_limb(l, l->end), middle);
-  double upper_length = rr_length(middle), distance = rr_length(target);
-  if (!(upper_length > 0 && rr_length(lower) > 0)) return;
+  if (!(rr_length(middle) > 0 && rr_length(lower) > 0)) return;
   if (!rr_world_to_rotation_axes(l->rig.scene, l->rig.pose, l->middle, &to_middle)) return;
+  rr_affine_invert(l->to_limb, &to_world);
   to_middle = rr_affine_multiply(to_middle, to_world);
-  rr_vec3 side = fold_side(along, lower, pole, target);
-  for (int round = 0; round < MOST_BEND_ROUNDS; round++) {
-    double length = rr_length(lower);
-    double cosine = (distance * distance - upper_length * upper_length - length * length) / (2 * upper_length * length);
-    cosine = RR_MAX(-1, RR_MIN(cosine, 1));
-    rr_vec3 wanted = rr_scale(rr_add(rr_scale(along, cosine), rr_scale(side, sqrt(1 - cosine * cosine))), length);
-    rr_quat turn = shortest_turn(rr_affine_direction(to_middle, lower), rr_affine_direction(to_middle, wanted));
-    set_rotation(l->rig, l->middle, rr_quat_multiply(turn, rotation_of(l->rig, l->middle)));
-    recompute(l->rig, l->middle);
-    lower = rr_subtract(joint_in_limb(l, l->end), middle);
-    if (fabs(rr_length(lower) - length) <= bend_tolerance * (upper_length + length)) return;
-  }
+  rr_affine_invert(to_middle, &to_limb);
+  // In the middle joint's own rotation axes the lower bone keeps its length.
+  rr_vec3 own_lower = rr_affine_direction(to_middle, lower),
+          straight = rr_normalize(rr_affine_direction(to_middle, along), zero);
+  rr_vec3 side = rr_affine_direction(to_middle, fold_side(along, lower, pole, target));
+  rr_vec3 folded = rr_normalize(across(side, straight), zero);
+  double length = rr_length(own_lower);
+  orbit o = {middle, rr_affine_direction(to_limb, rr_scale(straight, length)),
+             rr_affine_direction(to_limb, rr_scale(folded, length))};
+  double radians = find_bend(&o, rr_length(target));
+  rr_quat turn = shortest_turn(own_lower, rr_add(rr_scale(straight, cos(radians)), rr_scale(folded, sin(radians))));
+  set_rotation(l->rig, l->middle, rr_quat_multiply(turn, rotation_of(l->rig, l->middle)));
+  recompute(l->rig, l->middle);
 }
 
 // Lays the end on the line to the target, and then rolls the limb about that line until the middle faces the pole.

@@ -62,6 +62,7 @@ typedef struct {
   uint32_t materials, material_bases;
   // The local pose again, node by node, for the host to read and edit.
   uint32_t host_translations, host_rotations, host_scales, host_morphs;
+  uint32_t host_parents;  // A copy, since C follows `parents` without a check.
 
   // For mixing. See play/scope.h and play/mix.h.
   uint32_t scope_groups, scope_products, rest_local_pose, weight_sums, heaviest_weights;
@@ -301,7 +302,7 @@ typedef struct {
   rr_angle_constants angles;
   rr_basis bases[RR_BASIS_COUNT];
   double radians_per_unit, ticks_per_second;
-  uint32_t node_count, group_count, morph_count;
+  uint32_t node_count, group_count, morph_count, layer_count;
   uint32_t reparents, has_special_inherit, has_quaternions;
   uint32_t drives_switches, drives_fixtures;  // Whether some clip can make them differ from rest.
   rr_pose_layout pose;

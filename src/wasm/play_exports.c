@@ -15,7 +15,15 @@ RR_EXPORT(void, poseInit)(const rr_scene *scene, rr_pose *pose) { rr_pose_init(s
 RR_EXPORT(void, poseReset)(const rr_scene *scene, rr_pose *pose) { rr_pose_reset(scene, pose); }
 RR_EXPORT(void, posePublish)(const rr_scene *scene, rr_pose *pose) { rr_publish_transforms(scene, pose); }
 RR_EXPORT(bool, poseTakeEdits)(const rr_scene *scene, rr_pose *pose) { return rr_take_edits(scene, pose); }
-RR_EXPORT(void, poseComputeDrawn)(const rr_scene *scene, rr_pose *pose) { rr_compute_drawn(scene, pose, false); }
+RR_EXPORT(int32_t, poseParent)(const rr_scene *scene, const rr_pose *pose, uint32_t node) {
+  return rr_parent(scene, pose, node);
+}
+
+RR_EXPORT(void, poseUpdate)(const rr_scene *scene, rr_pose *pose) {
+  rr_take_edits(scene, pose);
+  rr_compute_drawn(scene, pose, false);
+  rr_pose_forget(pose);
+}
 
 RR_EXPORT(void, poseSample)(const rr_scene *scene, rr_pose *pose, uint32_t clip, double seconds) {
   rr_pose_sample(scene, pose, clip, seconds);

@@ -45,7 +45,8 @@ test("a fade is even, and one that is interrupted goes on from where it is", asy
   animator.play("walk", { fade: 1 });
   assertNear(after(0.25)[1], 12.5);
   animator.play("run", { fade: 2 });
-  assertNear([after(0)[1], after(1)[1], after(5)[1]], [12.5, 26.25, 40]);
+  // Idle keeps the 0.75 s that its fade had left, and walk takes the 2 s.
+  assertNear([after(0)[1], after(1)[1], after(5)[1]], [12.5, 20 / 8 + (40 * 7) / 8, 40]);
   assert.equal(animator.update(0) && animator.layers.length, 1);
 });
 
@@ -203,4 +204,40 @@ test("a wrong argument is named", async (t) => {
   animator.dispose();
   assert.throws(() => animator.update(0), /disposed/);
   assert.throws(() => animator.pose.reset(), /disposed/);
+});
+
+test("fades that are interrupted again and again leave few actions, whose weights add up to 1", async (t) => {
+  const { animator } = await animatorOf(t);
+  animator.play("idle");
+  for (let round = 0; round < 200; round++) {
+    animator.play(round % 2 ? "walk" : "run", { fade: 0.3, loop: round % 3 === 0 });
+    animator.update(0.07);
+    assert.ok(animator.layers.length <= 7);
+    assertNear(
+      animator.layers.reduce((sum, { weight }) => sum + weight, 0),
+      1,
+      1e-9,
+    );
+  }
+});
+
+test("a clip that fades out within a step reports only what it passed until then", async (t) => {
+  const { animator, heights } = await animatorOf(t);
+  const { heard } = record(animator, "walk", { time: 0.25 });
+  animator.play("idle", { fade: 0.5 });
+  animator.update(50);
+  assert.deepEqual(heard, ["step"]);
+  animator.layer("run", { loop: false, fade: 0.5 });
+  assertNear(heights(1.25)[0], 25);
+});
+
+test("a clip that goes on takes the markers that play() is given now", async (t) => {
+  const { animator } = await animatorOf(t);
+  animator.play("walk");
+  animator.update(0.25);
+  const { heard, action } = record(animator, "walk");
+  animator.update(0.5);
+  action.time = 0;
+  animator.update(0.1);
+  assert.deepEqual(heard, ["step", "first"]);
 });

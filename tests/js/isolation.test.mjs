@@ -107,3 +107,25 @@ test("a derived clip can be disposed, and what was made from it goes on", async 
   held.dispose();
   assert.throws(() => held.travel(0), /disposed/);
 });
+
+test("writing to the arrays that are for reading does not take C outside the pose, and a sample undoes it", async (t) => {
+  const scene = await open(t, characterBytes);
+  const pose = scene.createPose().sample(0, 0.1);
+  for (const array of [pose.parents, pose.meshes, pose.layers]) array.fill(1e8);
+  pose.visible.fill(0);
+  pose.translations[0] = 1;
+  pose.update().reach("LeftHand", [0, 1, 0]);
+  assert.equal(pose.bounds(0), undefined);
+  assert.equal(pose.material(0, 0), undefined);
+  assert.deepEqual(snapshot(pose.sample(0, 0.2)), snapshot(scene.createPose().sample(0, 0.2)));
+});
+
+test("a view that is first asked for after dispose() is no other pose's memory", async (t) => {
+  const scene = await open(t, characterBytes);
+  const gone = scene.createPose();
+  gone.dispose();
+  const next = scene.createPose();
+  const before = snapshot(next);
+  for (const array of [gone.worldMatrices, gone.translations]) array.fill(7);
+  assert.deepEqual(snapshot(next), before);
+});

@@ -139,7 +139,7 @@ test("what cannot be mixed comes from each node's heaviest layer", async (t) => 
   assert.deepEqual(stateOf([layer("a", 0.4), layer("b", 0.6)]), [0, 0, 1, 7, 5]);
   assert.deepEqual(stateOf([layer("a", 0.6), layer("b", 0.4)]), [1, 1, 1, 0, 1]);
   assert.deepEqual(stateOf([layer("b", 0.4)]), [1, 1, 1, 0, 1]);
-  assert.deepEqual(stateOf([layer("a", 1), layer("b", 2, { mask: Float32Array.of(0, 1, 0) })]), [1, 0, 1, 7, 5]);
+  assert.deepEqual(stateOf([layer("a", 1), layer("b", 2, { mask: Float32Array.of(0, 1, 0) })]), [1, 0, 1, 7, 1]);
 });
 
 async function foxClips(t) {
@@ -304,6 +304,7 @@ test("trim() starts at its own 0, holds its ends, and works with every other too
   assertNear([xAt(held, 2), held.travel(9)[0], xAt(scene.trim(scene.inPlace("all"), 2, 5), 1)], [20, 30, 0]);
   const other = await describe(t, nodes);
   assertNear(xAt(other.bindClip(part), 1, other), 30);
+  assertNear(xAt(scene.trim(scene.trim(0, 0.4, 0.7), 0, 0.3), 1), 7);
   assert.throws(() => scene.trim(0, 3, 2), /to must be at least 3/);
   assert.throws(() => scene.trim(0, Number.NaN, 2), /from/);
   assert.throws(() => scene.trim(part, 0, 4), /to must be from 0 to 3/);

@@ -1,7 +1,8 @@
 // inPlace() with keepSway and turning, and the animator's root motion.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertNear } from "./support/core.mjs";
+import { assertNear, line, open } from "./support/core.mjs";
+import { Fbx } from "./support/fbx-writer.mjs";
 import { about, aboutY, assertRotation, describe, moves, product, radians, turned, turns } from "./support/rigs.mjs";
 
 const STEPS = 24;
@@ -131,4 +132,15 @@ test("root motion follows the weights of a fade and of a blend", async (t) => {
   ]).parameter = 0.5;
   animator.update(3);
   assertNear(animator.travel, [0, 0, 2 * 3.5]);
+});
+
+test("a clip that is held in place keeps the file's own angles", async (t) => {
+  const fbx = new Fbx();
+  const hips = fbx.joint("hips");
+  fbx
+    .clip("c")
+    .animate(hips, "Lcl Translation", { z: line(0, 100) })
+    .animate(hips, "Lcl Rotation", { z: line(0, 600) });
+  const scene = await open(t, fbx);
+  assertNear(scene.createPose().sample(scene.inPlace(0), 0.5).node(0).euler, [0, 0, radians(300)]);
 });

@@ -246,3 +246,18 @@ test("the game example's fox keeps its feet on a slope, waves as it walks, and l
   assert.ok(pose.worldPosition("RightHand")[1] > flat.worldPosition("RightHand")[1] + 0.2);
   assertNear(turned(pose.worldRotation("Head"), [0, 0, 1])[0], Math.sin((0.8 * Math.PI) / 4), 0.05);
 });
+
+test("reach() finds the bend of a limb whose upper joint is stretched", async (t) => {
+  for (const scale of [
+    [2, 1, 1],
+    [0.5, 1, 1],
+    [1, 3, 1],
+  ]) {
+    const pose = (await arm(t, { shoulder: { scale }, elbow: { rotation: aboutZ(20) } })).createPose();
+    for (let degrees = 5; degrees < 180; degrees += 17) {
+      const [x, y] = turned(aboutZ(degrees), [4, 0, 0]);
+      const target = turned(aboutY(40), [(3 + x) * scale[0], y * scale[1], 0]);
+      assertNear(pose.reset().reach("hand", target).worldPosition("hand"), target, 2e-5, `${scale} at ${degrees}`);
+    }
+  }
+});

@@ -1,8 +1,9 @@
 // One clip, or one blend of clips, with its playhead and its fade.
 import type { MixLayer } from "../api.js";
-import { checkBetween, checkFinite, checkType } from "../checks.js";
+import { checkBetween, checkFinite, checkType, timeWithin } from "../checks.js";
 import type { ClipRecord } from "../clips/record.js";
 import type { Clip } from "../types.js";
+import { Fade } from "./fade.js";
 import { type Listener, type Marker, Playhead } from "./playhead.js";
 import type { ActionOptions, AnimatorBlend } from "./types.js";
 
@@ -15,12 +16,15 @@ export interface Voice {
   readonly timeScale: number;
   readonly layer: MixLayer;
   share: number;
+  /** How much its root motion of the last update counts. */
+  rootWeight: number;
 }
 
 function listMarkers(markers: NonNullable<ActionOptions["markers"]>, length: number): Marker[] {
   checkType("markers", markers, "object");
-  const listed = Object.entries(markers).flatMap(([name, times]) => [times].flat().map((time) => ({ name, time })));
-  for (const { name, time } of listed) checkBetween(`markers.${name}`, time, 0, length);
+  const listed = Object.entries(markers).flatMap(([name, times]) =>
+    [times].flat().map((time) => ({ name, time: timeWithin(`markers.${name}`, time, 0, length) })),
+  );
   return listed.sort((a, b) => a.time - b.time);
 }
 
@@ -43,62 +47,58 @@ export class Action implements AnimatorBlend {
   readonly playhead: Playhead;
   /** Whether it keeps step with the other such actions. */
   isSynced = false;
+  readonly fade = new Fade();
+  /** Its fade is that of all base actions together, and it has what the others leave of that. */
+  takesRemainder = false;
   weight = 0;
-  /** The mean over the last update, which is how much its root motion counts. */
+  /** The mean over the last update. */
   meanWeight = 0;
+  /** For how much of the last update it played: one that is stopping does so only until it has faded out. */
+  playedSeconds = 0;
   /** What the overlays above leave of `weight`. */
   shownWeight = 0;
   /** How long one cycle takes at speed 1. */
   cycleSeconds = 0;
   isStopping = false;
+  /** Over how many seconds it fades out by itself at its end, if it does. */
+  readonly endFade: number | undefined;
   #speed = 1;
   #parameter = 0;
-  #targetWeight = 0;
-  #fadeSecondsLeft = 0;
-  readonly #markers: readonly Marker[];
-  readonly #listener: Listener;
-  readonly #wantsLoops: boolean;
+  #markers: readonly Marker[] = [];
+  #callbacks: Pick<ActionOptions, "onMarker" | "onLoop" | "onEnd"> = {};
+  readonly #listener: Listener = {
+    marker: (name) => this.#callbacks.onMarker?.(name, this),
+    loop: () => this.#callbacks.onLoop?.(this),
+    end: () => this.#callbacks.onEnd?.(this),
+  };
 
-  /** With `fadesOutAtEnd` it stops by itself, as slowly as it faded in. */
-  constructor(voices: readonly Voice[], isBlend: boolean, options: ActionOptions, fadesOutAtEnd = false) {
+  constructor(voices: readonly Voice[], isBlend: boolean, options: ActionOptions, endFade?: number) {
     const length = isBlend ? 1 : voices[0].clip.duration;
-    const {
-      fade,
-      loop = true,
-      speed = 1,
-      time = speed < 0 ? length : 0,
-      markers = {},
-      onMarker,
-      onLoop,
-      onEnd,
-    } = options;
-    checkBetween("time", time, 0, length);
+    const { loop = true, speed = 1, time = speed < 0 ? length : 0 } = options;
     this.voices = voices;
     this.isBlend = isBlend;
-    this.playhead = new Playhead(length, time);
+    this.endFade = endFade;
+    this.playhead = new Playhead(length, timeWithin("time", time, 0, length));
     this.playhead.loops = loop;
-    this.#speed = speed;
     this.#parameter = voices[0].at;
-    this.#markers = listMarkers(markers, length);
-    this.#wantsLoops = onLoop !== undefined;
-    this.#listener = {
-      marker: (name) => onMarker?.(name, this),
-      loop: () => onLoop?.(this),
-      end: () => {
-        if (fadesOutAtEnd && !this.isStopping) this.stop(fade);
-        onEnd?.(this);
-      },
-    };
     this.#shareOut();
+    this.configure(options);
+  }
+
+  /** Takes the speed, markers and callbacks that are given, and keeps its others. */
+  configure({ speed, markers, onMarker, onLoop, onEnd }: ActionOptions): void {
+    if (markers !== undefined) this.#markers = listMarkers(markers, this.playhead.length);
+    this.#speed = speed ?? this.#speed;
+    if (onMarker) this.#callbacks.onMarker = onMarker;
+    if (onLoop) this.#callbacks.onLoop = onLoop;
+    if (onEnd) this.#callbacks.onEnd = onEnd;
   }
 
   get time(): number {
     return this.playhead.time;
   }
   set time(time: number) {
-    checkBetween("time", time, 0, this.playhead.length);
-    this.playhead.time = time;
-    this.playhead.hasEnded = false;
+    this.playhead.seek(timeWithin("time", time, 0, this.playhead.length));
   }
 
   get speed(): number {
@@ -145,16 +145,16 @@ export class Action implements AnimatorBlend {
 
   /** The share of its cycle that it has reached. */
   get phase(): number {
-    return this.playhead.length > 0 ? this.playhead.time / this.playhead.length : 0;
+    return this.playhead.length > 0 ? (this.playhead.time / this.playhead.length) % 1 : 0;
   }
 
   fadeTo(weight: number, seconds = 0): this {
     checkBetween("weight", weight, 0);
     checkBetween("seconds", seconds, 0);
-    this.#targetWeight = weight;
-    this.#fadeSecondsLeft = seconds;
-    if (seconds === 0) this.weight = weight;
+    this.fade.start(this.weight, weight, seconds);
+    this.weight = this.fade.value;
     this.isStopping = false;
+    this.takesRemainder = false;
     return this;
   }
 
@@ -168,12 +168,20 @@ export class Action implements AnimatorBlend {
   }
 
   advanceFade(seconds: number): void {
-    const before = this.weight;
-    const left = this.#fadeSecondsLeft;
-    const faded = Math.min(seconds, left);
-    this.weight = faded === left ? this.#targetWeight : before + ((this.#targetWeight - before) * faded) / left;
-    this.#fadeSecondsLeft = left - faded;
-    this.meanWeight = seconds > 0 ? this.weight + ((before - this.weight) * faded) / (2 * seconds) : this.weight;
+    const { fade } = this;
+    fade.advance(seconds);
+    this.weight = fade.value;
+    this.meanWeight = fade.mean;
+    this.playedSeconds = this.isStopping ? fade.fadedSeconds : seconds;
+  }
+
+  /** After the playhead has moved: the time that it stood at its end already counts towards the fade. */
+  fadeOutIfEnded(): void {
+    const { playhead, endFade } = this;
+    if (endFade === undefined || !playhead.hasEnded || this.isStopping || playhead.step === 0) return;
+    const unusedShare = 1 - (playhead.to - playhead.from) / playhead.step;
+    this.stop(endFade).fade.advance(this.playedSeconds * Math.max(unusedShare, 0));
+    this.weight = this.fade.value;
   }
 
   /** Writes its state to the layers of its voices. */
@@ -187,6 +195,6 @@ export class Action implements AnimatorBlend {
   }
 
   report(): void {
-    this.playhead.report(this.#markers, this.#listener, this.#wantsLoops);
+    this.playhead.report(this.#markers, this.#listener, this.#callbacks.onLoop !== undefined);
   }
 }

@@ -24,8 +24,9 @@ class SceneAnimator implements Animator {
   readonly #model: Model;
   readonly #ownsPose: boolean;
   #isDisposed = false;
-  /** The newest is last. */
   #base: Action[] = [];
+  /** The base action that was last faded to. */
+  #leader: Action | undefined;
   #overlays: Overlay[] = [];
   /** All of both that the last update moved. */
   #actions: Action[] = [];
@@ -60,6 +61,7 @@ class SceneAnimator implements Animator {
       at: at ?? 0,
       timeScale: at === undefined ? 1 : clip.duration,
       share: 1,
+      rootWeight: 0,
       layer,
     };
   }
@@ -70,14 +72,24 @@ class SceneAnimator implements Animator {
     if (options.sync !== undefined) checkType("sync", options.sync, "boolean");
   }
 
-  /** Every fade starts from the weights as they are, so their sum stays what it was. */
+  /**
+   * Every fade starts from the weights as they are. One that is already fading out is never given longer, or actions
+   * would pile up, so the newcomer takes what the others leave.
+   */
   #fadeIn(action: Action, { fade = 0, sync = false }: PlayOptions): Action {
-    const leader = this.#base.at(-1);
-    if (sync && leader && !this.#base.includes(action)) action.time = leader.phase * action.playhead.length;
+    const leader = this.#leader;
+    const isNew = !this.#base.includes(action);
+    if (sync && leader && isNew) action.time = leader.phase * action.playhead.length;
     if (leader) leader.isSynced ||= sync;
     action.isSynced = sync;
-    for (const other of this.#base) if (other !== action) other.stop(fade);
-    this.#base = [...this.#base.filter((other) => other !== action), action.fadeTo(1, fade)];
+    const sum = this.#base.reduce((total, { weight }) => total + weight, 0);
+    for (const other of this.#base) {
+      if (other !== action) other.stop(other.isStopping ? Math.min(other.fade.secondsLeft, fade) : fade);
+    }
+    action.fadeTo(1, fade).fade.start(sum, 1, fade);
+    action.takesRemainder = true;
+    this.#leader = action;
+    if (isNew) this.#base = [...this.#base, action];
     this.#needsListing = true;
     return action;
   }
@@ -90,7 +102,7 @@ class SceneAnimator implements Animator {
       (other) => mayGoOn && other.loop && !other.isBlend && !other.isGone && other.voices[0].clip === voice.clip,
     );
     if (!playing) return this.#fadeIn(new Action([voice], false, options), options);
-    playing.speed = options.speed ?? playing.speed;
+    playing.configure(options);
     return playing.isStopping ? this.#fadeIn(playing, options) : playing;
   }
 
@@ -115,7 +127,7 @@ class SceneAnimator implements Animator {
     const { count } = this.#model.nodes;
     checkType("additive", additive, "boolean");
     if (mask !== undefined) checkMask("mask", mask, count, 0);
-    const action = new Action([this.#voiceOf(reference, undefined, additive)], false, options, true).fadeTo(
+    const action = new Action([this.#voiceOf(reference, undefined, additive)], false, options, fade).fadeTo(
       weight,
       fade,
     );
@@ -135,25 +147,43 @@ class SceneAnimator implements Animator {
     this.layers = this.#actions.flatMap(({ voices }) => voices.map(({ layer }) => layer));
   }
 
+  #advanceFades(seconds: number): void {
+    const base = this.#base;
+    const leader = this.#leader;
+    for (let i = 0; i < this.#actions.length; i++) this.#actions[i].advanceFade(seconds);
+    let sum = 0;
+    for (let i = 0; i < base.length; i++) {
+      if (base[i] === leader || !leader?.takesRemainder) continue;
+      leader.weight = Math.max(leader.weight - base[i].weight, 0);
+      leader.meanWeight = Math.max(leader.meanWeight - base[i].meanWeight, 0);
+    }
+    for (let i = 0; i < base.length; i++) sum += base[i].meanWeight;
+    for (let i = 0; i < base.length; i++) {
+      const { meanWeight, playedSeconds, voices } = base[i];
+      const weightWhilePlaying = playedSeconds > 0 ? (meanWeight * seconds) / playedSeconds / Math.max(sum, 1) : 0;
+      for (let k = 0; k < voices.length; k++) voices[k].rootWeight = weightWhilePlaying * voices[k].share;
+    }
+  }
+
   /** Synced actions all go through the same share of their cycles, which their mean length and speed decide. */
-  #advance(seconds: number): void {
+  #advancePlayheads(): void {
     const actions = this.#actions;
     let speed = 0;
     let cycleSeconds = 0;
     for (let i = 0; i < actions.length; i++) {
       const action = actions[i];
-      action.advanceFade(seconds);
       if (!action.isSynced) continue;
       speed += action.meanWeight * action.speed;
       cycleSeconds += action.meanWeight * action.cycleSeconds;
     }
     for (let i = 0; i < actions.length; i++) {
       const action = actions[i];
-      const { playhead } = action;
+      const { playhead, playedSeconds: seconds } = action;
       if (action.isSynced && cycleSeconds > 0) playhead.step = ((seconds * speed) / cycleSeconds) * playhead.length;
       else if (!action.isBlend) playhead.step = seconds * action.speed;
       else playhead.step = action.cycleSeconds > 0 ? (seconds * action.speed) / action.cycleSeconds : 0;
       playhead.advance();
+      action.fadeOutIfEnded();
     }
   }
 
@@ -194,7 +224,8 @@ class SceneAnimator implements Animator {
     this.#checkAlive("update()");
     checkBetween("seconds", seconds, 0);
     this.#listActions();
-    this.#advance(seconds);
+    this.#advanceFades(seconds);
+    this.#advancePlayheads();
     this.#weighLayers();
     this.#hasRootMotion = false;
     this.#moved = this.#base;

@@ -26,13 +26,20 @@ export class Playhead {
   laps = 0;
   #direction = 0;
   #justEnded = false;
-  // A marker is passed on arrival, except that one at the very start counts on leaving.
+  // A marker is passed on arrival, except that one where the playhead was put counts on leaving.
   #isFresh = true;
   #includesFrom = false;
 
   constructor(length: number, time: number) {
     this.length = length;
     this.time = time;
+  }
+
+  /** Jumps, and passes nothing on the way. */
+  seek(time: number): void {
+    this.time = time;
+    this.hasEnded = false;
+    this.#isFresh = true;
   }
 
   advance(): void {

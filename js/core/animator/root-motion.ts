@@ -73,13 +73,11 @@ export class RootMotion {
     const { travel } = this;
     travel.fill(0);
     this.turn = 0;
-    let sum = 0;
-    for (let i = 0; i < actions.length; i++) sum += actions[i].meanWeight;
     for (let i = 0; i < actions.length; i++) {
       const action = actions[i];
       for (let k = 0; k < action.voices.length; k++) {
         const voice = action.voices[k];
-        const weight = (action.meanWeight * voice.share) / Math.max(sum, 1);
+        const weight = voice.rootWeight;
         if (weight === 0 || !voice.record.recipe.root) continue;
         voice.record.checkAlive("animator.travel");
         const step = this.#stepOf(action, voice);

@@ -16,7 +16,7 @@ export interface AnimatorOptions {
 export interface Animator {
   /**
    * Fades to a clip, from whatever plays now. A looping clip that is still playing, or fading out, goes on from where
-   * it is, so this may be called in every frame.
+   * it is, with any speed, markers and callbacks that are given now. So this may be called in every frame.
    */
   play(clip: ClipReference, options?: PlayOptions): AnimatorAction;
   /** Fades to a blend of clips by one parameter, such as idle, walk and run by speed. Their cycles stay in step. */
@@ -79,7 +79,7 @@ export interface BlendPoint {
 }
 
 export interface AnimatorAction {
-  /** In seconds; for a blend, the share of its cycle from 0 to 1. Setting it reports no markers. */
+  /** In seconds; for a blend, the share of its cycle from 0 to 1. Setting it jumps over the markers between. */
   time: number;
   speed: number;
   loop: boolean;
@@ -89,7 +89,7 @@ export interface AnimatorAction {
   readonly ended: boolean;
   /** Changes the weight evenly over that many seconds, from where it is now. */
   fadeTo(weight: number, seconds?: number): this;
-  /** Fades out, and then leaves the animator. */
+  /** Fades out, and then leaves the animator for good. */
   stop(fadeSeconds?: number): this;
 }
 

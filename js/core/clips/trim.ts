@@ -1,5 +1,5 @@
 import type { ClipReference, DerivedClip } from "../api.js";
-import { checkBetween, checkFinite } from "../checks.js";
+import { checkBetween, checkFinite, timeWithin } from "../checks.js";
 import type { Model } from "../model.js";
 import { deriveClip, deriveRecord } from "./derived.js";
 
@@ -10,8 +10,8 @@ export function trim(model: Model, reference: ClipReference, from: number, to: n
   checkFinite("from", from);
   checkBetween("to", to, from);
   if (record.recipe.part) {
-    checkBetween("from", from, 0, clip.duration);
-    checkBetween("to", to, from, clip.duration);
+    timeWithin("from", from, 0, clip.duration);
+    timeWithin("to", to, 0, clip.duration);
   }
   const part = { from: record.untrimmedTime(from), to: record.untrimmedTime(to) };
   const duration = to - from;

@@ -58,6 +58,8 @@ export class Mixer {
       return;
     }
     this.#enter(record.scope);
+    if (!record.recipe.transfer) pose.heldClip = record;
+    pose.heldSeconds = seconds;
     this.#addLayer(record, seconds, 1, 0);
     pose.wasm.mixEnd(pose.block, pose.address);
   }
@@ -65,6 +67,7 @@ export class Mixer {
   #enter(scope: Scope): void {
     const pose = this.#pose;
     pose.pristine = false;
+    pose.heldClip = undefined;
     if (pose.scope === scope) return;
     pose.movable = scope.applyTo(pose.heap, pose.block, pose.address, pose.scratch);
     pose.scope = scope;

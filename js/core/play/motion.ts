@@ -50,6 +50,8 @@ export interface Motion {
   address: number;
   /** The pose that it gives. */
   pose: number;
+  /** Room for a few numbers. */
+  scratch: number;
 }
 
 function setUpStages(wasm: Exports, motion: number, { part, root }: Recipe): void {
@@ -68,6 +70,7 @@ function layOut(model: Model, recipe: Recipe, layout: Layout): (lease: Lease) =>
   const pose = layout.add(model.data.pose.size);
   const reference = layout.add(model.data.pose.localPoseSize);
   const sourcePose = transfer ? layout.add(transfer.poseSize) : pose;
+  const scratch = layout.add(64);
   const plan = layout.add(transfer?.plan.length ?? 0);
   return (lease) => {
     const { wasm, bytes } = lease.heap;
@@ -80,7 +83,7 @@ function layOut(model: Model, recipe: Recipe, layout: Layout): (lease: Lease) =>
       transfer.attach(wasm, base + motion, base + plan);
     }
     setUpStages(wasm, base + motion, recipe);
-    return { lease, address: base + motion, pose: base + pose };
+    return { lease, address: base + motion, pose: base + pose, scratch: base + scratch };
   };
 }
 

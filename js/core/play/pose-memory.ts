@@ -1,5 +1,6 @@
 // Where one pose lies, and what JS knows of its state. The parts of ScenePose share it.
 import { checkIndex } from "../checks.js";
+import type { ClipRecord } from "../clips/record.js";
 import { align, type Heap } from "../heap.js";
 import { addressOf, Owner } from "../memory.js";
 import type { Model } from "../model.js";
@@ -22,6 +23,9 @@ export class PoseMemory {
 
   /** The scope that the pose has in C, or undefined once something else has written to it. */
   scope: Scope | undefined;
+  /** The scene's own clip, held in place, that the pose shows alone; and its time. */
+  heldClip: ClipRecord | undefined;
+  heldSeconds = 0;
   pristine = true;
   movable: Uint8Array | undefined;
   /** The host has the local transforms or morph weights, and may have written to them. */
@@ -62,6 +66,7 @@ export class PoseMemory {
   /** After the rest pose or one of the scene's own clips. */
   markPristine(): void {
     this.scope = undefined;
+    this.heldClip = undefined;
     this.pristine = true;
     this.movable = this.model.movable;
   }
@@ -69,6 +74,7 @@ export class PoseMemory {
   /** After a change that may have touched any node. */
   markChanged(): void {
     this.scope = undefined;
+    this.heldClip = undefined;
     this.pristine = false;
     this.movable = undefined;
   }

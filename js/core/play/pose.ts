@@ -65,9 +65,8 @@ export class ScenePose implements Pose {
   update(): this {
     const memory = this.#memory;
     memory.checkAlive("update");
-    memory.takeEdits();
-    memory.wasm.poseComputeDrawn(memory.block, memory.address);
-    memory.pristine = false;
+    memory.wasm.poseUpdate(memory.block, memory.address);
+    memory.markChanged();
     return this;
   }
 
@@ -129,9 +128,15 @@ export class ScenePose implements Pose {
     Type: new (buffer: ArrayBuffer, offset: number, length: number) => Kind,
     length: number,
   ): Kind {
-    const { heap, address, model } = this.#memory;
-    this.#views[part] ??= heldBy(this, new Type(heap.buffer, address + model.data.pose[part], length));
-    return this.#views[part] as Kind;
+    const known = this.#views[part];
+    if (known) return known as Kind;
+    const { heap, address, model, owner } = this.#memory;
+    // The memory of a disposed pose may be another's by now.
+    const view = owner.alive
+      ? new Type(heap.buffer, address + model.data.pose[part], length)
+      : new Type(new ArrayBuffer(length * Float32Array.BYTES_PER_ELEMENT), 0, length);
+    this.#views[part] = heldBy(this, view);
+    return view;
   }
 
   #floatView(part: keyof PoseLayout, length: number): Float32Array {

@@ -155,7 +155,7 @@ export class PosedMeshes {
       const mesh = integers[this.#meshesWord + node];
       if (mesh < 0 || (only === undefined && !bytes[drawn + node]) || measured.has(mesh)) continue;
       const facts = pose.model.meshFacts[mesh];
-      if (facts.jointCount + facts.morphCount === 0) continue;
+      if (!facts || facts.jointCount + facts.morphCount === 0) continue;
       box = unite(box, this.#deformedBounds(node));
       if (this.#ignoresNode(mesh)) measured.add(mesh);
     }

@@ -2,10 +2,28 @@
 import { checkIndex } from "../checks.js";
 import { stringAt } from "../decode.js";
 import { RR_NO_MATERIAL, rr_interpolation_names, rr_order_names } from "../generated/shared.js";
+import { addressOf } from "../memory.js";
 import { type Placement, readCamera, readLight, readMaterial, vec3 } from "../states.js";
-import type { CameraState, EulerOrder, LightState, Material, NodeState } from "../types.js";
+import type { CameraState, EulerOrder, LightState, Material, NodeState, Quaternion, Vec3 } from "../types.js";
 import type { FlagPart, IntegerPart } from "./pose-layout.js";
 import type { PoseMemory } from "./pose-memory.js";
+
+// Where poseTransform() writes each part.
+const [TRANSLATION, ROTATION, SCALE, EULER] = [0, 3, 7, 10];
+
+/** A local pose has no angles, so for a clip that is held in place the file's own come from where that plays. */
+function heldAngles(
+  { heldClip, heldSeconds, model }: PoseMemory,
+  node: number,
+  rotation: Quaternion,
+): Vec3 | undefined {
+  if (!heldClip?.owner.alive) return undefined;
+  const { address, lease, scratch } = heldClip.motion;
+  const { wasm, floats } = lease.heap;
+  wasm.poseTransform(addressOf(model.block, lease), wasm.motionPlay(address, heldSeconds), node, scratch);
+  const isUnedited = rotation.every((value, i) => value === floats[scratch / 4 + ROTATION + i]);
+  return isUnedited ? vec3(floats, scratch / 4 + EULER) : undefined;
+}
 
 export function nodeState(pose: PoseMemory, node: number): NodeState {
   pose.checkNode("node", node);
@@ -15,12 +33,13 @@ export function nodeState(pose: PoseMemory, node: number): NodeState {
   const flag = (part: FlagPart): boolean => bytes[pose.address + layout[part] + node] !== 0;
   const order = pose.wasm.poseTransform(pose.block, pose.address, node, pose.scratch);
   const start = pose.scratch / 4;
+  const rotation: Quaternion = [...vec3(floats, start + ROTATION), floats[start + ROTATION + 3]];
   return {
-    translation: vec3(floats, start),
-    rotation: [...vec3(floats, start + 3), floats[start + 6]],
-    euler: vec3(floats, start + 10),
+    translation: vec3(floats, start + TRANSLATION),
+    rotation,
+    euler: heldAngles(pose, node, rotation) ?? vec3(floats, start + EULER),
     eulerOrder: rr_order_names[order].toUpperCase() as EulerOrder,
-    scale: vec3(floats, start + 7),
+    scale: vec3(floats, start + SCALE),
     visible: flag("visible"),
     deleted: flag("deleted"),
     parent: integer("parents"),

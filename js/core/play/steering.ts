@@ -92,9 +92,8 @@ export function reach(pose: PoseMemory, reference: NodeReference, target: Readon
   const { pole, weight = 1 } = options;
   if (pole !== undefined) checkVector("pole", pole, 3);
   checkBetween("weight", weight, 0, 1);
-  const parents = pose.word("parents");
-  const middle = pose.heap.integers[parents + end];
-  const upper = middle < 0 ? -1 : pose.heap.integers[parents + middle];
+  const middle = pose.wasm.poseParent(pose.block, pose.address, end);
+  const upper = middle < 0 ? -1 : pose.wasm.poseParent(pose.block, pose.address, middle);
   if (upper < 0)
     throw new RangeError(`end must have two nodes above it to bend, and ${show(pose.model.nodes.names[end])} has not`);
   if (weight === 0) return;

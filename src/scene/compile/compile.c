@@ -83,6 +83,7 @@ static void set_units(rr_scene *scene, const rr_file *file) {
 RR_NODISCARD static bool compile_materials(rr_compiler *compiler) {
   const rr_builder *builder = compiler->builder;
   rr_scene *scene = compiler->scene;
+  scene->layer_count = builder->layers.count;
   const size_t row = sizeof(float) * RR_MATERIAL_FIELD_COUNT;
   uint8_t *rows = rr_block_new(compiler, builder->materials.count, row, &scene->materials);
   int32_t *layers = RR_BLOCK_NEW(compiler, int32_t, builder->layers.count, &scene->layer_materials);

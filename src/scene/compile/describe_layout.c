@@ -45,7 +45,7 @@ void rr_describe_layout(const rr_compiler *compiler) {
       RR_PART("rotations", host_rotations),
       RR_PART("scales", host_scales),
       RR_PART("worldMatrices", worlds),
-      RR_PART("parents", parents),
+      RR_PART("parents", host_parents),
       RR_PART("removed", removed),
       RR_PART("drawn", drawn),
       RR_PART("morphs", host_morphs),

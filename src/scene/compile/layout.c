@@ -72,6 +72,7 @@ static void lay_out_results(rr_compiler *compiler, uint64_t *size) {
   pose->host_translations = reserve(size, lanes, 12);
   pose->host_rotations = reserve(size, lanes, 16);
   pose->host_scales = reserve(size, lanes, 12);
+  pose->host_parents = reserve(size, lanes, 4);
   pose->host_morphs = reserve(size, scene->morph_count, 4);
 }
 
