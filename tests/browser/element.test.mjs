@@ -57,7 +57,7 @@ test("importing it on a server does not throw", async () => {
 });
 
 test("two tags show a file, with a poster until then, and fetch nothing else", async (t) => {
-  const page = await embed(t, `<rigreel-viewer poster="/poster.bmp"></rigreel-viewer>`);
+  const page = await embed(t, `<rigreel-viewer poster="/poster.bmp" style="display: inline-block"></rigreel-viewer>`);
   assert.ok(patchOf(await picture(page), "blue").share > 0.5);
   const requests = [];
   page.on("request", (request) => request.url().startsWith("http") && requests.push(new URL(request.url()).pathname));
