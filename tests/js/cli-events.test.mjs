@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertClose, readCsv, readJsonLines, workspace } from "./support/cli.mjs";
+import { Fbx } from "./support/fbx-writer.mjs";
 import { raw3d, TRIANGLE, track } from "./support/raw3d-writer.mjs";
 
 const mesh = { positions: TRIANGLE, indices: [[0, 1, 2]] };
@@ -63,6 +64,40 @@ test("--lifetimes has a row for each stay, and does not count the way back to th
     );
   assertClose(stays(), [1, 1.125, 8.5, 7.375, 7, 1, 1, 1, 9, 10, 1, 0, 1, 0]);
   assertClose(stays("--nodes=Belt/*", "--from=2", "--to=6"), [1, 2, 6, 4, 4, 0, 0, 2, 2, 6, 4, 0, 0, 0]);
+});
+
+/** In a scene this large, a node is placed by its ancestors alone. */
+const BYSTANDERS = 5000;
+
+test("in a large recording, positions follow the hand-overs of a load's ancestors", (t) => {
+  const nodes = [
+    { Name: "Table", Location: [10, 0, 0], Rotation: [0, 0, Math.PI / 2] },
+    { Name: "Lift" },
+    { Name: "Pallet", Parent: 1, Location: [1, 0, 0], Scale: [2, 2, 2] },
+    { Name: "Box", Parent: 2, Location: [1, 0, 0], Visible: false },
+    ...Array(BYSTANDERS).fill({ Name: "Shelf" }),
+  ];
+  const updates = [
+    track("Y", { Node: 1 }, [0, 4], [0, 4]),
+    track("Parent", { Node: 2 }, [3], [0]),
+    track("Visible", { Node: 3 }, [1, 2, 3.5], [1, 0, 1]),
+  ];
+  const { output } = workspace(t, { "big.raw3d": raw3d({ nodes, updates }) });
+  const numbers = (keys, ...flags) =>
+    readCsv(output("events", "big.raw3d", "--nodes=Box", ...flags)).map((row) => keys.map((key) => row[key]));
+  assertClose(numbers(["time", "x", "y", "z"]), [1, 3, 1, 0, 2, 3, 2, 0, 3.5, 10, 3, 0]);
+  assertClose(numbers(["from", "to", "distance"], "--lifetimes"), [1, 2, 1, 3.5, 4, 0]);
+});
+
+test("in a large scene, a scale that is not inherited does not move an event", (t) => {
+  const fbx = new Fbx({ unit: 100 });
+  const arm = fbx.node("Arm", { scale: [2, 2, 2] });
+  const hand = fbx.node("Hand", { parent: arm, translation: [1, 0, 0], properties: { InheritType: 2 } });
+  const lamp = fbx.node("Lamp", { parent: hand, translation: [1, 0, 0] });
+  for (let i = 0; i < BYSTANDERS; i++) fbx.node("Shelf");
+  fbx.clip("Blink").animate(lamp, "Visibility", { times: [0, 0.5], values: [1, 0] });
+  const [{ type, x }] = readCsv(workspace(t, { "a.fbx": fbx.binary() }).output("events", "a.fbx"));
+  assert.deepEqual([type, x], ["hidden", "3"]);
 });
 
 test("many recordings make one table, or a file each", (t) => {
