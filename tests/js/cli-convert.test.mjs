@@ -9,7 +9,8 @@ import { BVHLoader } from "three/addons/loaders/BVHLoader.js";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { CLI, readCsv, slider, workspace } from "./support/cli.mjs";
 import { human, raisedHand, wall } from "./support/cli-figures.mjs";
-import { assertNear } from "./support/core.mjs";
+import { assertNear, line } from "./support/core.mjs";
+import { Fbx } from "./support/fbx-writer.mjs";
 
 const readGlb = (bytes) =>
   new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).parseAsync(new Uint8Array(bytes).buffer, "");
@@ -41,6 +42,21 @@ test("a clip is written whole, in part, in place or compressed", async (t) => {
   assertNear(await at(0.25, "--compress", "--tolerance=0.0001"), [1, 0, 0], 1e-4);
 });
 
+test("a clip that ends before --from is left out, and an input with no other fails", async (t) => {
+  const fbx = new Fbx({ unit: 100 });
+  const node = fbx.node("Slider");
+  fbx.clip("Short").animate(node, "Lcl Translation", { x: line(0, 1) });
+  fbx.clip("Long", { stop: 4 }).animate(node, "Lcl Translation", { x: { times: [0, 4], values: [0, 8] } });
+  const { run, read } = workspace(t, { "a.fbx": fbx.binary() });
+  const some = run("convert", "a.fbx", "--from=2", "--to=3", "-o", "a.glb");
+  assert.deepEqual([some.status, namesOf(read("a.glb"))], [0, ["Long"]]);
+  assert.match(some.stderr, /left out the clip "Short"/);
+  assertNear(await playGlb(read("a.glb"), 0, "Slider", 0.5), [5, 0, 0], 1e-3);
+  const none = run("convert", "a.fbx", "--from=5", "--to=6", "-o", "a.glb");
+  assert.equal(none.status, 1);
+  assert.match(none.stderr, /--from 5 is after the end of the clips "Short", "Long", at 4 s/);
+});
+
 test("a folder converts with jobs, goes on past a bad file, and never takes its own outputs for inputs", (t) => {
   const { run, output, list, read, write } = workspace(t, { "in/a.fbx": slider(1), "in/deep/b.fbx": slider(2) });
   for (const out of ["in/out", "in/out"]) output("convert", "in", "-o", out, "--jobs=2");
@@ -62,7 +78,7 @@ test("--add binds or retargets, and names each clip after its file", async (t) =
   const { run, read } = workspace(t, {
     "giant.fbx": human({ unreal: true, size: 2 }),
     "same/raise.fbx": human({ unreal: true, size: 2, raises: true }),
-    "other/raise.fbx": human({ raises: true }),
+    "other/raise.fbx": human({ raises: true, stillTake: true }),
     "slide.fbx": slider(),
   });
   assert.equal(run("convert", "giant.fbx", "--add", "same/raise.fbx", "other", "-o", "out.glb").status, 0);
@@ -89,7 +105,27 @@ test("a glTF or VRM keeps all else when clips are added, and says what a rewrite
     run("convert", "out.vrm", "--compress", "-o", "small.glb").stderr,
     /--compress .* "VRMC_vrm", "ACME_secret"/,
   );
+  assert.match(run("convert", "out.vrm", "--motion-only", "-o", "bare.glb").stderr, /--motion-only .* "VRMC_vrm"/);
   assert.match(run("convert", "figure.fbx", "-o", "figure.vrm").stderr, /only a VRM/);
+});
+
+test("a glTF that is written anew is told each kind of thing that it lost", (t) => {
+  const { run, output, read, write } = workspace(t, { "wall.fbx": wall(), "maps/wall.png": PNG });
+  output("convert", "wall.fbx", "-o", "plain.gltf");
+  output("convert", "plain.gltf", "--motion-only", "-o", "bare.glb");
+  const json = JSON.parse(read("plain.gltf"));
+  const { attributes } = json.meshes[0].primitives[0];
+  attributes._HEAT = attributes.POSITION;
+  json.asset.copyright = "Ann";
+  json.scenes.push({ extras: { level: 2 } });
+  json.nodes[0].extensions = { KHR_node_visibility: { visible: false } };
+  json.extensionsUsed = [...(json.extensionsUsed ?? []), "KHR_node_visibility"];
+  write("rich.gltf", JSON.stringify(json));
+  const { stdout, stderr } = run("convert", "rich.gltf", "--no-extensions", "--out=-");
+  assert.doesNotMatch(JSON.stringify(jsonOf(stdout)), /KHR_node_visibility/);
+  for (const loss of [/1 other scene/, /attributes "_HEAT"/, /extras "scenes\.level"/, /copyright notice "Ann"/]) {
+    assert.match(stderr, loss);
+  }
 });
 
 test("a .gltf comes with its buffer and images, which every command finds again", (t) => {

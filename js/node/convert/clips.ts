@@ -5,14 +5,22 @@ import { adaptClips } from "../adapt.js";
 import type { Job } from "../batch/task.js";
 import { stemOf } from "../inputs.js";
 import { describeWarning, motionWarnings, openScene } from "../open.js";
-import { findClip, hasMotion, type LabelledClip, labelClips, rangeIn } from "../selection.js";
-import { describeError } from "../terminal.js";
+import { findClip, hasMotion, type LabelledClip, labelClips } from "../selection.js";
+import { describeError, quoteList } from "../terminal.js";
 import type { ConvertSettings } from "./command.js";
 
 export interface NamedClip extends LabelledClip {
   /** In the output. */
   name: string;
   isAdded: boolean;
+}
+
+/** Without empty takes, unless that leaves none: a file of one pose is worth adding too. */
+function motionsOf({ clips, defaultClip }: Scene): Clip[] {
+  if (!defaultClip) return [];
+  // Those before the default clip move nothing, whatever keys they have.
+  const moving = clips.slice(clips.indexOf(defaultClip)).filter(hasMotion);
+  return moving.length > 0 ? moving : [defaultClip];
 }
 
 /** A file's motions on `scene`, named after the file, since exporters give every take the same name. */
@@ -22,9 +30,7 @@ async function takeMotions(job: Job, scene: Scene, path: string, settings: Conve
   try {
     source = await openScene(path, settings.load);
     job.warn(...motionWarnings(source).map((warning) => prefix + describeWarning(warning)));
-    const moving = source.clips.filter(hasMotion);
-    // A file of one pose is worth adding too.
-    const clips = moving.length > 0 ? moving : source.clips.filter((clip) => clip === source?.defaultClip);
+    const clips = motionsOf(source);
     if (clips.length === 0) throw new Error("has no motion");
     const stem = stemOf(basename(resolve(path)));
     return adaptClips(job, scene, clips, prefix).map((clip) => [
@@ -42,10 +48,28 @@ async function takeMotions(job: Job, scene: Scene, path: string, settings: Conve
 export const editsClips = ({ from, to, inPlace }: ConvertSettings): boolean =>
   from !== undefined || to !== undefined || inPlace;
 
-function edit(scene: Scene, clip: Clip, settings: ConvertSettings): Clip {
-  const { from, to } = rangeIn(clip, settings);
+function edit(scene: Scene, clip: Clip, { from = 0, to = clip.duration, inPlace }: ConvertSettings): Clip {
   const part = from === 0 && to >= clip.duration ? clip : scene.trim(clip, from, Math.min(to, clip.duration));
-  return settings.inPlace ? scene.inPlace(part) : part;
+  return inPlace ? scene.inPlace(part) : part;
+}
+
+/** Of clips that differ in length, those that end before --from are left out. */
+function editClips(job: Job, scene: Scene, clips: NamedClip[], settings: ConvertSettings): NamedClip[] {
+  const { from = 0, add, onto } = settings;
+  const addsMotions = add.length > 0 || onto !== undefined;
+  const edited = clips.filter(({ clip, isAdded }) => (addsMotions ? isAdded : hasMotion(clip)));
+  const short = edited.filter(({ clip }) => clip.duration < from);
+  if (short.length > 0) {
+    const names = `${short.length > 1 ? "clips" : "clip"} ${quoteList(short.map(({ label }) => label))}`;
+    if (short.length === edited.length) {
+      const end = short.reduce((latest, { clip }) => Math.max(latest, clip.duration), 0);
+      throw new Error(`--from ${from} is after the end of the ${names}, at ${end} s`);
+    }
+    job.warn(`left out the ${names}, since --from ${from} is after the end`);
+  }
+  return clips
+    .filter((each) => !short.includes(each))
+    .map((each) => (edited.includes(each) ? { ...each, clip: edit(scene, each.clip, settings) } : each));
 }
 
 /** Where motions are added, they alone are trimmed or held in place. */
@@ -64,9 +88,5 @@ export async function gatherClips(job: Job, scene: Scene, settings: ConvertSetti
     }
   }
   const chosen = settings.clips.length > 0 ? new Set(settings.clips.map((wanted) => findClip(all, wanted))) : all;
-  return [...chosen].map((each) =>
-    (each.isAdded || (sources.length === 0 && hasMotion(each.clip))) && editsClips(settings)
-      ? { ...each, clip: edit(scene, each.clip, settings) }
-      : each,
-  );
+  return editsClips(settings) ? editClips(job, scene, [...chosen], settings) : [...chosen];
 }

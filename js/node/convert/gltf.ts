@@ -3,29 +3,20 @@ import { dirname, join, parse } from "node:path";
 import { addClips, toGLB, unpackGLB } from "rigreel/gltf";
 import { type Destination, destinationFor, writeWhole } from "../batch/files.js";
 import { isGltf, type SceneFile } from "../open.js";
-import { quoteList } from "../terminal.js";
 import { editsClips } from "./clips.js";
 import type { ConvertSettings } from "./command.js";
+import { extensionsOf, type GltfJson, listLosses, readJson } from "./losses.js";
 import type { Conversion } from "./produce.js";
 
-const GLB_JSON_LENGTH = 12;
-const GLB_JSON_START = 20;
-
-/** Of a .glb or .gltf file that has already been loaded or written. */
-function extensionsOf(bytes: Uint8Array): string[] {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  const isBinary = buffer.toString("latin1", 0, 4) === "glTF";
-  const json = isBinary
-    ? buffer.subarray(GLB_JSON_START, GLB_JSON_START + buffer.readUInt32LE(GLB_JSON_LENGTH))
-    : buffer;
-  const { extensionsUsed } = JSON.parse(new TextDecoder().decode(json));
-  return Array.isArray(extensionsUsed) ? extensionsUsed.map(String) : [];
-}
+const OPTIONAL_EXTENSIONS = ["KHR_animation_pointer", "KHR_node_visibility"];
 
 /** The flag that asks for more than new clips, so that a glTF input has to be written anew. */
-function flagThatRewrites(settings: ConvertSettings): string | undefined {
+function flagThatRewrites(input: GltfJson, settings: ConvertSettings): string | undefined {
   if (settings.motionOnly) return "--motion-only";
   if (settings.compress) return "--compress";
+  if (!settings.extensions && extensionsOf(input).some((name) => OPTIONAL_EXTENSIONS.includes(name))) {
+    return "--no-extensions";
+  }
   if (settings.clips.length > 0 && settings.onto === undefined) return "--clip";
   const addsNothing = settings.add.length === 0 && settings.onto === undefined;
   if (addsNothing && editsClips(settings)) return settings.inPlace ? "--in-place" : "a time range";
@@ -35,24 +26,23 @@ function flagThatRewrites(settings: ConvertSettings): string | undefined {
 async function makeGlb({ job, file, scene, clips, settings }: Conversion): Promise<Uint8Array> {
   const { tolerance, motionOnly, compress, extensions } = settings;
   const { resolveResource } = file;
-  const rewriter = flagThatRewrites(settings);
+  const input = isGltf(file.bytes) ? readJson(file.bytes) : undefined;
+  const rewriter = input && flagThatRewrites(input, settings);
   let done = 0;
   const onProgress = (fraction: number): void => {
     job.advance(fraction - done);
     done = fraction;
   };
-  const keepsFile = isGltf(file.bytes) && rewriter === undefined;
+  const keepsFile = input && !rewriter;
   const { bytes, warnings } = keepsFile
     ? await addClips(file.bytes, scene, { clips: clips.filter(({ isAdded }) => isAdded), tolerance, resolveResource })
     : await toGLB(scene, { clips, tolerance, motionOnly, compress, extensions, onProgress });
   job.warn(...warnings);
-  if (isGltf(file.bytes) && !keepsFile && !motionOnly) {
-    const kept = extensionsOf(bytes);
-    const lost = extensionsOf(file.bytes).filter((name) => !kept.includes(name));
-    const also = lost.length > 0 ? `, and the extensions ${quoteList(lost)}` : "";
-    job.warn(
-      `${rewriter} writes the file anew from what rigreel plays, so it loses whatever rigreel does not read${also}`,
-    );
+  if (input && rewriter) {
+    const lost = listLosses(input, readJson(bytes), motionOnly);
+    const cause = `${rewriter} writes the file anew from what rigreel plays, so it loses`;
+    if (lost.length > 0) job.warn(`${cause} ${lost.join("; ")}; and whatever else rigreel does not read`);
+    else if (!motionOnly) job.warn(`${cause} whatever rigreel does not read`);
   }
   return bytes;
 }
@@ -81,7 +71,7 @@ async function writeCompanions(
 export async function writeGltf(conversion: Conversion): Promise<Uint8Array> {
   const { job, file, settings } = conversion;
   const glb = await makeGlb(conversion);
-  if (settings.format === "vrm" && !extensionsOf(glb).some((name) => name === "VRM" || name === "VRMC_vrm")) {
+  if (settings.format === "vrm" && !extensionsOf(readJson(glb)).some((name) => name === "VRM" || name === "VRMC_vrm")) {
     throw new Error("only a VRM whose clips are added to can be written as .vrm. Write a .glb.");
   }
   return settings.format === "gltf" && job.destination ? writeCompanions(glb, job.destination, file) : glb;

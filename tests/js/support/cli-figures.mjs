@@ -20,9 +20,9 @@ const LIMBS = [
 
 /**
  * A figure `size` times the size of the table, with Mixamo's names or Unreal's. With `raises`, its one clip turns the
- * left arm from level to straight up in a second.
+ * left arm from level to straight up in a second. With `stillTake`, a clip whose keys move nothing comes first.
  */
-export function human({ unreal = false, size = 1, raises = false } = {}) {
+export function human({ unreal = false, size = 1, raises = false, stillTake = false } = {}) {
   const fbx = new Fbx({ unit: 100 });
   const joints = {};
   const add = (key, name, parent, [x, y, z]) => {
@@ -35,6 +35,7 @@ export function human({ unreal = false, size = 1, raises = false } = {}) {
       add(side + name, written, joints[side + parent] ?? joints[parent], [side === "Left" ? x : -x, y, z]);
     }
   }
+  if (stillTake) fbx.clip("Take 001").animate(joints.LeftArm, "Lcl Rotation", { z: line(0, 0) });
   if (raises) fbx.clip("mixamo.com").animate(joints.LeftArm, "Lcl Rotation", { z: line(0, 90) });
   return fbx.binary();
 }
