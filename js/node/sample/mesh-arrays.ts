@@ -104,21 +104,14 @@ export function meshArrays(sampler: Sampler): NpyArray[] {
   for (let row = 1; row < offsets.length; row++) offsets[row] += offsets[row - 1];
   const vertexCount = Number(offsets[rows.nodes.length]);
 
-  const warnOfWeights = (names: string[], cause: string): void => {
+  const warnOfWeights = (cause: string, applies: (surface: Surface) => unknown): void => {
+    const names = surfaces.filter(applies).map(({ row }) => rows.names[row]);
     if (sampler.settings.rig && names.length > 0) {
       job.warn(`the skin weights alone do not give the vertices of ${quoteList(names)}, because of ${cause}`);
     }
   };
-  const namesOf = (test: (surface: Surface) => unknown): string[] =>
-    surfaces.filter(test).map(({ row }) => rows.names[row]);
-  warnOfWeights(
-    namesOf(({ changes }) => changes),
-    "a change of mesh",
-  );
-  warnOfWeights(
-    namesOf(({ mesh }) => mesh.skin?.dualQuaternionWeights),
-    "dual-quaternion skinning",
-  );
+  warnOfWeights("a change of mesh", ({ changes }) => changes);
+  warnOfWeights("dual-quaternion skinning", ({ mesh }) => mesh.skin?.dualQuaternionWeights);
 
   function* positions(): Generator<ArrayBufferView> {
     const morphed = new Set<number>();
@@ -132,10 +125,7 @@ export function meshArrays(sampler: Sampler): NpyArray[] {
         }
       }
     }
-    warnOfWeights(
-      namesOf(({ row }) => morphed.has(row)),
-      "morphs",
-    );
+    warnOfWeights("morphs", ({ row }) => morphed.has(row));
   }
   return [
     numbers("vertex_offsets", "<i8", [offsets.length], offsets),
