@@ -105,6 +105,10 @@ test("a glTF or VRM keeps all else when clips are added, and says what a rewrite
     run("convert", "out.vrm", "--compress", "-o", "small.glb").stderr,
     /--compress .* "VRMC_vrm", "ACME_secret"/,
   );
+  assert.equal(run("convert", "avatar.gltf", "--add=raise.fbx", "--clip=raise", "-o", "chosen.vrm").status, 0);
+  assert.deepEqual([jsonOf(read("chosen.vrm")).extensions, namesOf(read("chosen.vrm"))], [extensions, ["raise"]]);
+  run("convert", "out.vrm", "--add=raise.fbx", "--clip=raise~2", "-o", "second.glb");
+  assert.deepEqual(namesOf(read("second.glb")), ["raise~2"]);
   assert.match(run("convert", "out.vrm", "--motion-only", "-o", "bare.glb").stderr, /--motion-only .* "VRMC_vrm"/);
   assert.match(run("convert", "figure.fbx", "-o", "figure.vrm").stderr, /only a VRM/);
 });

@@ -3,31 +3,33 @@ import { dirname, join, parse } from "node:path";
 import { addClips, toGLB, unpackGLB } from "rigreel/gltf";
 import { type Destination, destinationFor, writeWhole } from "../batch/files.js";
 import { isGltf, type SceneFile } from "../open.js";
+import { labelClips } from "../selection.js";
 import { editsClips } from "./clips.js";
-import type { ConvertSettings } from "./command.js";
 import { extensionsOf, type GltfJson, listLosses, readJson } from "./losses.js";
 import type { Conversion } from "./produce.js";
 
 const OPTIONAL_EXTENSIONS = ["KHR_animation_pointer", "KHR_node_visibility"];
 
 /** The flag that asks for more than new clips, so that a glTF input has to be written anew. */
-function flagThatRewrites(input: GltfJson, settings: ConvertSettings): string | undefined {
+function flagThatRewrites(input: GltfJson, { scene, clips, settings }: Conversion): string | undefined {
   if (settings.motionOnly) return "--motion-only";
   if (settings.compress) return "--compress";
   if (!settings.extensions && extensionsOf(input).some((name) => OPTIONAL_EXTENSIONS.includes(name))) {
     return "--no-extensions";
   }
-  if (settings.clips.length > 0 && settings.onto === undefined) return "--clip";
+  const keepsOwnClips = labelClips(scene.clips).every(({ label }, i) => label === clips[i]?.label);
+  if (settings.clips.length > 0 && settings.onto === undefined && !keepsOwnClips) return "--clip";
   const addsNothing = settings.add.length === 0 && settings.onto === undefined;
   if (addsNothing && editsClips(settings)) return settings.inPlace ? "--in-place" : "a time range";
   return undefined;
 }
 
-async function makeGlb({ job, file, scene, clips, settings }: Conversion): Promise<Uint8Array> {
+async function makeGlb(conversion: Conversion): Promise<Uint8Array> {
+  const { job, file, scene, clips, settings } = conversion;
   const { tolerance, motionOnly, compress, extensions } = settings;
   const { resolveResource } = file;
   const input = isGltf(file.bytes) ? readJson(file.bytes) : undefined;
-  const rewriter = input && flagThatRewrites(input, settings);
+  const rewriter = input && flagThatRewrites(input, conversion);
   let done = 0;
   const onProgress = (fraction: number): void => {
     job.advance(fraction - done);
