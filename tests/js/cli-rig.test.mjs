@@ -1,6 +1,8 @@
 // What `rigreel sample` gives researchers: whole rigs, skeletons, even steps and velocities.
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 import { assertClose, python, readCsv, readJsonLines, readNpz, slider, workspace } from "./support/cli.mjs";
 import { human, raisedHand } from "./support/cli-figures.mjs";
 import { assertNear, characterBytes, line } from "./support/core.mjs";
@@ -220,6 +222,26 @@ test("--humanoid gives every rig the same joints, with a mask for the missing on
   assert.equal(readJsonLines(output("sample", "b.fbx", "--humanoid", "--format=jsonl")).length, 55);
   assert.equal(readCsv(output("sample", "b.fbx", "--humanoid", "--drawn")).length, 16);
   assert.match(run("sample", "c.fbx", "--humanoid").stderr, /has no human figure/);
+});
+
+const realRigs = fileURLToPath(new URL("../../../shared/conformance/retarget/files", import.meta.url));
+test("--humanoid gives real rigs the same joints, from which NumPy rebuilds each pose", {
+  skip: !existsSync(realRigs) && "needs the public test files",
+}, (t) => {
+  const { run, list, read } = workspace(t);
+  const { status } = run("sample", realRigs, "--humanoid", "--rig", "--times=0,0.5", "--format=npz", "--out=out");
+  assert.deepEqual([status, list("out").length > 1], [0, true]);
+  let first;
+  for (const file of list("out")) {
+    // In metres. Some of these rigs have a scale of 100, so their matrices' other numbers are not.
+    const [, positionError] = rebuild(read(`out/${file}`));
+    assert.ok(positionError < 1e-4, `${file}: ${positionError}`);
+    const { names, parents, present } = readNpz(read(`out/${file}`));
+    first ??= { names, parents };
+    assert.deepEqual({ names, parents }, first, file);
+    const has = (name) => present.values[names.values.indexOf(name)];
+    assert.ok(["hips", "head", "leftHand", "rightHand", "leftFoot", "rightFoot"].every(has), file);
+  }
 });
 
 test("--onto samples the character, in each input's motion", (t) => {
