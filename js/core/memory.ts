@@ -3,6 +3,7 @@ import { outOfMemory } from "./errors.js";
 import { align, Heap } from "./heap.js";
 
 const MEGABYTE = 2 ** 20;
+// Room for dozens of characters with their poses, so that most pages have one heap.
 const SMALLEST_HEAP_BYTES = 16 * MEGABYTE;
 // Below 2 GiB every address is positive as a signed 32-bit number.
 const LARGEST_HEAP_BYTES = 2047 * MEGABYTE;

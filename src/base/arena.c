@@ -15,6 +15,7 @@
 #define RR_SEPARATE_ALLOCATIONS 0
 #endif
 
+// Vectors need that alignment. A chunk is large enough to make malloc() rare, and small beside any file that fills one.
 enum { ALIGNMENT = 16, CHUNK_BYTES = 256 * 1024 };
 static const uint64_t most_bytes = 0x7fff0000;
 

@@ -3,6 +3,7 @@
 
 #include "demo3d/surface.h"
 
+// Files give neither. The counts make steps of about 11 degrees, and the rail is in metres from the belt's surface.
 enum { CORNER_STEPS = 8, SPHERE_SLICES = 32, SPHERE_STACKS = 16 };
 static const double rail_width = 0.03, rail_bottom = -0.06, rail_top = 0.05;
 

@@ -5,6 +5,7 @@
 
 #include "scene/builder.h"
 
+// Under three degrees a step round a circle, whatever a file asks for.
 enum { DEMO3D_MOST_STEPS = 128 };
 
 typedef struct {

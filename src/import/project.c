@@ -9,6 +9,7 @@
 enum {
   // One call inflates a document more than twice as fast as pieces do, but nothing can interrupt it.
   MOST_WHOLE_BYTES = 512 << 20,
+  // A few hundredths of a second of inflating, between which the host can abort.
   PIECE_BYTES = 8 << 20,
 };
 // The share of the time that inflating the document takes.

@@ -2,6 +2,8 @@
 #include "base/number.h"
 #include "raw3d/reader.h"
 
+// Eight digits are one 64-bit word, and a double holds any fifteen exactly. A quick number reads three such words, with
+// its sign, point and separator.
 enum { CHUNK = 8, MOST_EXACT_DIGITS = 15, LOOKAHEAD = 3 * CHUNK + 4 };
 static const uint64_t each_byte = 0x0101010101010101;
 static const double powers_of_ten[MOST_EXACT_DIGITS + 1] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,

@@ -6,6 +6,7 @@
 
 typedef struct rr_builder rr_builder;
 
+// Twice Blender's limit of UV sets; and joints are numbered in 16 bits, with one kept for unweighted points.
 enum { RR_MOST_UV_SETS = 16, RR_MOST_JOINTS = 65535 };
 
 typedef enum { RR_TRIANGLES, RR_LINES, RR_POINTS } rr_topology;
