@@ -56,18 +56,21 @@ function columnGroups({ stride, offsets }: Scene["materialLayout"]): Uint8Array 
   return groups;
 }
 
+/** The materials that have been made for one usage, by a number for their base and their row. */
+interface Palette {
+  readonly usage: Usage;
+  readonly materials: Map<number, Material>;
+}
+
 export class Materials {
   readonly #context: SurfaceContext;
-  readonly #surfaces = new Map<string, Surface>();
-  readonly #surfaceOf = new Map<Material, Surface>();
-  /** The keys of the surfaces that show each highlight. */
-  readonly #highlighted = new Map<number, string[]>();
+  readonly #palettes = new Map<string, Palette>();
+  readonly #surfaces = new Map<Material, Surface>();
   readonly #fields: { field: MaterialField; at: number }[];
   readonly #groups: Uint8Array;
   /** The last pose's materialValues, and the surfaces that read each row. */
   readonly #values: Float32Array;
   readonly #readers: Set<Surface>[];
-  readonly #rowOfSurface = new WeakMap<Surface, number>();
   /** By node, then by slot. */
   readonly #rowsOfSlots = new Map<number, Map<number, number>>();
   readonly #rowOfMaterial = new Map<number, number>();
@@ -101,7 +104,7 @@ export class Materials {
     }
   }
 
-  /** One for each of a node's parts. Thousands of parts may start from the same few materials. */
+  /** One for each of a node's parts. */
   forParts(
     node: number,
     parts: readonly { slot: number }[],
@@ -109,13 +112,8 @@ export class Materials {
     usage: Usage,
   ): Material[] {
     const rows = this.#rowsOfSlots.get(node);
-    const byBase = new Map<number, Material>();
-    return parts.map(({ slot }) => {
-      const base = baseOf(slot);
-      if (rows?.has(slot)) return this.forBase(base, usage, rows.get(slot));
-      if (!byBase.has(base)) byBase.set(base, this.forBase(base, usage));
-      return byBase.get(base) as Material;
-    });
+    const palette = this.#paletteFor(usage);
+    return parts.map(({ slot }) => this.#from(palette, baseOf(slot), rows?.get(slot)));
   }
 
   /** A label's material is its own, else its node's first, else black. */
@@ -124,14 +122,26 @@ export class Materials {
     return this.forParts(node, [{ slot: 0 }], baseMaterials(this.#context.scene, node, -1), usage)[0];
   }
 
-  forBase(base: number, usage: Usage, row = this.#rowOfMaterial.get(base)): Material {
+  forBase(base: number, usage: Usage): Material {
+    return this.#from(this.#paletteFor(usage), base);
+  }
+
+  #paletteFor(usage: Usage): Palette {
     const { primitive, traits, decal, label, highlight } = usage;
-    const key = `${base} ${row} ${primitive} ${decal} ${label ? label.id : label} ${highlight} ${traits.key}`;
-    const known = this.#surfaces.get(key);
-    if (known) return known.material;
-    if (highlight !== undefined && !this.#highlighted.get(highlight)?.push(key))
-      this.#highlighted.set(highlight, [key]);
-    return this.#create(key, this.#context.scene.materials[base] ?? this.#unspecified(usage), usage, row).material;
+    const key = `${primitive} ${decal} ${label ? label.id : label} ${highlight} ${traits.key}`;
+    const palette = this.#palettes.get(key) ?? { usage, materials: new Map() };
+    this.#palettes.set(key, palette);
+    return palette;
+  }
+
+  #from({ usage, materials }: Palette, base: number, row = this.#rowOfMaterial.get(base)): Material {
+    const sources = this.#context.scene.materials;
+    const key = base + (row === undefined ? 0 : (row + 1) * (sources.length + 1));
+    const known = materials.get(key);
+    if (known) return known;
+    const material = this.#create(sources[base] ?? this.#unspecified(usage), usage, row);
+    materials.set(key, material);
+    return material;
   }
 
   #unspecified({ label, traits }: Usage): FileMaterial {
@@ -142,34 +152,30 @@ export class Materials {
 
   /** Frees the materials of every other highlight, so that a colour that keeps changing leaves none behind. */
   keepHighlights(inUse: ReadonlySet<number>): void {
-    for (const [highlight, keys] of this.#highlighted) {
-      if (inUse.has(highlight)) continue;
-      this.#highlighted.delete(highlight);
-      for (const key of keys) {
-        const surface = this.#surfaces.get(key) as Surface;
-        this.#surfaces.delete(key);
-        this.#surfaceOf.delete(surface.material);
-        this.#readers[this.#rowOfSurface.get(surface) ?? -1]?.delete(surface);
-        surface.material.dispose();
+    for (const [key, { usage, materials }] of this.#palettes) {
+      if (usage.highlight === undefined || inUse.has(usage.highlight)) continue;
+      this.#palettes.delete(key);
+      for (const material of materials.values()) {
+        const surface = this.#surfaces.get(material) as Surface;
+        for (const readers of this.#readers) readers.delete(surface);
+        this.#surfaces.delete(material);
+        material.dispose();
       }
     }
   }
 
   forFloor(): Material {
-    const { material } = this.#create("floor", FLOOR, { primitive: "triangles", traits: PLAIN_TRAITS, decal: false });
+    const material = this.#create(FLOOR, { primitive: "triangles", traits: PLAIN_TRAITS, decal: false });
     return Object.assign(material, { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 4 });
   }
 
-  #create(key: string, source: FileMaterial, usage: Usage, row?: number): Surface {
+  #create(source: FileMaterial, usage: Usage, row?: number): Material {
     const { stride } = this.#context.scene.materialLayout;
     const values = row === undefined ? this.#rowFor(source) : this.#values.subarray(row * stride, (row + 1) * stride);
     const surface = new Surface(this.#context, source, usage, values);
-    this.#surfaces.set(key, surface);
-    this.#surfaceOf.set(surface.material, surface);
-    if (row === undefined) return surface;
-    this.#readers[row].add(surface);
-    this.#rowOfSurface.set(surface, row);
-    return surface;
+    this.#surfaces.set(surface.material, surface);
+    if (row !== undefined) this.#readers[row].add(surface);
+    return surface.material;
   }
 
   #rowFor(source: FileMaterial): Float32Array {
@@ -184,7 +190,7 @@ export class Materials {
 
   /** The stream that a material shows now, or -1. */
   streamOf(material: Material): number {
-    return this.#surfaceOf.get(material)?.stream ?? -1;
+    return this.#surfaces.get(material)?.stream ?? -1;
   }
 
   /** Call it when the host's answer for a stream has changed. */
