@@ -100,6 +100,11 @@ for (const backend of BACKENDS) {
     "an assigned material": () => {
       view.playback.group.getObjectByName("strip").material = new view.THREE.MeshLambertMaterial();
     },
+    "a clone of its material": () => {
+      const mesh = view.playback.group.getObjectByName("strip");
+      mesh.material = mesh.material.clone();
+      mesh.material.color.set("red");
+    },
     "an override material": () => {
       view.world.overrideMaterial = new view.THREE.MeshNormalMaterial();
     },

@@ -1,6 +1,7 @@
 // The binding's materials for WebGLRenderer. Only their own shaders change; Three.js's chunks stay as they are.
 import {
   LineBasicMaterial,
+  type Material,
   MeshBasicMaterial,
   MeshStandardMaterial,
   Points,
@@ -145,44 +146,34 @@ function light(shader: WebGLProgramParametersWithUniforms, effects: Effects): vo
   shader.fragmentShader = source;
 }
 
-class LitMaterial extends MeshStandardMaterial {
-  readonly effects = new Effects();
+type Patch = (shader: WebGLProgramParametersWithUniforms, effects: Effects) => void;
 
-  override onBeforeCompile(shader: WebGLProgramParametersWithUniforms): void {
-    placeMaps(shader, this.effects);
-    ignoreAlpha(shader, this.effects);
-    light(shader, this.effects);
-  }
+/** Adds the effects to a stock material. */
+function withEffects(Stock: typeof Material, patches: readonly Patch[]): typeof Material {
+  return class extends Stock {
+    readonly effects = new Effects();
 
-  override customProgramCacheKey(): string {
-    return this.effects.key;
-  }
+    override onBeforeCompile(shader: WebGLProgramParametersWithUniforms): void {
+      for (const patch of patches) patch(shader, this.effects);
+    }
 
-  override copy(source: LitMaterial): this {
-    if (source.effects) this.effects.copy(source.effects);
-    return super.copy(source);
-  }
+    override customProgramCacheKey(): string {
+      return this.effects.key;
+    }
+
+    override copy(source: this): this {
+      if (source.effects) this.effects.copy(source.effects);
+      return super.copy(source);
+    }
+  };
 }
 
-class UnlitMaterial extends MeshBasicMaterial {
-  readonly effects = new Effects();
-
-  override onBeforeCompile(shader: WebGLProgramParametersWithUniforms): void {
-    placeMaps(shader, this.effects);
-    ignoreAlpha(shader, this.effects);
-  }
-
-  override customProgramCacheKey(): string {
-    return this.effects.key;
-  }
-
-  override copy(source: UnlitMaterial): this {
-    if (source.effects) this.effects.copy(source.effects);
-    return super.copy(source);
-  }
-}
-
-const MATERIALS = { lit: LitMaterial, unlit: UnlitMaterial, lines: LineBasicMaterial, points: PointsMaterial };
+const MATERIALS = {
+  lit: withEffects(MeshStandardMaterial, [placeMaps, ignoreAlpha, light]),
+  unlit: withEffects(MeshBasicMaterial, [placeMaps, ignoreAlpha]),
+  lines: LineBasicMaterial,
+  points: PointsMaterial,
+};
 
 export const glslShading: Shading = {
   // WebGLRenderer scales an image further if it must.

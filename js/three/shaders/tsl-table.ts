@@ -157,14 +157,14 @@ function deform(mesh: TableMesh, builder: Builder): void {
 
 const isTableMesh = (builder: NodeBuilder) => builder.geometry?.hasAttribute(TABLE_ATTRIBUTE);
 
-const taught = new WeakSet<Material>();
+/** By the method and not by the material, since a clone takes its original's methods along. */
+const hooks = new WeakSet<object>();
 
 /** WebGPURenderer copies a classic material's properties to a node material, and these two methods with them. */
 function teach(material: Material): void {
-  if (taught.has(material)) return;
-  taught.add(material);
   const { setupPosition, setupDiffuseColor } = material as Partial<NodeMaterial>;
-  Object.assign(material, {
+  if (setupPosition && hooks.has(setupPosition)) return;
+  const taught = Object.assign(material, {
     setupPosition(this: NodeMaterial, builder: NodeBuilder) {
       const stock = setupPosition ?? Object.getPrototypeOf(this).setupPosition;
       if (!isTableMesh(builder)) return stock.call(this, builder);
@@ -183,6 +183,7 @@ function teach(material: Material): void {
       if (isTableMesh(builder) && !("isShadowPassMaterial" in this)) TSL.diffuseColor.rgb.mulAssign(tint());
     },
   });
+  hooks.add(taught.setupPosition);
 }
 
 export function drawByTslTable(mesh: TableMesh): void {
