@@ -227,3 +227,17 @@ test("a saved page that is cut short, or dropped on the viewer, gets the true ca
     assert.match(await page.getByRole("alert").innerText(), /^This page was cut short/);
   }
 });
+
+test("the file's own lights can be switched on, and both kinds of page keep them", async (t) => {
+  const { fbx } = square();
+  // A directional light shines along its -Y, which this turns towards the square.
+  fbx.light("sun", { LightType: 1, Color: [0, 1, 0], Intensity: 100 }, { rotation: [90, 0, 0] });
+  const viewer = await openWith(t, { "lit.fbx": fbx.binary() });
+  const white = await viewer.picture();
+  await viewer.button("The file's lights").click();
+  await viewer.page.getByRole("button", { name: "The file's lights", pressed: true }).waitFor();
+  assert.ok(difference(white, await viewer.picture()) > 0.2);
+  await reopen(t, viewer, "lit.fbx");
+  const { snapshot } = await openSnapshot(t, viewer, "lit.fbx");
+  assert.ok(difference(await viewer.picture(), await snapshot.picture()) < 0.001);
+});
