@@ -26,7 +26,7 @@ export function alignToTimes(keys: Keys, signal: Signal, chosen: readonly number
 
   /** Of the line that leaves that key. A jump has none. */
   const readSlope = (key: number, slope: Float64Array) => {
-    const isLine = key >= 0 && key + 1 < times.length && !isInstant(exact[chosen[key]], exact[chosen[key + 1]]);
+    const isLine = key + 1 < times.length && !isInstant(exact[chosen[key]], exact[chosen[key + 1]]);
     const seconds = isLine ? exact[chosen[key + 1]] - exact[chosen[key]] : 0;
     for (let k = 0, at = key * width; k < width; k++, at++)
       slope[k] = isLine ? (values[at + width] - values[at]) / seconds : 0;
@@ -43,12 +43,14 @@ export function alignToTimes(keys: Keys, signal: Signal, chosen: readonly number
     aligned.times[count++] = time;
   };
 
-  for (let key = 0; key < times.length; key++) {
+  for (let key = 0, leaves = false; key < times.length; key++) {
     const time = exact[chosen[key]];
     const early = time - times[key];
-    const arrives = readSlope(key - 1, before);
-    readSlope(key, after);
-    let [speed, corner] = [0, 0];
+    const arrives = leaves;
+    for (let k = 0; k < width; k++) before[k] = after[k];
+    leaves = readSlope(key, after);
+    let speed = 0;
+    let corner = 0;
     for (let k = 0; k < width; k++) {
       const weight = levers ? levers[k] * levers[k] : 1;
       speed += weight * Math.max(before[k] * before[k], after[k] * after[k]);

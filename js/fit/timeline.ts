@@ -51,7 +51,7 @@ export class Timeline {
     }
     const movable = [...keyCounts.keys()].filter((node) => !this.isOwn || nodes.moving[node]);
     const keyed = movable.filter((node) => keyCounts[node] > 0);
-    const keys = uniteAll([...lists]);
+    const keys = uniteAll(isRecording ? [] : [...lists]);
     const samplesApart = keyed.reduce((sum, node) => sum + keyCounts[node] + this.range.leastSpans, 0);
     const shares = !isRecording && (!this.isOwn || keys.length * keyed.length <= GAIN_OF_SHARING * samplesApart);
     this.sharedSurvey = shares ? this.range.survey(keys) : undefined;

@@ -14,6 +14,14 @@ export interface ValueSource extends Source {
   refine(): void;
 }
 
+/** The largest size of any of its numbers so far. */
+export function largestOf({ values, levers, width }: Signal): number {
+  let largest = 0;
+  for (let i = 0; i < values.length; i++)
+    largest = Math.max(largest, Math.abs(levers ? values[i] * levers[i % width] : values[i]));
+  return largest;
+}
+
 /** Takes the first look at each field. `readRows` gives a row of `stride` numbers for each of the clip's times. */
 export function surveyValues(
   timeline: Timeline,
@@ -30,14 +38,7 @@ export function surveyValues(
       return signals.map((signal) => ({ values, offset: offsets.get(signal) ?? 0, stride }));
     },
     refine() {
-      for (const signal of source.signals) {
-        const { values, levers, width } = signal;
-        let largest = 0;
-        for (let i = 0; i < values.length; i++) {
-          largest = Math.max(largest, Math.abs(values[i] * (levers?.[i % width] ?? 1)));
-        }
-        signal.noise = largest * NOISE;
-      }
+      for (const signal of source.signals) signal.noise = largestOf(signal) * NOISE;
       refine(source);
     },
   };

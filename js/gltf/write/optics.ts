@@ -5,7 +5,7 @@ import { type CameraState, type LightState, lightAttenuation, type Pose, type Ve
 import { simplifyUnlessAt } from "../../fit/simplify.js";
 import { unite } from "../../fit/time.js";
 import { decompose, IDENTITY_MATRIX, relativeTo } from "../../fit/transform.js";
-import { rowByRow, surveyValues } from "../../fit/values.js";
+import { largestOf, rowByRow, surveyValues } from "../../fit/values.js";
 import type { AnimationWriter } from "./animation.js";
 import { clamp01, toLinear } from "./color.js";
 import type { Hierarchy } from "./hierarchy.js";
@@ -196,9 +196,7 @@ export class Optics {
       });
       const readRows = rowByRow(stride, (time) => Object.values(read(pose.sample(timeline.clip, time))).flat());
       const source = surveyValues(timeline, times, fields, stride, readRows);
-      for (const signal of source.signals) {
-        signal.tolerance = RELATIVE_TOLERANCE * signal.values.reduce((most, value) => Math.max(most, value), 0);
-      }
+      for (const signal of source.signals) signal.tolerance = RELATIVE_TOLERANCE * largestOf(signal);
       source.refine();
       for (const [i, { path }] of fields.entries()) {
         const curve = simplifyUnlessAt(source.signals[i], new Float32Array(rest[path]));

@@ -3,12 +3,14 @@ import type { Scene } from "rigreel";
 import type { Curve } from "../../../fit/index.js";
 import { simplify } from "../../../fit/simplify.js";
 import type { Timeline } from "../../../fit/timeline.js";
-import { surveyValues } from "../../../fit/values.js";
+import { largestOf, surveyValues } from "../../../fit/values.js";
 import { FACTORS, FACTORS_SIZE, type Factor, LUMINOUS, toFactors } from "./factors.js";
 
-/** A step of an 8-bit value, and for a map's placement a third of a texel in 1,024. */
-const TOLERANCE = 1 / 255;
-const UV_TOLERANCE = 3e-4;
+/** The eye tells brightnesses apart by about a hundredth of the larger, at best. */
+const RELATIVE_TOLERANCE = 0.01;
+/** For a map's placement, a third of a texel in 1,024. That also tells any two of the maps' indices apart. */
+const FINE_TOLERANCE = 3e-4;
+const FINE_FACTORS: readonly Factor[] = ["uvOffset", "uvScale", "structure"];
 const NAMES = Object.keys(FACTORS) as Factor[];
 
 export type MaterialCurves = Record<Factor, Curve>;
@@ -57,8 +59,9 @@ export class AnimatedMaterial {
       }
       return factors;
     });
-    for (const [i, name] of NAMES.entries())
-      source.signals[i].tolerance = name.startsWith("uv") ? UV_TOLERANCE : TOLERANCE;
+    for (const [i, signal] of source.signals.entries()) {
+      signal.tolerance = FINE_FACTORS.includes(NAMES[i]) ? FINE_TOLERANCE : RELATIVE_TOLERANCE * largestOf(signal);
+    }
     source.refine();
     return Object.fromEntries(NAMES.map((name, i) => [name, simplify(source.signals[i])])) as MaterialCurves;
   }
