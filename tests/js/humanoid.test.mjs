@@ -148,6 +148,20 @@ test("meshes and markers that are named like joints are passed over", async (t) 
   assert.deepEqual(findHumanoid(human.scene), tableOf(human));
 });
 
+test("nested copies of joints carry the skin, or the hips and the spine are siblings", async (t) => {
+  const copies = (joints) => {
+    for (const joint of joints.filter(({ part }) => part !== "headTip")) {
+      joints.push({ part: `${joint.part}Copy`, parent: joint.part, at: joint.at });
+      joint.isBare = true;
+    }
+  };
+  const siblings = (joints) => Object.assign(joints[2], { parent: "root", follows: "hips" });
+  for (const rebuilds of [[copies], [controls, siblings]]) {
+    const human = await openHuman(t, { rebuilds, name: (part) => part.replace("Copy", "") });
+    assert.deepEqual(findHumanoid(human.scene), tableOf(human));
+  }
+});
+
 test("parts that a figure lacks are left out, and the keys keep the order of HUMAN_BONES", async (t) => {
   const scene = await open(t, characterBytes);
   const found = findHumanoid(scene);

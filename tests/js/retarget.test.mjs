@@ -107,6 +107,40 @@ test("a rest pose that is just some frame: the bind pose is used, or else the mo
   assert.deepEqual(codesOf(estimated), ["RETARGET_REFERENCE_ESTIMATED"]);
 });
 
+test("a clip that keys another scale than its file has at rest", async (t) => {
+  const human = await openHuman(t);
+  const tracks = [{ node: 0, property: "scale", times: [0], values: [0.01, 0.01, 0.01] }];
+  for (const skin of [true, false])
+    assertWalks(human, human.scene.retarget((await openHuman(t, { motion: walk, tracks, skin })).clip), {
+      within: 0.005,
+    });
+});
+
+test("hands stay out of the floor, however long the arms", async (t) => {
+  const turns = {
+    hips: turn(X, 80),
+    leftUpperLeg: turn(X, -80),
+    rightUpperLeg: turn(X, -80),
+    leftUpperArm: turn(Y, -50),
+  };
+  const source = await openHuman(t, { motion: () => ({ turns }) });
+  const human = await openHuman(t, { shape: { arm: 0.64 } });
+  const lowest = (plantFeet) =>
+    human.positionOf(
+      human.scene.createPose().sample(human.scene.retarget(source.clip, { plantFeet }), 0),
+      "leftMiddleDistal",
+    ).y;
+  assert.ok(lowest(false) < -0.02 && lowest(true) > 0, `${lowest(false)} and ${lowest(true)}`);
+});
+
+test("a stout figure that lies down rests on the floor, not in it", async (t) => {
+  const lying = { turns: { hips: turn(X, -90) }, hips: vector(0, 0.1, 0) };
+  const source = await openHuman(t, { motion: (time) => (time < 1 ? { turns: {} } : lying) });
+  const human = await openHuman(t, { girth: 0.25 });
+  const pose = human.scene.createPose().sample(human.scene.retarget(source.clip), 2);
+  assertNear(human.positionOf(pose, "hips").y, 0.25, 1e-3);
+});
+
 test("the option of a reference pose says what is neutral", async (t) => {
   const nodding = { turns: { head: turn(X, 20) } };
   const human = await openHuman(t);
@@ -176,6 +210,8 @@ test("a floor that is not at 0 is found, and a jump keeps its height", async (t)
     const motion = (time) => ({ ...walk(time), hips: walk(time).hips.add(vector(0, level, 0)) });
     assertWalks(human, human.scene.retarget((await openHuman(t, { motion })).clip), { message: `level ${level}` });
   }
+  const idle = await openHuman(t, { motion: () => ({ turns: {}, hips: vector(0, 1.12, 0) }) });
+  assertNear(human.scene.createPose().sample(human.scene.retarget(idle.clip), 1).bounds().min[1], 0, 1e-3);
   const jump = (time) => ({ turns: {}, hips: vector(0, 0.99 + Math.max(0, 0.5 - 4.9 * (time - 1) ** 2), 0) });
   const clip = human.scene.retarget((await openHuman(t, { motion: jump, size: 3 })).clip);
   assertNear(human.positionOf(human.scene.createPose().sample(clip, 1), "leftFoot").y, 0.58, 1e-3);
@@ -330,6 +366,7 @@ test("adapt() binds the same skeleton, retargets another body, and refuses what 
     human.scene.adapt((await openHuman(t, { motion: walk, ...options })).clip).method;
   assert.equal(await methodFor({ name: (part) => `take:${part}`, rebuilds: [controls], skin: false }), "bound");
   assert.equal(await methodFor({ shape: DWARF }), "retargeted");
+  assert.equal(await methodFor({ shape: { thigh: 0.52, arm: 0.24 } }), "retargeted");
   assert.equal(await methodFor({ size: 1.1 }), "retargeted");
   assert.equal(await methodFor({ name: (_, i) => String(i) }), "retargeted");
   const [machine, other] = [await open(t, arm().fbx), await open(t, arm().fbx)];

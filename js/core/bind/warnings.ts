@@ -8,7 +8,8 @@ import type { Pairing, SharedBone } from "./pairing.js";
 
 /** Exports of one skeleton agree to a thousandth. At a twentieth, an adult's feet are 4 cm into the floor. */
 const OTHER_LENGTH = 0.05;
-const OTHER_SIZE = 0.02;
+/** The same for all bones together. */
+const OTHER_SKELETON = 0.02;
 /** Unrelated skeletons share a name or two, such as "Root" and "Head". A clip of just an arm matches all that it drives. */
 const FEW = 0.25;
 
@@ -40,9 +41,15 @@ export function warnOfLengths(pairing: Pairing, convention: Convention): Warning
     return { code, message: `the clip changes ${changed.length} bones' lengths, ${example}; retarget() keeps them` };
   }
   const travels = drives.some((what, node) => what & RR_DRIVES_TRANSLATION && target.kinds[node] === "joint");
-  if (!travels || !(Math.abs(theirSize / ownSize - 1) > OTHER_SIZE)) return undefined;
+  // Not the sizes alone: a figure of the same height may have longer legs and a shorter back.
+  const difference = measured.reduce((sum, bone) => sum + change(bone), 0) / ownSize;
+  if (!travels || !(difference > OTHER_SKELETON)) return undefined;
   const size = `the clip's skeleton is ${rounded(theirSize / ownSize)} times the size of this one`;
-  return { code, message: `${size}, so its hip height and travel do not fit; retarget() scales them` };
+  const bonesDiffer = `its bones differ by ${Math.round(difference * 100)}%`;
+  return {
+    code,
+    message: `${size} and ${bonesDiffer}, so its hip height and travel do not fit; retarget() scales them`,
+  };
 }
 
 /** `driven` counts the nodes that the clip drives. Its file may have many that are not the figure's, so the fewer count. */

@@ -11,6 +11,7 @@ import {
   placementOf,
   quantile,
   relative,
+  vectorAt,
   vectorOf,
   Y,
 } from "./geometry.js";
@@ -48,8 +49,8 @@ function skinsOf({ meshes }: RigSource, nodeMeshes: Int32Array): SkinnedMesh[] {
   return [...skins.values()].sort((a, b) => b.skin.joints.length - a.skin.joints.length);
 }
 
-function fleshOf(skins: SkinnedMesh[], nodeCount: number): Float32Array {
-  const flesh = new Float32Array(nodeCount);
+function fleshOf({ skins, names, restTranslations, tree: { parents } }: Rig): Float32Array {
+  const flesh = new Float32Array(names.length);
   const vertexCount = skins.reduce((sum, { skin }) => sum + skin.influences.offsets.length, 0);
   for (const { skin } of skins) {
     const { joints, weights } = skin.influences;
@@ -58,6 +59,12 @@ function fleshOf(skins: SkinnedMesh[], nodeCount: number): Float32Array {
     skin.joints.forEach((node, joint) => {
       if (node >= 0) flesh[node] += sums[joint] / vertexCount;
     });
+  }
+  // For each further mesh, some exporters and loaders nest a copy of a joint within it.
+  for (let node = names.length - 1; node >= 0; node--) {
+    if (names[node] !== names[parents[node]] || length(vectorAt(restTranslations, node * 3)) > 0) continue;
+    flesh[parents[node]] += flesh[node];
+    flesh[node] = 0;
   }
   return flesh;
 }
@@ -157,7 +164,7 @@ export class Rig {
 
   /** Each node's share of all skin weights. */
   get flesh(): Float32Array {
-    this.#flesh ??= fleshOf(this.skins, this.names.length);
+    this.#flesh ??= fleshOf(this);
     return this.#flesh;
   }
 }

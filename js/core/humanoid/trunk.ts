@@ -80,18 +80,21 @@ function findHead(rig: Rig, torso: Torso): number | undefined {
 function findHips(rig: Rig, torso: Torso, top: number): number | undefined {
   const { tree } = rig;
   const fork = tree.common(...torso.limbTops);
+  const legFork = tree.common(...torso.limbTops.slice(2));
   const named = [...rig.labels.keys()].filter((node) => rig.labels[node].part === "Hips" && !rig.labels[node].side);
-  const line = [...tree.between(-1, top), top].filter((node) => node >= 0);
-  return best([...line.reverse(), ...named], (node) => {
-    const holdsAll = tree.holds(node, fork);
-    const away = distance(positionOf(rig, node), torso.seat) / torso.size;
-    const name = rig.labels[node].part === "Hips" ? 2 : 0;
-    const hierarchy =
-      node === fork ? CLEAR_SIGN + 0.5 : holdsAll ? CLEAR_SIGN : tree.holds(node, top) ? 0 : -CLEAR_SIGN;
-    // Rigify's skin hangs from a chain of its own, beside the controls that hold the limbs.
-    const idle = rig.flesh[top] > 0 && !tree.holds(fork, top) && rig.flesh[node] === 0 ? CLEAR_SIGN : 0;
-    return name + hierarchy + boneScore(rig, node) / 2 - idle - 5 * away;
-  });
+  const line = [...tree.between(-1, top), top];
+  return best(
+    [...line.reverse(), ...named, legFork].filter((node) => node >= 0),
+    (node) => {
+      const away = distance(positionOf(rig, node), torso.seat) / torso.size;
+      const name = rig.labels[node].part === "Hips" ? 2 : 0;
+      let hierarchy = tree.holds(node, top) || tree.holds(node, legFork) ? 0 : -CLEAR_SIGN;
+      if (tree.holds(node, fork)) hierarchy = node === fork ? CLEAR_SIGN + 0.5 : CLEAR_SIGN;
+      // Rigify's skin hangs from a chain of its own, beside the controls that hold the limbs.
+      const idle = rig.flesh[top] > 0 && !tree.holds(fork, top) && rig.flesh[node] === 0 ? CLEAR_SIGN : 0;
+      return name + hierarchy + boneScore(rig, node) / 2 - idle - 5 * away;
+    },
+  );
 }
 
 function findNeck(rig: Rig, torso: Torso, line: number[]): number | undefined {

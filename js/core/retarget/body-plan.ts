@@ -2,6 +2,7 @@
 import {
   rr_arm,
   rr_bone,
+  rr_bulk,
   rr_contact,
   rr_follower_group,
   rr_leg,
@@ -10,7 +11,7 @@ import {
   rr_retarget_plan,
   rr_twist,
 } from "../generated/shared.js";
-import { add, angleBetween, DEGREE, inverse, multiply, ORIGIN, rotate, scale } from "../humanoid/geometry.js";
+import { add, angleBetween, DEGREE, inverse, length, multiply, ORIGIN, rotate, scale } from "../humanoid/geometry.js";
 import type { Posture } from "../humanoid/rig.js";
 import type { Clip } from "../types.js";
 import { BonePlan, type Reading } from "./bones.js";
@@ -18,7 +19,7 @@ import { planContacts } from "./contacts.js";
 import type { Donor } from "./donor.js";
 import { linkExtremities } from "./extremities.js";
 import { type Figure, posturesOf } from "./figure.js";
-import { type Follower, planFollowers } from "./followers.js";
+import { type Follower, hipsOffset, planFollowers } from "./followers.js";
 import { type Footfalls, findFootfalls } from "./footfalls.js";
 import { writeLinks } from "./links.js";
 import { inGroups, PlanWriter, sideBySide } from "./plan-writer.js";
@@ -134,6 +135,17 @@ function writeLimbs(writer: PlanWriter, target: Figure, source: Figure, bones: B
   writer.set(rr_retarget_plan, { integers: { legs: writer.list(rr_leg, legs), arms: writer.list(rr_arm, arms) } });
 }
 
+function writeBulks(writer: PlanWriter, target: Figure, bones: BonePlan): void {
+  const items = target.bulks().map(({ node, centre, radii }) => {
+    const fromBone = node === target.hips ? add(centre, hipsOffset(target)) : centre;
+    return {
+      floats: { centre: fromBone, radii, reach: length(fromBone) + Math.max(...radii) },
+      integers: { bone: bones.boneOf(node) },
+    };
+  });
+  writer.set(rr_retarget_plan, { integers: { bulks: writer.list(rr_bulk, items) } });
+}
+
 export function planBody(
   target: Figure,
   source: Figure,
@@ -152,6 +164,7 @@ export function planBody(
   writeBones(writer, bones);
   writeFollowers(writer, followers);
   writeLimbs(writer, target, source, bones, footfalls);
+  if (footfalls.hasFloor) writeBulks(writer, target, bones);
   writer.set(rr_retarget_plan, {
     floats: {
       source_turn: inverse(source.home.rotation),

@@ -1,10 +1,12 @@
-// Measures where a foot or a hand meets the floor.
+// Measures where the feet, the hands and the body meet the floor.
 import {
   clamp,
   compose,
   dot,
   invert,
   length,
+  midpoint,
+  ORIGIN,
   placementOf,
   scale,
   subtract,
@@ -35,6 +37,8 @@ const ANKLE_HEIGHT = 0.1;
 const TOE_JOINT_HEIGHT = 0.025;
 const ANKLE_TO_BALL = 0.16;
 const HAND_RADIUS = 0.05;
+/** Twice an adult's, from the spine to the seat or the back. */
+const DEEPEST_FLESH = 0.3;
 
 function growBox(
   least: Vec3,
@@ -57,8 +61,13 @@ function growBox(
   }
 }
 
-/** The box of the vertices that mostly follow a hand or foot and its digits, in its anatomical frame. */
-function fleshBox({ rig }: Skeleton, anatomy: Anatomy, end: number): { least: Vec3; most: Vec3 } | undefined {
+/** The box of the vertices that mostly follow a node, or also what is below it, in its anatomical frame. */
+function fleshBox(
+  { rig }: Skeleton,
+  anatomy: Anatomy,
+  end: number,
+  withDigits = true,
+): { least: Vec3; most: Vec3 } | undefined {
   const { bind, tree, skins } = rig;
   if (!bind) return undefined;
   const toFrame = invert({ position: bind(end).position, rotation: anatomy.frameIn(bind, end), scale: 1 });
@@ -67,7 +76,7 @@ function fleshBox({ rig }: Skeleton, anatomy: Anatomy, end: number): { least: Ve
   for (const { skin, positions } of skins) {
     // For each joint, the rows of the matrix that takes a vertex into the frame.
     const matrices = Array.from(skin.joints, (node, joint) => {
-      if (!tree.holds(end, node)) return undefined;
+      if (withDigits ? !tree.holds(end, node) : node !== end) return undefined;
       const {
         position,
         rotation,
@@ -126,4 +135,28 @@ export function measureHand(skeleton: Skeleton, anatomy: Anatomy, { joints: [, ,
     reach: knuckle === undefined ? 0 : 2 * length(line(rig.rest, hand, knuckle)),
     radius: HAND_RADIUS * legLength,
   };
+}
+
+/** An rr_bulk, but that its centre is measured from a node. */
+export interface Bulk {
+  node: number;
+  centre: Vec3;
+  radii: Vec3;
+}
+
+/** What a figure lies, sits and kneels on. None without a skin. */
+export function measureBulks(skeleton: Skeleton, anatomy: Anatomy): Bulk[] {
+  const { hips, spine, humanoid, legs, legLength } = skeleton;
+  const knees = legs.map(({ joints }) => joints[1]);
+  return [hips, spine.at(-1), humanoid.head, ...knees].flatMap((node) => {
+    const box = node === undefined ? undefined : fleshBox(skeleton, anatomy, node, false);
+    if (node === undefined || !box) return [];
+    // What hangs further down or back is a skirt, a cape or hair, which would give way.
+    const least = box.least.map((value) => Math.max(value, -DEEPEST_FLESH * legLength)) as Vec3;
+    const radii = scale(subtract(box.most, least), 0.5);
+    if (!knees.includes(node)) return { node, centre: midpoint(least, box.most), radii };
+    // A knee is about two thirds as thick as the calf.
+    const radius = (2 / 3) * Math.min(radii[0], radii[2]);
+    return { node, centre: ORIGIN, radii: [radius, radius, radius] };
+  });
 }

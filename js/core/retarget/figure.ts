@@ -3,13 +3,24 @@ import { show } from "../checks.js";
 import { RigreelError } from "../errors.js";
 import { HUMAN_BONES, type HumanBone } from "../humanoid/bones.js";
 import { type Overrides, searchHumanoid } from "../humanoid/find.js";
-import { across, aim, length, nearestAxis, ORIGIN, type Placement, scale, Y, Z } from "../humanoid/geometry.js";
-import { type Posture, postureOf, type Rig } from "../humanoid/rig.js";
+import {
+  across,
+  aim,
+  length,
+  nearestAxis,
+  ORIGIN,
+  type Placement,
+  quantile,
+  scale,
+  Y,
+  Z,
+} from "../humanoid/geometry.js";
+import { type Posture, postureOf, Rig } from "../humanoid/rig.js";
 import { findNode } from "../nodes.js";
 import type { Clip } from "../types.js";
 import { Anatomy } from "./anatomy.js";
-import { type Hand, measureHand, measureSole, type Sole } from "./extents.js";
-import { centre, type Skeleton, skeletonOf } from "./skeleton.js";
+import { type Bulk, type Hand, measureBulks, measureHand, measureSole, type Sole } from "./extents.js";
+import { centre, line, type Skeleton, skeletonOf } from "./skeleton.js";
 import { facingAtRest, standsStraight } from "./stance.js";
 import { evenTimes } from "./times.js";
 import type { BoneMap, ReferencePose } from "./types.js";
@@ -23,6 +34,8 @@ export interface Figure extends Skeleton {
   /** The left one first. */
   soles: Sole[];
   hands: Hand[];
+  /** Only a character needs them, so they are measured on first use. */
+  bulks(): Bulk[];
   /** Its place on the floor and the way that it faces, as a frame with Y up and Z ahead. */
   home: Placement;
 }
@@ -105,7 +118,8 @@ function homeOf(skeleton: Skeleton): Placement {
 
 const figures = new WeakMap<Rig, Figure>();
 
-export function figureOf(rig: Rig, role: Role): Figure {
+/** `reference` is a pose in which it is already known to stand. */
+export function figureOf(rig: Rig, role: Role, reference?: Posture): Figure {
   const isDefault = role.map[1] === undefined && role.referencePose[1] === undefined;
   const known = isDefault && figures.get(rig);
   if (known) return known;
@@ -113,11 +127,12 @@ export function figureOf(rig: Rig, role: Role): Figure {
   const skeleton = findSkeleton(rig, role);
   const ifStanding = (posture: Posture | undefined): Posture | undefined =>
     posture && standsStraight(skeleton, posture, posture === rig.bind) ? posture : undefined;
-  const own = givenReference(rig, role.referencePose) ?? ifStanding(rig.bind) ?? ifStanding(rig.rest);
+  const own = reference ?? givenReference(rig, role.referencePose) ?? ifStanding(rig.bind) ?? ifStanding(rig.rest);
   // Mocap often begins with a T-pose.
   const standing = own ?? ifStanding(role.clip && posturesOf(rig, role.clip, 1)[0]);
   const postures = standing ? [standing] : [rig.rest, ...(role.clip ? posturesOf(rig, role.clip, MEAN_FRAMES) : [])];
   const anatomy = new Anatomy(skeleton, postures, standing !== undefined);
+  let bulks: Bulk[] | undefined;
   const figure: Figure = {
     ...skeleton,
     anatomy,
@@ -127,8 +142,38 @@ export function figureOf(rig: Rig, role: Role): Figure {
       measureSole(skeleton, anatomy, leg, standing === rig.bind ? undefined : standing),
     ),
     hands: skeleton.arms.map((arm) => measureHand(skeleton, anatomy, arm)),
+    bulks: () => {
+      bulks ??= measureBulks(skeleton, anatomy);
+      return bulks;
+    },
     home: homeOf(skeleton),
   };
   if (isDefault && own) figures.set(rig, figure);
   return figure;
+}
+
+/** Squash and stretch come and go, and exports of one skeleton agree far better than this. */
+const OTHER_SIZE = 0.03;
+
+/** As figureOf(). A clip may key other translations or scales than its file has at rest, and the figure is then the clip's. */
+export function movingFigureOf(rig: Rig, role: Role & { clip: Clip }): Figure {
+  const atRest = figureOf(rig, role);
+  const legLengths = posturesOf(rig, role.clip, 5).map(
+    (posture) =>
+      atRest.legs.reduce(
+        (sum, { joints: [hip, knee, ankle] }) =>
+          sum + length(line(posture, hip, knee)) + length(line(posture, knee, ankle)),
+        0,
+      ) / 2,
+  );
+  const usual = quantile(legLengths, 0.5);
+  if (!(usual > 0 && Math.abs(usual / atRest.legLength - 1) > OTHER_SIZE)) return atRest;
+  const times = [evenTimes(role.clip, 5)[legLengths.indexOf(usual)]];
+  const { scene } = rig;
+  const posed = new Rig({
+    ...scene,
+    humanoid: atRest.humanoid,
+    bake: (clip, options) => (clip ? scene.bake(clip, options) : scene.bake(role.clip, { ...options, times })),
+  });
+  return { ...figureOf(posed, role, atRest.isEstimated ? undefined : atRest.reference), home: atRest.home };
 }

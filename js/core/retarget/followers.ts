@@ -58,16 +58,17 @@ function beside({ reference, anatomy }: Figure, node: number, leader: number): P
   };
 }
 
+/** The place of the hips' node in the frame of their bone, which lies between the thighs. */
+export function hipsOffset({ anatomy, rig: { rest }, hips, legs }: Figure): Vec3 {
+  return unrotate(anatomy.frameIn(rest, hips), subtract(rest(hips).position, centre(rest, legs)));
+}
+
 function attachBones(figure: Figure, plan: BonePlan): Map<number, Attachment> {
-  const { anatomy, rig, hips, legs } = figure;
+  const { anatomy, hips } = figure;
   const attached = new Map<number, Attachment>();
-  const hipsOffset = unrotate(
-    anatomy.frameIn(rig.rest, hips),
-    subtract(rig.rest(hips).position, centre(rig.rest, legs)),
-  );
   plan.bones.forEach(({ node, parent }, i) => {
     const bone = RR_BONE_HIPS + i;
-    const placing = node === hips ? { offset: hipsOffset } : { offset: ORIGIN, naturalCarrier: parent };
+    const placing = node === hips ? { offset: hipsOffset(figure) } : { offset: ORIGIN, naturalCarrier: parent };
     attached.set(node, { bone, base: bone, frame: anatomy.frame(node), ...placing });
   });
   plan.twists.forEach(({ node, base }, i) => {

@@ -39,6 +39,8 @@ export interface Footfalls {
   joint(frame: number, side: number, joint: number): Placement;
   /** Above the home's, as a share of a leg's length. */
   floor: number;
+  /** False when the feet never show one, as in swimming or falling; it is then taken to be at 0. */
+  hasFloor: boolean;
   /** For each foot, in order. */
   falls: Footfall[][];
 }
@@ -68,6 +70,8 @@ const PAUSE = 0.2;
 /** As shares of a leg's length: a sole this near the floor is on it, and within the second it needs no correction. */
 export const NEAR_FLOOR = 0.07;
 export const ON_FLOOR = 0.01;
+/** About 20 cm, which is as far as a badly calibrated stage puts its floor. */
+const LOW_STEP = 0.25;
 
 /** Where a point of a foot's node is at every sample; or a direction, when `weight` is 0. */
 function follow(
@@ -150,7 +154,7 @@ function fallsOf({ heels, balls, sideways, heights }: Trail, step: number, groun
 }
 
 /** The world's floor if the feet bear that out, else the level that they do stand on. */
-function findFloor(figure: Figure, falls: Footfall[][], lowest: number): number {
+function findFloor(figure: Figure, falls: Footfall[][], lowest: number): number | undefined {
   const near = figure.soles[0].isMeasured ? NEAR_FLOOR : 2 * NEAR_FLOOR;
   const levels = falls.flat().flatMap(({ height, isFlat }) => (isFlat ? height : []));
   const levelNear = (height: number): number =>
@@ -160,10 +164,13 @@ function findFloor(figure: Figure, falls: Footfall[][], lowest: number): number 
     );
   const found = [levelNear(0), Math.abs(lowest) < near ? lowest : Number.NaN].find(Number.isFinite);
   if (found !== undefined) return Math.abs(found) < ON_FLOOR ? 0 : found;
-  // Feet that rest high up may be hanging, unless they take steps there. None hang below a floor.
+  // Feet that rest high up may be hanging, unless they take steps there or stand flat not far up. None hang below a floor.
   const restsBelow = !figure.isEstimated && dot(figure.reference(figure.legs[0].joints[2]).position, figure.rig.up) < 0;
-  const isFloor = lowest < 0 ? levels.length > 0 || restsBelow : falls.every((own) => own.length > 1);
-  return isFloor ? ([levelNear(lowest), lowest].find(Number.isFinite) ?? 0) : 0;
+  const isFloor =
+    lowest < 0
+      ? levels.length > 0 || restsBelow
+      : falls.every((own) => own.length > 1 || (lowest < LOW_STEP && own.some(({ isFlat }) => isFlat)));
+  return isFloor ? [levelNear(lowest), lowest].find(Number.isFinite) : undefined;
 }
 
 export function findFootfalls(figure: Figure, clip: Clip, start: number): Footfalls {
@@ -184,13 +191,15 @@ export function findFootfalls(figure: Figure, clip: Clip, start: number): Footfa
   );
   const ground = groundStep(trails, lowest);
   const falls = trails.map((trail) => fallsOf(trail, step, ground, lowest));
+  const floor = findFloor(figure, falls, lowest);
   const toHome = invert(figure.home);
   return {
     start,
     step,
     frameCount,
     joint: (frame, side, joint) => compose(toHome, placementOf(worldMatrices, frame * JOINTS + side * 3 + joint)),
-    floor: findFloor(figure, falls, lowest),
+    floor: floor ?? 0,
+    hasFloor: floor !== undefined,
     falls,
   };
 }

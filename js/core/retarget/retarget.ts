@@ -7,7 +7,7 @@ import type { Clip } from "../types.js";
 import type { Exports } from "../wasm.js";
 import { planBody } from "./body-plan.js";
 import { donorOf, rigOfModel } from "./donor.js";
-import { figureOf } from "./figure.js";
+import { figureOf, movingFigureOf } from "./figure.js";
 import { jointsLeftOut, warningsOf } from "./left-out.js";
 import { pairMorphs } from "./morphs.js";
 import type { RetargetedClip, RetargetOptions } from "./types.js";
@@ -27,7 +27,7 @@ export function retarget(model: Model, clip: Clip, options: RetargetOptions): Re
     referencePose: ["referencePose", options.referencePose],
     clip: model.clips.find(({ duration }) => duration > 0),
   });
-  const source = figureOf(donor.rig, {
+  const source = movingFigureOf(donor.rig, {
     title: "the clip's scene",
     map: ["sourceMap", options.sourceMap],
     referencePose: ["sourceReferencePose", options.sourceReferencePose],

@@ -6,9 +6,6 @@
 #include "play/retarget/retarget.h"
 #include "play/retarget/vector.h"
 
-// For a step that runs for each limb, or seldom. A copy at each call would add a kilobyte to the module and no speed.
-#define RR_OUT_OF_LINE __attribute__((noinline))
-
 typedef struct {
   const rr_retarget_plan *plan;
   const float *source_worlds;

@@ -62,7 +62,7 @@ static float out_of_floor(const rr_body *body, float height) {
                     : height * rr_ease(height, -sole_low * body->plan->leg_length, -sole_free * body->plan->leg_length);
 }
 
-RR_OUT_OF_LINE static foothold find_foothold(const rr_body *body, const rr_leg *leg, float seconds) {
+static RR_NOINLINE foothold find_foothold(const rr_body *body, const rr_leg *leg, float seconds) {
   float size = body->plan->leg_length;
   rr_f32x4 turn = body->rotations[leg->thigh + 2], ankle = body->positions[leg->thigh + 2];
   rr_f32x4 source_ankle = rr_source_position(body, leg->source_foot);
@@ -104,13 +104,29 @@ static float find_lift(const rr_body *body, const foothold *holds) {
 }
 
 // How far the hips must sink, after `lift`, for the leg to reach its foothold.
-RR_OUT_OF_LINE static float find_crouch(const rr_body *body, uint32_t thigh, foothold hold, float lift) {
+static RR_NOINLINE float find_crouch(const rr_body *body, uint32_t thigh, foothold hold, float lift) {
   float full = body->plan->leg_length, now = rr_v_length(body->positions[thigh + 2] - body->positions[thigh]);
   float own = rr_v_length(rr_body_bone(body, thigh + 1)->offset) + rr_v_length(rr_body_bone(body, thigh + 2)->offset);
   float allowed = now + most_stretch * (own - now);
   rr_f32x4 line = body->positions[thigh] - hold.goal, level = rr_v_level(line);
   float height = sqrtf(rr_clamp(allowed * allowed - rr_v_dot(level, level), 0, own * own));
   return hold.support * rr_clamp(line[1] + lift - height, 0, most_crouch * full);
+}
+
+// The rise, or more if the body would then lie, sit or kneel within the floor.
+static float clear_of_floor(const rr_body *body, float rise) {
+  const rr_bulk *bulk = RR_PLAN_ITEMS(body->plan, rr_bulk, bulks);
+  for (const rr_bulk *end = bulk + body->plan->bulks.count; bulk < end; bulk++) {
+    float height = body->positions[bulk->bone][1];
+    if (height + rise > bulk->reach) continue;
+    rr_f32x4 up = rr_q_rotate(rr_q_inverse(body->rotations[bulk->bone]), (rr_f32x4){0, 1, 0, 0});
+    float depth = rr_v_length(up * bulk->radii) - rr_v_dot(up, bulk->centre) - height;
+    // A joint that is well below the floor has gone down a stair or into water.
+    depth = rise + (depth - rise) *
+                       rr_ease(height, -2 * sole_free * body->plan->leg_length, -sole_low * body->plan->leg_length);
+    if (depth > rise) rise = depth;
+  }
+  return rise;
 }
 
 // The knee's offset from the line of the leg, once it is `wanted` long. A further bend goes to the front.
@@ -132,12 +148,12 @@ static rr_f32x4 lessen_turn(rr_f32x4 turn, float factor) {
   return part;
 }
 
-RR_OUT_OF_LINE static void turn_bone(rr_body *body, uint32_t bone, rr_f32x4 turn) {
+static RR_NOINLINE void turn_bone(rr_body *body, uint32_t bone, rr_f32x4 turn) {
   body->rotations[bone] = rr_q_multiply(turn, body->rotations[bone]);
 }
 
 // Two-bone IK that starts from the source's own bend. The foot keeps its rotation.
-RR_OUT_OF_LINE static void reach(rr_body *body, uint32_t thigh, rr_f32x4 goal) {
+static RR_NOINLINE void reach(rr_body *body, uint32_t thigh, rr_f32x4 goal) {
   rr_f32x4 hip = body->positions[thigh];
   rr_f32x4 upper = body->positions[thigh + 1] - hip, lower = body->positions[thigh + 2] - body->positions[thigh + 1];
   rr_f32x4 line = rr_v_unit(upper + lower), new_line = rr_v_unit(goal - hip);
@@ -158,7 +174,7 @@ RR_OUT_OF_LINE static void reach(rr_body *body, uint32_t thigh, rr_f32x4 goal) {
 
 // The turn, of at most `most`, that raises the far end of `line` by `rise` and no higher than level. A line that points
 // straight down has no way of its own to go, so it goes towards `lean`.
-RR_OUT_OF_LINE static rr_f32x4 tilt_up(rr_f32x4 line, float rise, rr_f32x4 lean, float most) {
+static RR_NOINLINE rr_f32x4 tilt_up(rr_f32x4 line, float rise, rr_f32x4 lean, float most) {
   rr_f32x4 ahead = rr_v_unit(line), heading = rr_v_level(ahead + lean);
   float height = rr_clamp((line[1] + rise) / (rr_v_length(line) + RR_TINY), -1, 0);
   if (height <= ahead[1]) return (rr_f32x4){0, 0, 0, 1};
@@ -171,7 +187,7 @@ RR_OUT_OF_LINE static rr_f32x4 tilt_up(rr_f32x4 line, float rise, rr_f32x4 lean,
 }
 
 // Toes bend at the floor, though the source's may be shorter or not there at all.
-RR_OUT_OF_LINE static void bend_toes(rr_body *body, const rr_leg *leg) {
+static RR_NOINLINE void bend_toes(rr_body *body, const rr_leg *leg) {
   rr_f32x4 toes = rr_q_rotate(body->rotations[leg->toes], (rr_f32x4){0, 0, leg->toe_reach, 0});
   uint32_t foot = leg->thigh + 2;
   float ball = (body->positions[foot] + rr_q_rotate(body->rotations[foot], leg->ball))[1] - leg->ball_radius;
@@ -183,7 +199,7 @@ RR_OUT_OF_LINE static void bend_toes(rr_body *body, const rr_leg *leg) {
 
 // Longer arms and larger hands than the source's would dip into the floor. The wrist bends back, and then the arm
 // swings.
-RR_OUT_OF_LINE static void keep_hand_up(rr_body *body, const rr_arm *arm) {
+static RR_NOINLINE void keep_hand_up(rr_body *body, const rr_arm *arm) {
   uint32_t hand = arm->upper_arm + 2;
   if (body->positions[hand][1] >= fabsf(arm->tip[0]) + arm->clearance) return;
   float source_tip =
@@ -209,7 +225,7 @@ void rr_plant_feet(rr_body *body, float seconds) {
   float lift = find_lift(body, holds);
   float crouch[2] = {find_crouch(body, legs[0].thigh, holds[0], lift),
                      find_crouch(body, legs[1].thigh, holds[1], lift)};
-  rr_f32x4 rise = {0, lift - (crouch[0] > crouch[1] ? crouch[0] : crouch[1]), 0, 0};
+  rr_f32x4 rise = {0, clear_of_floor(body, lift - (crouch[0] > crouch[1] ? crouch[0] : crouch[1])), 0, 0};
   for (uint32_t i = 0; i < body->plan->bones.count; i++) body->positions[RR_BONE_HIPS + i] += rise;
 
   for (int side = 0; side < 2; side++) {

@@ -91,6 +91,13 @@ typedef struct {
   int32_t source_hand;
 } rr_arm;  // Shared with JS.
 
+// An ellipsoid within the flesh of the hips, the chest, the head or a knee, in its bone's frame.
+typedef struct {
+  rr_f32x4 centre, radii;
+  float reach;  // No part of it is further from the bone.
+  uint32_t bone;
+} rr_bulk;  // Shared with JS.
+
 // How four neighbouring nodes follow their source nodes. A change of a joint's axes or units is linear in the numbers
 // of a translation, a quaternion or a scale, so it is kept as the image of each of them; a vector's fourth is 1.
 typedef struct {
@@ -123,7 +130,7 @@ typedef struct {
   float leg_length;
   uint32_t plants_feet;
   int32_t source_thighs[2];
-  rr_plan_list readings, bones, twists, followers, placings;
+  rr_plan_list readings, bones, twists, followers, placings, bulks;
   rr_plan_list legs, arms;  // Two of each, the left first.
 } rr_retarget_plan;         // Shared with JS.
 

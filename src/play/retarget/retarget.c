@@ -24,9 +24,9 @@ static rr_f32x4 roll_about(rr_f32x4 axis, double radians) {
 }
 
 // `along` and `aside` are the parts of the lower bone's direction that lie the natural way of the bend, and across it.
-RR_OUT_OF_LINE static void face_the_bend(rr_body *body, uint32_t upper, rr_f32x4 axis, float along, float aside,
-                                         float slack) {
-  float angle = (float)atan2(aside, along), excess = rr_clamp(fabsf(angle) - slack, 0, 180 * degree);
+static RR_NOINLINE void face_the_bend(rr_body *body, uint32_t upper, rr_f32x4 axis, float along, float aside,
+                                      float slack) {
+  float angle = (float)atan2((double)aside, (double)along), excess = rr_clamp(fabsf(angle) - slack, 0, 180 * degree);
   excess *= rr_ease(sqrtf(along * along + aside * aside), nearly_straight, well_bent);
   // A joint that is bent right backwards could roll either way, so it is left as it is.
   excess *= rr_ease(fabsf(angle), 180 * degree, 130 * degree);

@@ -175,14 +175,15 @@ export function walk(seconds) {
   return { hips, turns };
 }
 
-/** A small box at each joint that is not bare. Those of the feet reach down to the floor. */
-function skinOf(joints, matrices, toWorld, bind, morphs) {
+/** A small box at each joint that is not bare. Those of the feet reach the floor, and that of the hips `girth` ahead and behind. */
+function skinOf(joints, matrices, toWorld, bind, { morphs = [], girth = 0.04 }) {
   const skinned = [...joints.keys()].filter((i) => !joints[i].isBare && joints[i].part !== "headTip");
   const positions = skinned.flatMap((i) => {
     const { position, turn: own } = bind.get(joints[i].part);
     const depth = /(Foot|Toes)$/.test(joints[i].part) ? joints[i].at.y : 0.01;
+    const half = joints[i].part === "hips" ? girth : 0.04;
     return [0, 1, 2, 3, 4, 5, 6, 7].flatMap((corner) =>
-      vector(corner & 1 ? 0.02 : -0.02, corner & 2 ? 0.01 : -depth, corner & 4 ? 0.04 : -0.04)
+      vector(corner & 1 ? 0.02 : -0.02, corner & 2 ? 0.01 : -depth, corner & 4 ? half : -half)
         .applyQuaternion(own)
         .add(position)
         .applyMatrix4(toWorld)
@@ -211,7 +212,7 @@ function skinOf(joints, matrices, toWorld, bind, morphs) {
  */
 export function describeHuman(options = {}) {
   const { shape, rebuilds = [], name = String, axes = () => new Quaternion(), mirrored = () => false } = options;
-  const { bind = { turns: {} }, rest = bind, motion, seconds = 2, skin = true, morphs = [], tracks = [] } = options;
+  const { bind = { turns: {} }, rest = bind, motion, seconds = 2, skin = true, tracks = [] } = options;
   const { size = 1, unit = 1, facing = 0, without = /^$/, humanoid } = options;
   const joints = tPose(shape).filter(({ part }) => !without.test(part));
   for (const rebuild of rebuilds) rebuild(joints);
@@ -250,7 +251,7 @@ export function describeHuman(options = {}) {
       return { node: i + 1, property, times, values: frames.flatMap((locals) => locals[i][property]) };
     }),
   );
-  const mesh = skin && skinOf(joints, worldsOf(bind), toWorld, solve(joints, bind), morphs);
+  const mesh = skin && skinOf(joints, worldsOf(bind), toWorld, solve(joints, bind), options);
   if (mesh) mesh.skin.joints = mesh.skin.joints.map((joint) => joint + 1);
   const nodeOf = (part) => (parts.includes(part) ? parts.indexOf(part) + 1 : undefined);
   return {
