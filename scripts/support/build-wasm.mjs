@@ -21,7 +21,11 @@ export async function buildWasm(modules = ["rigreel"]) {
   const { folder, version, env } = await ensureEmscripten();
   const toolchain = { CMAKE_TOOLCHAIN_FILE: join(folder, "cmake", "Modules", "Platform", "Emscripten.cmake") };
   // XML_POOR_ENTROPY is expat's switch for a system that has no source of entropy.
-  const expatCompiler = { ...toolchain, CMAKE_BUILD_TYPE: "MinSizeRel", CMAKE_C_FLAGS: "-flto -DXML_POOR_ENTROPY" };
+  const expatCompiler = {
+    ...toolchain,
+    CMAKE_BUILD_TYPE: "None",
+    CMAKE_C_FLAGS: "-Oz -flto -DNDEBUG -DXML_POOR_ENTROPY",
+  };
   const { sources, settings } = await ensureLibraries(expatCompiler, env);
   const ingredients = { emscripten: { name: "Emscripten", folder, version }, ...sources };
   say(

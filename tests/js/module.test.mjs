@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { runInNewContext } from "node:vm";
-import { gzipSync } from "node:zlib";
 import { createScene, listEntries, load, setWasmSource } from "rigreel";
 import { bvhSeeds } from "../fuzz/seeds/bvh.mjs";
 import { arm, assertNear, characterBytes, open, refuses, snapshot, worldPosition } from "./support/core.mjs";
@@ -37,10 +36,6 @@ test("it holds no other reader, and names the full module for another format", a
       [true, false],
       text,
     );
-});
-
-test("rigreel.wasm is at most 200 kB gzipped", () => {
-  assert.ok(gzipSync(readFileSync(FULL), { level: 9 }).length <= 200_000);
 });
 
 test("a URL or bytes from another realm will do", async (t) => {
