@@ -41,13 +41,6 @@ static inline rr_order rr_order_of(double number) {
 #define RR_QUAT_IDENTITY ((rr_quat){0, 0, 0, 1})
 #define RR_AFFINE_IDENTITY ((rr_affine){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}})
 
-// Former names of the C library's functions.
-#define rr_sin sin
-#define rr_cos cos
-#define rr_atan2 atan2
-#define rr_log log
-#define rr_power pow
-
 static inline rr_vec3 rr_vec3_load(const float *v) { return (rr_vec3){v[0], v[1], v[2]}; }
 static inline rr_vec3 rr_add(rr_vec3 a, rr_vec3 b) { return (rr_vec3){a.x + b.x, a.y + b.y, a.z + b.z}; }
 static inline rr_vec3 rr_subtract(rr_vec3 a, rr_vec3 b) { return (rr_vec3){a.x - b.x, a.y - b.y, a.z - b.z}; }

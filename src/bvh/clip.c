@@ -43,9 +43,10 @@ RR_NODISCARD static bool add_track(rr_bvh_reader *reader, const rr_bvh_channel *
   rr_listing *listing = RR_PUSH(&builder->arena, &builder->listings);
   RR_TRY(curve >= 0 && track && listing);
   uint8_t vector = channel->quantity == RR_BVH_POSITION ? RR_NODE_TRANSLATION : RR_NODE_SCALE;
-  *track = (rr_track){.cell = {RR_CELL_NODE, turns ? RR_NODE_ROTATION : vector + channel->axis, channel->node, 0},
-                      .source = {curve, 0},
-                      .factor = 1};
+  *track =
+      (rr_track){.parameter = {RR_PARAMETER_NODE, turns ? RR_NODE_ROTATION : vector + channel->axis, channel->node, 0},
+                 .source = {curve, 0},
+                 .factor = 1};
   *listing = (rr_listing){.curve = (uint32_t)curve,
                           .target_kind = RR_TARGET_NODE,
                           .index = (int32_t)channel->node,

@@ -3,9 +3,9 @@
 
 typedef enum { STEP, LINEAR, CUBIC } interpolation;
 
-// What a track drives: `width` numbers in a row, from `cell` on.
+// What a track drives: `width` numbers in a row, from `parameter` on.
 typedef struct {
-  rr_cell cell;
+  rr_parameter parameter;
   uint32_t width;
   rr_target_kind kind;
   rr_value_kind value_kind;
@@ -32,7 +32,7 @@ static void read_node_target(rr_description *reader, const rr_js_value *property
   static const char *const names[] = {"translation", "rotation", "scale", "visible", "deleted", "parent", "mesh", NULL};
   static const uint8_t fields[] = {RR_NODE_TRANSLATION, RR_NODE_ROTATION, RR_NODE_SCALE, RR_NODE_VISIBLE,
                                    RR_NODE_DELETED,     RR_NODE_PARENT,   RR_NODE_MESH};
-  uint8_t field = to->cell.field = fields[rr_js_choice(reader->builder, property, names, 0)];
+  uint8_t field = to->parameter.field = fields[rr_js_choice(reader->builder, property, names, 0)];
   to->must_step = field >= RR_NODE_TRANSFORM_COUNT;
   to->width = to->must_step ? 1 : 3;
   if (field == RR_NODE_ROTATION) {
@@ -49,10 +49,10 @@ RR_NODISCARD static bool read_morph_target(rr_description *reader, rr_js_value *
                                            target *to) {
   rr_builder *builder = reader->builder;
   rr_js_choice(builder, property, (const char *const[]){"weights", NULL}, 0);
-  uint32_t morph_count = reader->morph_counts.items[to->cell.index];
+  uint32_t morph_count = reader->morph_counts.items[to->parameter.index];
   if (morph_count == 0) return rr_js_fail(builder, RR_ERROR_WRONG_VALUE, item, -1, "weighs a mesh that has no morphs");
   rr_js_value *morph = rr_js_get(builder, item, "morph");
-  to->cell.part = morph ? read_position(builder, morph, morph_count) : 0;
+  to->parameter.part = morph ? read_position(builder, morph, morph_count) : 0;
   to->width = morph ? 1 : morph_count;
   to->needs_meshes = true;
   return true;
@@ -63,7 +63,7 @@ RR_NODISCARD static bool read_row_target(rr_description *reader, const rr_js_val
   rr_text name = rr_js_text(reader->builder, property);
   for (uint32_t field = 0; field < row->count; field++) {
     if (!row->names[field] || !rr_text_is(name, row->names[field])) continue;
-    to->cell.field = (uint8_t)field;
+    to->parameter.field = (uint8_t)field;
     to->width = rr_row_width(row, field);
     to->choices = rr_row_choices(reader, row, field);
     to->must_step = to->choices >= 0;
@@ -77,20 +77,20 @@ RR_NODISCARD static bool read_target(rr_description *reader, rr_js_value *item, 
   static const struct {
     const char *key;
     const rr_row_layout *row;
-    uint8_t list, cell_kind, target_kind;
+    uint8_t list, parameter_kind, target_kind;
   } kinds[] = {
-      {"node", NULL, RR_LIST_NODES, RR_CELL_NODE, RR_TARGET_NODE},
-      {"mesh", NULL, RR_LIST_MESHES, RR_CELL_MORPH, RR_TARGET_MESH},
-      {"material", &rr_material_row, RR_LIST_MATERIALS, RR_CELL_MATERIAL, RR_TARGET_MATERIAL},
-      {"light", &rr_light_row, RR_LIST_LIGHTS, RR_CELL_LIGHT, RR_TARGET_LIGHT},
-      {"camera", &rr_camera_row, RR_LIST_CAMERAS, RR_CELL_CAMERA, RR_TARGET_CAMERA},
+      {"node", NULL, RR_LIST_NODES, RR_PARAMETER_NODE, RR_TARGET_NODE},
+      {"mesh", NULL, RR_LIST_MESHES, RR_PARAMETER_MORPH, RR_TARGET_MESH},
+      {"material", &rr_material_row, RR_LIST_MATERIALS, RR_PARAMETER_MATERIAL, RR_TARGET_MATERIAL},
+      {"light", &rr_light_row, RR_LIST_LIGHTS, RR_PARAMETER_LIGHT, RR_TARGET_LIGHT},
+      {"camera", &rr_camera_row, RR_LIST_CAMERAS, RR_PARAMETER_CAMERA, RR_TARGET_CAMERA},
   };
   rr_builder *builder = reader->builder;
   for (size_t i = 0; i < RR_COUNT_OF(kinds); i++) {
     rr_js_value *index = rr_js_get(builder, item, kinds[i].key);
     if (!index) continue;
-    *to = (target){.cell = {.kind = kinds[i].cell_kind,
-                            .index = read_position(builder, index, reader->lists[kinds[i].list].count)},
+    *to = (target){.parameter = {.kind = kinds[i].parameter_kind,
+                                 .index = read_position(builder, index, reader->lists[kinds[i].list].count)},
                    .kind = kinds[i].target_kind,
                    .value_kind = RR_VALUES_FLOAT,
                    .choices = -1};
@@ -180,29 +180,30 @@ RR_NODISCARD static bool add_component(rr_builder *builder, const target *to, co
   rr_listing *listing = RR_PUSH(&builder->arena, &builder->listings);
   RR_TRY(index >= 0 && track && listing);
   if (to->width > 1 && !is_whole && !is_morph) RR_TRY(rr_builder_name(builder, (rr_text){&"XYZ"[component], 1}, &part));
-  rr_cell cell = to->cell;
+  rr_parameter parameter = to->parameter;
   if (is_morph)
-    cell.part += component;
+    parameter.part += component;
   else
-    cell.field += component;
+    parameter.field += component;
   uint32_t clip = builder->clips.count - 1;
-  *track = (rr_track){.clip = clip, .cell = cell, .source = {.curve = index}, .factor = 1};
+  *track = (rr_track){.clip = clip, .parameter = parameter, .source = {.curve = index}, .factor = 1};
   *listing = (rr_listing){.clip = clip,
                           .curve = (uint32_t)index,
                           .target_kind = to->kind,
-                          .index = (int32_t)cell.index,
-                          .slot = is_morph ? (int32_t)cell.part : -1,
+                          .index = (int32_t)parameter.index,
+                          .slot = is_morph ? (int32_t)parameter.part : -1,
                           .channel = from->channel,
                           .property = part,
                           .xml = -1};
   return true;
 }
 
-// `driven` holds the cells of the clip's earlier tracks.
+// `driven` holds the parameters of the clip's earlier tracks.
 RR_NODISCARD static bool claim(rr_builder *builder, const rr_js_value *item, const target *to, rr_map *driven) {
   for (uint32_t k = 0; k < (to->kind == RR_TARGET_MESH ? to->width : 1); k++) {
-    const uint64_t place = to->kind == RR_TARGET_MESH ? to->cell.part + k : to->cell.field;
-    int32_t *slot = rr_map_slot(&builder->step, driven, (uint64_t)to->cell.index << 32 | place << 4 | to->cell.kind);
+    const uint64_t place = to->kind == RR_TARGET_MESH ? to->parameter.part + k : to->parameter.field;
+    int32_t *slot =
+        rr_map_slot(&builder->step, driven, (uint64_t)to->parameter.index << 32 | place << 4 | to->parameter.kind);
     RR_TRY(slot);
     if (*slot >= 0)
       return rr_js_fail(builder, RR_ERROR_WRONG_VALUE, item, -1, "drives what an earlier track of its clip does");

@@ -1,7 +1,7 @@
 // World matrices and drawn flags. Parents come first, so each is one loop.
 #include "play/hierarchy.h"
 
-#include "scene/rules.h"
+#include "scene/rules/node_order.h"
 
 enum { LOCAL_COLUMN_FLOATS = 3 * RR_LANES };
 

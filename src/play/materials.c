@@ -1,6 +1,6 @@
 #include "play/materials.h"
 
-#include "scene/rules.h"
+#include "scene/rules/material_values.h"
 
 int32_t rr_pose_base_material(const rr_scene *scene, const rr_pose *pose, uint32_t node, uint32_t slot) {
   rr_range own = RR_AT(scene, rr_node_info, scene->nodes)[node].materials;

@@ -14,11 +14,11 @@ typedef struct {
   bool uses_unscaled;
   bool is_published;  // The host has the local transforms, so they are kept up to date.
 
-  // See play/scope.h.
+  // See play/mix/scope.h.
   bool scope_has_switches;
   uint32_t scope_group_count, scope_product_count;
 
-  // While layers are added: see play/mix.h.
+  // While layers are added: see play/mix/mix.h.
   struct {
     uint32_t layer_count;
     float weight_sum, heaviest_weight;

@@ -1,10 +1,10 @@
 // What each kind of track drives.
 #include "raw3d/reader.h"
 
-#define ROW(name, cell, field, type) \
-  { name, RR_CELL_##cell, field, RAW3D_KEY_##type, RAW3D_IGNORED }
-#define REFERENCE(name, cell, field, element) \
-  { name, RR_CELL_##cell, field, RAW3D_KEY_REFERENCE, RAW3D_##element }
+#define ROW(name, parameter, field, type) \
+  { name, RR_PARAMETER_##parameter, field, RAW3D_KEY_##type, RAW3D_IGNORED }
+#define REFERENCE(name, parameter, field, element) \
+  { name, RR_PARAMETER_##parameter, field, RAW3D_KEY_REFERENCE, RAW3D_##element }
 
 // The commonest come first.
 static const raw3d_channel channels[] = {

@@ -84,7 +84,7 @@ typedef enum {
 
 typedef struct {
   const char *name;
-  uint8_t cell_kind, field, key_type;
+  uint8_t parameter_kind, field, key_type;
   uint8_t refers_to;  // The element that RAW3D_KEY_REFERENCE values name.
 } raw3d_channel;
 

@@ -17,10 +17,10 @@ static const struct {
 };
 
 static raw3d_element element_driven_by(const raw3d_channel *channel) {
-  switch (channel->cell_kind) {
-    case RR_CELL_LIGHT: return RAW3D_LIGHT;
-    case RR_CELL_BUTTON: return RAW3D_BUTTON;
-    case RR_CELL_ENVIRONMENT: return RAW3D_IGNORED;
+  switch (channel->parameter_kind) {
+    case RR_PARAMETER_LIGHT: return RAW3D_LIGHT;
+    case RR_PARAMETER_BUTTON: return RAW3D_BUTTON;
+    case RR_PARAMETER_ENVIRONMENT: return RAW3D_IGNORED;
     default: return RAW3D_NODE;
   }
 }
@@ -158,12 +158,12 @@ bool raw3d_play_tracks(rr_raw3d *reader) {
     if (!channel) continue;
     const rr_listing *listing = &builder->listings.items[i];
     bool is_color = channel->key_type == RAW3D_KEY_ARGB;
-    uint32_t count = is_color ? 3 + (channel->cell_kind == RR_CELL_SLOT) : 1;
+    uint32_t count = is_color ? 3 + (channel->parameter_kind == RR_PARAMETER_SLOT) : 1;
     rr_track *tracks = RR_APPEND(&builder->arena, &builder->tracks, count);
     RR_TRY(tracks);
     for (uint32_t part = 0; part < count; part++) {
-      tracks[part] = (rr_track){.cell = {channel->cell_kind, (uint8_t)(channel->field + part),
-                                         (uint32_t)RR_MAX(listing->index, 0), (uint32_t)RR_MAX(listing->slot, 0)},
+      tracks[part] = (rr_track){.parameter = {channel->parameter_kind, (uint8_t)(channel->field + part),
+                                              (uint32_t)RR_MAX(listing->index, 0), (uint32_t)RR_MAX(listing->slot, 0)},
                                 .source = {.curve = (int32_t)i},
                                 .factor = 1,
                                 .argb_shift = is_color ? argb_shifts[part] : 0};

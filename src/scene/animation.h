@@ -1,5 +1,5 @@
-// How a reader describes animation: curves, the cells of the scene that they drive, and formulas between cells.
-// Values are the file's own numbers. The builder changes the space of node transforms.
+// How a reader describes animation: curves, the parameters of the scene that they drive, and formulas between
+// parameters. Values are the file's own numbers. The builder changes the space of node transforms.
 #ifndef RR_SCENE_ANIMATION_H
 #define RR_SCENE_ANIMATION_H
 
@@ -73,23 +73,23 @@ static inline const float *rr_quaternion_key(const void *values, uint32_t span_k
 }
 
 typedef enum {
-  RR_CELL_NODE,         // `field` is an RR_NODE_ constant.
-  RR_CELL_MATERIAL,     // RR_MATERIAL_, for every node that uses the material.
-  RR_CELL_SLOT,         // RR_MATERIAL_, for material slot `part` of node `index` alone.
-  RR_CELL_MORPH,        // The weight of morph `part` of mesh `index`.
-  RR_CELL_LIGHT,        // RR_LIGHT_
-  RR_CELL_CAMERA,       // RR_CAMERA_
-  RR_CELL_BUTTON,       // RR_BUTTON_
-  RR_CELL_ENVIRONMENT,  // RR_ENVIRONMENT_
-  RR_CELL_VARIABLE,     // An input of formulas.
-} rr_cell_kind;
+  RR_PARAMETER_NODE,         // `field` is an RR_NODE_ constant.
+  RR_PARAMETER_MATERIAL,     // RR_MATERIAL_, for every node that uses the material.
+  RR_PARAMETER_SLOT,         // RR_MATERIAL_, for material slot `part` of node `index` alone.
+  RR_PARAMETER_MORPH,        // The weight of morph `part` of mesh `index`.
+  RR_PARAMETER_LIGHT,        // RR_LIGHT_
+  RR_PARAMETER_CAMERA,       // RR_CAMERA_
+  RR_PARAMETER_BUTTON,       // RR_BUTTON_
+  RR_PARAMETER_ENVIRONMENT,  // RR_ENVIRONMENT_
+  RR_PARAMETER_VARIABLE,     // An input of formulas.
+} rr_parameter_kind;
 
 // One number of the scene's state. `index` is a position in the builder's list of that kind, valid by the time the
 // builder finishes.
 typedef struct {
   uint8_t kind, field;
   uint32_t index, part;
-} rr_cell;
+} rr_parameter;
 
 // A curve, or a constant when `curve` is -1.
 typedef struct {
@@ -97,36 +97,36 @@ typedef struct {
   float constant;
 } rr_source;
 
-// The cell takes source * factor. Of several tracks on one cell, the last added that has begun decides.
+// The parameter takes source * factor. Of several tracks on one parameter, the last added that has begun decides.
 typedef struct {
   uint32_t clip;
-  rr_cell cell;
+  rr_parameter parameter;
   rr_source source;
   float factor;
   uint8_t argb_shift;  // For RR_VALUES_ARGB: 24 alpha, 16 red, 8 green, 0 blue.
 } rr_track;
 
-typedef enum { RR_MIX_ADD, RR_MIX_REPLACE, RR_MIX_BLEND } rr_mix_mode;
-typedef enum { RR_MIX_NUMBERS, RR_MIX_SCALES, RR_MIX_ROTATIONS } rr_mix_kind;
+typedef enum { RR_LAYER_ADD, RR_LAYER_REPLACE, RR_LAYER_BLEND } rr_layer_mode;
+typedef enum { RR_LAYER_NUMBERS, RR_LAYER_SCALES, RR_LAYER_ROTATIONS } rr_layer_kind;
 
 typedef struct {
   rr_source values[3];
   rr_source weight_percent;
   uint8_t mode, kind;
-} rr_mix_layer;
+} rr_stacked_layer;
 
-// A property that several animation layers drive. It starts from `rest` and takes each layer in turn. The cells take
-// the result * factor, and no track of the clip may drive them too.
+// A property that several animation layers drive. It starts from `rest` and takes each layer in turn. The parameters
+// take the result * factor, and no track of the clip may drive them too.
 typedef struct {
   uint32_t clip;
-  uint32_t cell_count;  // 1 to 3.
-  rr_cell cells[3];
+  uint32_t parameter_count;  // 1 to 3.
+  rr_parameter parameters[3];
   float rest[3];
   float factor;
-  rr_source order;  // The rr_order of the degrees that RR_MIX_ROTATIONS layers blend.
+  rr_source order;  // The rr_order of the degrees that RR_LAYER_ROTATIONS layers blend.
   uint32_t layer_count;
-  const rr_mix_layer *layers;  // Borrowed.
-} rr_mix;
+  const rr_stacked_layer *layers;  // Borrowed.
+} rr_layer_stack;
 
 typedef enum {
   RR_TARGET_NODE,
@@ -139,8 +139,8 @@ typedef enum {
   RR_TARGET_UNKNOWN,
 } rr_target_kind;  // Shared with JS.
 
-// One entry of clip.tracks. Playing and listing are apart, since one track of a file can drive several cells or none.
-// Listed curves count towards the clip's key range.
+// One entry of clip.tracks. Playing and listing are apart, since one track of a file can drive several parameters or
+// none. Listed curves count towards the clip's key range.
 typedef struct {
   uint32_t clip, curve;
   uint32_t target_kind;
@@ -160,9 +160,9 @@ typedef struct {
 
 // A number in a formula: a constant, or one that clips change. `rest` is its value outside any clip.
 typedef struct {
-  int32_t variable;  // A cell's index, or -1 for a constant.
+  int32_t variable;  // A parameter's index, or -1 for a constant.
   float rest;
-} rr_term;
+} rr_operand;
 
 typedef enum {
   RR_OP_ADD,
@@ -186,10 +186,10 @@ RR_NODISCARD int32_t rr_builder_add_curve(rr_builder *builder, const rr_curve *c
 
 // Formulas fold constants, so a reader writes each once and it costs nothing unless a clip animates an input.
 // Running out of memory is recorded in the builder's error, and fails the import when the step ends.
-static inline rr_term rr_constant(double value) { return (rr_term){-1, (float)value}; }
-rr_term rr_builder_variable(rr_builder *builder, float rest);
-rr_term rr_builder_op(rr_builder *builder, rr_op op, rr_term a, rr_term b);
-// Makes a field of an existing material, light or camera follow the term, at rest and in every clip.
-void rr_builder_bind(rr_builder *builder, rr_cell cell, rr_term term);
+static inline rr_operand rr_constant(double value) { return (rr_operand){-1, (float)value}; }
+rr_operand rr_builder_variable(rr_builder *builder, float rest);
+rr_operand rr_builder_op(rr_builder *builder, rr_op op, rr_operand a, rr_operand b);
+// Makes a field of an existing material, light or camera follow the value, at rest and in every clip.
+void rr_builder_follow(rr_builder *builder, rr_parameter parameter, rr_operand value);
 
 #endif

@@ -64,7 +64,7 @@ typedef struct {
   uint32_t host_translations, host_rotations, host_scales, host_morphs;
   uint32_t host_parents;  // A copy, since C follows `parents` without a check.
 
-  // For mixing. See play/scope.h and play/mix.h.
+  // For mixing. See play/mix/scope.h and play/mix/mix.h.
   uint32_t scope_groups, scope_products, rest_local_pose, weight_sums, heaviest_weights;
 
   // Caches and scratch, on which no result depends.

@@ -1,4 +1,6 @@
 #include "base/format.h"
+#include "scene/rules/material_values.h"
+#include "scene/rules/node_order.h"
 #include "scene/space.h"
 #include "scene/state.h"
 

@@ -208,7 +208,7 @@ struct rr_builder {
   RR_LIST(rr_clip) clips;
   RR_LIST(rr_curve) curves;
   RR_LIST(rr_track) tracks;
-  RR_LIST(rr_mix) mixes;
+  RR_LIST(rr_layer_stack) layer_stacks;
   RR_LIST(rr_listing) listings;
 
   rr_builder_state *state;  // The builder's own.

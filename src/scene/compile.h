@@ -51,7 +51,7 @@ typedef struct {
   RR_LIST(rr_matrix) mesh_transforms;
 
   RR_LIST(rr_animated_material) animated_materials;
-  rr_map animated_material_by_property;
+  rr_map animated_material_by_parameter;
   rr_keys *keys;             // One per curve.
   uint8_t *constant;         // One per curve.
   double (*key_ranges)[2];   // One per clip, in the file's time.
@@ -96,10 +96,10 @@ RR_NODISCARD bool rr_compile_clips(rr_compiler *compiler);
 RR_NODISCARD bool rr_describe_scene(rr_compiler *compiler);
 void rr_describe_layout(const rr_compiler *compiler);
 
-// Identifies a material, or a slot of a node, in animated_material_by_property.
-uint64_t rr_material_key(rr_cell cell);
+// Identifies a material, or a slot of a node, in animated_material_by_parameter.
+uint64_t rr_material_key(rr_parameter parameter);
 // Once the pose is laid out. The factor includes the change of space.
-rr_target rr_target_of(const rr_compiler *compiler, rr_cell cell, float factor);
+rr_target rr_target_of(const rr_compiler *compiler, rr_parameter parameter, float factor);
 
 typedef struct {
   const double *times;
@@ -114,7 +114,7 @@ typedef enum {
   RR_ROLE_CONSTANT,
   RR_ROLE_MODE,
   RR_ROLE_PLAYED,
-  RR_ROLE_EARLIER,  // Decides only until a later track on its cell begins.
+  RR_ROLE_EARLIER,  // Decides only until a later track on its parameter begins.
   RR_ROLE_TABLED,
   RR_ROLE_COUNT,
 } rr_role;

@@ -2,9 +2,9 @@
 #ifndef RR_SCENE_STATE_H
 #define RR_SCENE_STATE_H
 
+#include "scene/block.h"
 #include "scene/builder.h"
 #include "scene/output.h"
-#include "scene/rules.h"
 
 // String i is bytes[ends[i - 1]] up to bytes[ends[i]].
 typedef struct {
@@ -18,9 +18,9 @@ typedef struct {
 } rr_warning;
 
 typedef struct {
-  rr_cell cell;
+  rr_parameter parameter;
   uint32_t variable;
-} rr_binding;
+} rr_formula_result;
 
 typedef struct {
   float numbers[16];
@@ -35,7 +35,7 @@ struct rr_builder_state {
 
   RR_LIST(float) variables;
   RR_LIST(rr_formula) formulas;
-  RR_LIST(rr_binding) bindings;
+  RR_LIST(rr_formula_result) bindings;
 
   // What the sampler needs of meshes that have already gone to the host.
   RR_LIST(rr_mesh_info) meshes;

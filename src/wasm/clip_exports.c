@@ -1,5 +1,5 @@
 // The exports that list what a clip holds. Like those of a pose, none of them allocates.
-#include "play/listing.h"
+#include "play/read/listing.h"
 #include "wasm/export.h"
 
 RR_EXPORT(uint32_t, clipDrivenCount)(const rr_scene *scene, uint32_t clip) {

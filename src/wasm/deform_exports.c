@@ -1,6 +1,6 @@
 // The exports behind pose.deform(). Like those of a pose, none of them allocates.
-#include "play/deform.h"
-#include "scene/rules.h"
+#include "play/read/deform.h"
+#include "scene/rules/bounds.h"
 #include "wasm/export.h"
 
 RR_EXPORT(bool, boundPoints)(const float *points, uint32_t count, float *bounds) {

@@ -1,5 +1,5 @@
 // The exports behind scene.events(). They run in a memory of fixed size, and none of them allocates.
-#include "play/events.h"
+#include "play/read/events.h"
 #include "wasm/export.h"
 
 RR_EXPORT(uint32_t, driverCount)(const rr_scene *scene, uint32_t clip) { return rr_driver_count(scene, clip); }

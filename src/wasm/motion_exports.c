@@ -1,8 +1,8 @@
 // The exports that set motions up, and mix, bake and crowd them. Like those of a pose, none of them allocates.
-#include "play/bake.h"
-#include "play/crowd.h"
-#include "play/mix.h"
-#include "play/scope.h"
+#include "play/mix/bake.h"
+#include "play/mix/crowd.h"
+#include "play/mix/mix.h"
+#include "play/mix/scope.h"
 #include "wasm/export.h"
 
 RR_EXPORT(void, motionInit)

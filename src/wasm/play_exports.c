@@ -1,9 +1,9 @@
 // The exports that run in a memory of fixed size, which JS shares out from heapStart() on. None of them allocates.
-#include "play/blend.h"
 #include "play/hierarchy.h"
 #include "play/materials.h"
+#include "play/mix/blend.h"
 #include "play/publish.h"
-#include "play/query.h"
+#include "play/read/query.h"
 #include "play/steer.h"
 #include "wasm/export.h"
 

@@ -16,14 +16,11 @@ export default function measure({ files }) {
   }
   const kilobytes = (paths) =>
     paths.reduce((sum, path) => sum + gzipSync(readFileSync(path), { level: 9 }).length, 0) / 1000;
-  const [js, wasm] = [kilobytes([...scripts]), kilobytes([join(dirname(entry), "rigreel.wasm")])];
+  const module = (name) => kilobytes([join(dirname(entry), name)]);
   return [
-    figure(
-      `core, gzipped (${Math.round(js)} kB of JS and ${Math.round(wasm)} kB of WebAssembly)`,
-      js + wasm,
-      "kB",
-      150,
-    ),
+    figure("rigreel.wasm, gzipped", module("rigreel.wasm"), "kB", 200),
+    figure("rigreel-fbx.wasm, gzipped", module("rigreel-fbx.wasm"), "kB", 100),
+    figure("the core's JS, gzipped", kilobytes([...scripts]), "kB"),
     ...files.map((path) =>
       figure(`${shortName(path)}: cold start, from import to a first pose`, firstLoad(path, 7).milliseconds, "ms"),
     ),

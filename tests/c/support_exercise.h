@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "play/deform.h"
+#include "play/read/deform.h"
 #include "scene/block.h"
 
 #define REQUIRE(condition)                                                           \

@@ -1,11 +1,11 @@
 // Plays a scene in every way that a host can, and checks that no result depends on what was played before.
-#include "play/bake.h"
-#include "play/blend.h"
 #include "play/materials.h"
-#include "play/mix.h"
+#include "play/mix/bake.h"
+#include "play/mix/blend.h"
+#include "play/mix/mix.h"
+#include "play/mix/scope.h"
 #include "play/publish.h"
-#include "play/query.h"
-#include "play/scope.h"
+#include "play/read/query.h"
 #include "play/steer.h"
 #include "support_exercise.h"
 

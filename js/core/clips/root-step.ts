@@ -1,4 +1,4 @@
-// What holding a clip in place takes out of it, as in src/play/root_motion.h.
+// What holding a clip in place takes out of it, as in src/play/mix/root_motion.h.
 import { rr_root_step } from "../generated/shared.js";
 import type { ClipRecord } from "./record.js";
 

@@ -6,7 +6,7 @@ import { addressOf } from "../memory.js";
 import type { Model } from "../model.js";
 import type { Clip } from "../types.js";
 
-/** As src/play/events.c names them. */
+/** As src/play/read/events.c names them. */
 export type SwitchName = "parent" | "mesh" | "layer" | "userData" | "visible" | "deleted";
 
 export interface Switch {

@@ -1,4 +1,4 @@
-// Plays clips into one pose: a scene's own clip by the fused path, and all else through the stages of src/play/mix.h.
+// Plays clips into one pose: a scene's own clip by the fused path, and all else through the stages of src/play/mix/mix.h.
 import type { ClipReference, MixLayer } from "../api.js";
 import { checkBetween, checkFinite, checkFloat, checkMask, checkType, isFloat, isMask, show } from "../checks.js";
 import type { ClipRecord } from "../clips/record.js";

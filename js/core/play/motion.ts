@@ -1,4 +1,4 @@
-// Sets up the rr_motion of src/play/motion.h: a clip with all that it needs to play, in one heap.
+// Sets up the rr_motion of src/play/mix/motion.h: a clip with all that it needs to play, in one heap.
 import type { Strings } from "../decode.js";
 import { rr_motion } from "../generated/shared.js";
 import { addressOf, type Block, Layout, type Lease, type Owner } from "../memory.js";

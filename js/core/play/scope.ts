@@ -1,4 +1,4 @@
-// The part of a scene that some clips can change, as in src/play/scope.h. Equal scopes are one object, so a pose tells
+// The part of a scene that some clips can change, as in src/play/mix/scope.h. Equal scopes are one object, so a pose tells
 // at a glance whether its last one still serves.
 import { RR_SCOPE_POSED, RR_SCOPE_SWITCHED } from "../generated/shared.js";
 import type { Heap } from "../heap.js";

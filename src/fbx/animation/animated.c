@@ -96,60 +96,62 @@ bool rr_fbx_leaves_rest(const rr_fbx_animated *animated, const float *rest, uint
   if (!animated || animated->driver) return animated != NULL;
   for (const rr_fbx_curve_node *curve_node = animated->first; curve_node; curve_node = curve_node->next) {
     for (uint32_t i = 0; i < count && !curve_node->is_ignored; i++) {
-      if (!is_rest(curve_node->values[i], curve_node->layer->mode == RR_MIX_ADD ? 0 : rest[i])) return true;
+      if (!is_rest(curve_node->values[i], curve_node->layer->mode == RR_LAYER_ADD ? 0 : rest[i])) return true;
     }
   }
   return false;
 }
 
-RR_NODISCARD static bool add_tracks(rr_fbx_reader *reader, const rr_mix *mix, const rr_source *values,
-                                    const float *cell_rest) {
-  for (uint32_t i = 0; i < RR_MIN(mix->cell_count, RR_COUNT_OF(mix->cells)); i++) {
-    if (is_rest(values[i], cell_rest[i])) continue;
+RR_NODISCARD static bool add_tracks(rr_fbx_reader *reader, const rr_layer_stack *stacked, const rr_source *values,
+                                    const float *parameter_rest) {
+  for (uint32_t i = 0; i < RR_MIN(stacked->parameter_count, RR_COUNT_OF(stacked->parameters)); i++) {
+    if (is_rest(values[i], parameter_rest[i])) continue;
     rr_track *track = RR_PUSH(reader->arena, &reader->builder->tracks);
     RR_TRY(track);
-    *track = (rr_track){.clip = mix->clip, .cell = mix->cells[i], .source = values[i], .factor = mix->factor};
+    *track = (rr_track){
+        .clip = stacked->clip, .parameter = stacked->parameters[i], .source = values[i], .factor = stacked->factor};
   }
   return true;
 }
 
-static rr_mix_kind mix_kind(rr_text name, const rr_fbx_animation_layer *layer) {
-  if (layer->blends_rotations && rr_text_is(name, "Lcl Rotation")) return RR_MIX_ROTATIONS;
-  return layer->multiplies_scales && rr_text_is(name, "Lcl Scaling") ? RR_MIX_SCALES : RR_MIX_NUMBERS;
+static rr_layer_kind mix_kind(rr_text name, const rr_fbx_animation_layer *layer) {
+  if (layer->blends_rotations && rr_text_is(name, "Lcl Rotation")) return RR_LAYER_ROTATIONS;
+  return layer->multiplies_scales && rr_text_is(name, "Lcl Scaling") ? RR_LAYER_SCALES : RR_LAYER_NUMBERS;
 }
 
-// Takes the curve nodes of mix->clip from the cursor. A layer that replaces the value makes those before it irrelevant.
+// Takes the curve nodes of stacked->clip from the cursor. A layer that replaces the value makes those before it
+// irrelevant.
 RR_NODISCARD static bool add_clip_tracks(rr_fbx_reader *reader, rr_text name, const rr_fbx_curve_node **cursor,
-                                         rr_mix mix, const float *cell_rest) {
+                                         rr_layer_stack stacked, const float *parameter_rest) {
   const rr_fbx_curve_node *first = NULL, *curve_node = *cursor;
-  for (; curve_node && curve_node->layer->clip == mix.clip; curve_node = curve_node->next) {
+  for (; curve_node && curve_node->layer->clip == stacked.clip; curve_node = curve_node->next) {
     RR_TRY(rr_fbx_visit(&reader->tree, CURVE_NODE_COST));
     if (curve_node->is_ignored) continue;
-    if (!first || curve_node->layer->mode == RR_MIX_REPLACE) {
+    if (!first || curve_node->layer->mode == RR_LAYER_REPLACE) {
       first = curve_node;
-      mix.layer_count = 0;
+      stacked.layer_count = 0;
     }
-    mix.layer_count++;
+    stacked.layer_count++;
   }
   *cursor = curve_node;
   if (!first) {
-    const rr_source rest[3] = {{-1, mix.rest[0]}, {-1, mix.rest[1]}, {-1, mix.rest[2]}};
-    return rr_fbx_visit(&reader->tree, CURVE_NODE_COST) && add_tracks(reader, &mix, rest, cell_rest);
+    const rr_source rest[3] = {{-1, stacked.rest[0]}, {-1, stacked.rest[1]}, {-1, stacked.rest[2]}};
+    return rr_fbx_visit(&reader->tree, CURVE_NODE_COST) && add_tracks(reader, &stacked, rest, parameter_rest);
   }
-  if (mix.layer_count == 1 && first->layer->mode == RR_MIX_REPLACE) {
-    return add_tracks(reader, &mix, first->values, cell_rest);
+  if (stacked.layer_count == 1 && first->layer->mode == RR_LAYER_REPLACE) {
+    return add_tracks(reader, &stacked, first->values, parameter_rest);
   }
-  rr_mix_layer *layer = RR_TAKE(reader->arena, rr_mix_layer, mix.layer_count);
-  rr_mix *added = RR_PUSH(reader->arena, &reader->builder->mixes);
+  rr_stacked_layer *layer = RR_TAKE(reader->arena, rr_stacked_layer, stacked.layer_count);
+  rr_layer_stack *added = RR_PUSH(reader->arena, &reader->builder->layer_stacks);
   RR_TRY(layer && added);
-  mix.layers = layer;
-  *added = mix;
+  stacked.layers = layer;
+  *added = stacked;
   for (curve_node = first; curve_node != *cursor; curve_node = curve_node->next) {
     if (curve_node->is_ignored) continue;
-    *layer++ = (rr_mix_layer){{curve_node->values[0], curve_node->values[1], curve_node->values[2]},
-                              curve_node->layer->weight_percent,
-                              curve_node->layer->mode,
-                              mix_kind(name, curve_node->layer)};
+    *layer++ = (rr_stacked_layer){{curve_node->values[0], curve_node->values[1], curve_node->values[2]},
+                                  curve_node->layer->weight_percent,
+                                  curve_node->layer->mode,
+                                  mix_kind(name, curve_node->layer)};
   }
   return true;
 }
@@ -158,26 +160,27 @@ RR_NODISCARD static bool add_clip_tracks(rr_fbx_reader *reader, rr_text name, co
 static rr_source order_in_clip(const rr_fbx_curve_node **cursor, uint32_t clip, rr_source order) {
   for (; *cursor && (*cursor)->layer->clip <= clip; *cursor = (*cursor)->next) {
     const rr_fbx_animation_layer *layer = (*cursor)->layer;
-    if (layer->clip == clip && !(*cursor)->is_ignored && layer->mode != RR_MIX_ADD) order = (*cursor)->values[0];
+    if (layer->clip == clip && !(*cursor)->is_ignored && layer->mode != RR_LAYER_ADD) order = (*cursor)->values[0];
   }
   return order;
 }
 
-bool rr_fbx_add_tracks(rr_fbx_reader *reader, rr_fbx_animated *animated, const rr_mix *cells) {
-  rr_mix mix = *cells;
+bool rr_fbx_add_tracks(rr_fbx_reader *reader, rr_fbx_animated *animated, const rr_layer_stack *parameters) {
+  rr_layer_stack stacked = *parameters;
   rr_fbx_animated *source = animated->driver ? animated->driver : animated;
   if (animated->driver) {
     float fallback = rr_text_is(source->name, "Lcl Scaling") || rr_text_is(source->name, "Visibility");
-    rr_fbx_get_floats(reader, source->object, source->name, fallback, mix.cell_count, mix.rest);
+    rr_fbx_get_floats(reader, source->object, source->name, fallback, stacked.parameter_count, stacked.rest);
   }
   const rr_fbx_animated *order = NULL;
   if (rr_text_is(source->name, "Lcl Rotation")) order = find_own(reader, source->object, RR_TEXT("RotationOrder"));
   const rr_fbx_curve_node *curve_node = source->first, *order_node = order ? order->first : NULL;
   // A driven property has its driver's value even in the clips that leave the driver at rest.
-  for (mix.clip = 0; animated->driver ? mix.clip < reader->builder->clips.count : curve_node != NULL; mix.clip++) {
-    if (!animated->driver) mix.clip = curve_node->layer->clip;
-    mix.order = order_in_clip(&order_node, mix.clip, cells->order);
-    RR_TRY(add_clip_tracks(reader, source->name, &curve_node, mix, cells->rest));
+  for (stacked.clip = 0; animated->driver ? stacked.clip < reader->builder->clips.count : curve_node != NULL;
+       stacked.clip++) {
+    if (!animated->driver) stacked.clip = curve_node->layer->clip;
+    stacked.order = order_in_clip(&order_node, stacked.clip, parameters->order);
+    RR_TRY(add_clip_tracks(reader, source->name, &curve_node, stacked, parameters->rest));
   }
   return true;
 }

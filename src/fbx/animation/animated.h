@@ -1,5 +1,5 @@
 // Which properties the clips animate. Stacks and takes record it here, and the code for each kind of object
-// then says which cells of the scene a property stands for.
+// then says which parameters of the scene a property stands for.
 #ifndef RR_FBX_ANIMATED_H
 #define RR_FBX_ANIMATED_H
 
@@ -7,7 +7,7 @@
 
 typedef struct {
   uint32_t clip;
-  rr_mix_mode mode;
+  rr_layer_mode mode;
   rr_source weight_percent;
   bool is_muted, blends_rotations, multiplies_scales;
 } rr_fbx_animation_layer;
@@ -37,7 +37,7 @@ struct rr_fbx_animated {
   uint8_t visit;
   rr_fbx_target target;
   uint32_t variable_count;
-  rr_term variables[3];
+  rr_operand variables[3];
 };
 
 // Curve nodes come in the order of their clips, then of their layers.
@@ -52,8 +52,8 @@ rr_fbx_animated *rr_fbx_find_animated(rr_fbx_reader *reader, const rr_fbx_object
 // Whether some clip gives the first `count` components anything but their rest values.
 bool rr_fbx_leaves_rest(const rr_fbx_animated *animated, const float *rest, uint32_t count);
 
-// Adds the tracks by which the clips animate the cells of `mix`, of which the caller sets the cells, `rest`, `factor`
-// and `order`.
-RR_NODISCARD bool rr_fbx_add_tracks(rr_fbx_reader *reader, rr_fbx_animated *animated, const rr_mix *mix);
+// Adds the tracks by which the clips animate the parameters of `stacked`, of which the caller sets the parameters,
+// `rest`, `factor` and `order`.
+RR_NODISCARD bool rr_fbx_add_tracks(rr_fbx_reader *reader, rr_fbx_animated *animated, const rr_layer_stack *stacked);
 
 #endif

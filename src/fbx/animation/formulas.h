@@ -13,17 +13,17 @@ typedef struct {
 } rr_fbx_scope;
 
 // A property's first `count` numbers, up to three: constants, unless some clip changes them.
-void rr_fbx_inputs(const rr_fbx_scope *scope, rr_text name, float fallback, uint32_t count, rr_term *operands);
-rr_term rr_fbx_input(const rr_fbx_scope *scope, const char *name, float fallback);
+void rr_fbx_inputs(const rr_fbx_scope *scope, rr_text name, float fallback, uint32_t count, rr_operand *operands);
+rr_operand rr_fbx_input(const rr_fbx_scope *scope, const char *name, float fallback);
 // The first of two names that the object has or that a clip animates, else the second.
 const char *rr_fbx_present_name(const rr_fbx_scope *scope, const char *name, const char *other);
-rr_term rr_fbx_op(const rr_fbx_scope *scope, rr_op op, rr_term a, rr_term b);
+rr_operand rr_fbx_op(const rr_fbx_scope *scope, rr_op op, rr_operand a, rr_operand b);
 // `a` where `condition` is 1, and `b` where it is 0.
-rr_term rr_fbx_choose(const rr_fbx_scope *scope, rr_term condition, rr_term a, rr_term b);
+rr_operand rr_fbx_choose(const rr_fbx_scope *scope, rr_operand condition, rr_operand a, rr_operand b);
 // Sets a field of the scope's target.
-void rr_fbx_bind(const rr_fbx_scope *scope, int field, rr_term operand);
+void rr_fbx_bind(const rr_fbx_scope *scope, int field, rr_operand operand);
 // Sets three fields in a row. The scene's colours are sRGB, so Blender's linear ones are encoded, after keys and
 // factors.
-void rr_fbx_bind_color(const rr_fbx_scope *scope, int red_field, const rr_term color[3]);
+void rr_fbx_bind_color(const rr_fbx_scope *scope, int red_field, const rr_operand color[3]);
 
 #endif

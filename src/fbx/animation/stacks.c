@@ -42,9 +42,9 @@ static rr_fbx_animation_layer describe_layer(rr_fbx_reader *reader, rr_fbx_objec
   int32_t mode = is_first ? 1 : rr_fbx_get_integer(tree, object, "BlendMode", 0);
   rr_fbx_animation_layer layer = {
       .clip = reader->builder->clips.count - 1,
-      .mode = mode == 0   ? RR_MIX_ADD
-              : mode == 2 ? RR_MIX_BLEND
-                          : RR_MIX_REPLACE,
+      .mode = mode == 0   ? RR_LAYER_ADD
+              : mode == 2 ? RR_LAYER_BLEND
+                          : RR_LAYER_REPLACE,
       .weight_percent = {-1, 0},
       .is_muted = rr_fbx_get_integer(tree, object, "Mute", 0) != 0,
       .blends_rotations = rr_fbx_get_integer(tree, object, "RotationAccumulationMode", 0) == 0,

@@ -155,7 +155,7 @@ RR_NODISCARD static bool read_model(rr_fbx_reader *reader, const rr_fbx_record *
   rr_fbx_animation_layer *layer = RR_TAKE(reader->arena, rr_fbx_animation_layer, 1);
   RR_TRY(layer);
   *layer = (rr_fbx_animation_layer){
-      .clip = reader->builder->clips.count - 1, .mode = RR_MIX_REPLACE, .weight_percent = {-1, 100}};
+      .clip = reader->builder->clips.count - 1, .mode = RR_LAYER_REPLACE, .weight_percent = {-1, 100}};
   RR_FBX_EACH_CHILD(channel, model) {
     rr_text name = rr_fbx_text(tree, channel);
     if (channel->name != RR_FBX_CHANNEL || !name.data) continue;

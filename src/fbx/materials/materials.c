@@ -23,21 +23,23 @@ static rr_text full_name(material *m, const char *name, const char *suffix) {
   return (rr_text){m->name, size};
 }
 
-static rr_term number_of(material *m, const char *name, float fallback) {
-  rr_term operand = rr_constant(fallback);
+static rr_operand number_of(material *m, const char *name, float fallback) {
+  rr_operand operand = rr_constant(fallback);
   if (name) rr_fbx_inputs(&m->scope, full_name(m, name, ""), fallback, 1, &operand);
   return operand;
 }
 
-static rr_term op(const material *m, rr_op kind, rr_term a, rr_term b) { return rr_fbx_op(&m->scope, kind, a, b); }
-static rr_term opposite(const material *m, rr_term a) { return op(m, RR_OP_SUBTRACT, rr_constant(1), a); }
+static rr_operand op(const material *m, rr_op kind, rr_operand a, rr_operand b) {
+  return rr_fbx_op(&m->scope, kind, a, b);
+}
+static rr_operand opposite(const material *m, rr_operand a) { return op(m, RR_OP_SUBTRACT, rr_constant(1), a); }
 
-static rr_term clamped(const material *m, rr_term a) {
+static rr_operand clamped(const material *m, rr_operand a) {
   return op(m, RR_OP_MIN, op(m, RR_OP_MAX, a, rr_constant(0)), rr_constant(1));
 }
 
-static rr_term mean_of(material *m, const char *name, float fallback) {
-  rr_term color[3];
+static rr_operand mean_of(material *m, const char *name, float fallback) {
+  rr_operand color[3];
   rr_fbx_inputs(&m->scope, full_name(m, name, ""), fallback, 3, color);
   return op(m, RR_OP_DIVIDE, op(m, RR_OP_ADD, op(m, RR_OP_ADD, color[0], color[1]), color[2]), rr_constant(3));
 }
@@ -93,8 +95,8 @@ static void read_maps(material *m, rr_fbx_name_list *unshown) {
 }
 
 // In the scene a map multiplies its colour. In most exporters it replaces it, and nobody means to blacken a map.
-static void bind_color(material *m, int field, rr_fbx_map map, const char *name, float fallback, rr_term factor) {
-  rr_term color[3];
+static void bind_color(material *m, int field, rr_fbx_map map, const char *name, float fallback, rr_operand factor) {
+  rr_operand color[3];
   rr_fbx_inputs(&m->scope, full_name(m, name, ""), fallback, 3, color);
   bool is_black = color[0].rest == 0 && color[1].rest == 0 && color[2].rest == 0 && color[0].variable < 0;
   bool is_replaced = m->maps[map] && (is_black || !m->is_phong || m->scope.reader->maps_replace_colors);
@@ -107,8 +109,8 @@ static void read_colors(material *m) {
   const char *color = shader->color, *emission = shader->emission;
   // Before 2.8 Blender wrote 0.8 here, a setting of a renderer that it has since dropped, and its importer ignores it.
   bool is_old_blender = m->scope.reader->is_blender && !m->scope.reader->is_blender_physical;
-  rr_term color_factor = number_of(m, is_old_blender ? NULL : shader->color_factor, 1);
-  rr_term emission_factor =
+  rr_operand color_factor = number_of(m, is_old_blender ? NULL : shader->color_factor, 1);
+  rr_operand emission_factor =
       op(m, RR_OP_MULTIPLY, number_of(m, shader->emission_factors[0], 1), number_of(m, shader->emission_factors[1], 1));
   if (m->is_phong) {
     // The short names are older copies.
@@ -124,10 +126,10 @@ static bool has_own(const material *m, rr_text name) {
   return rr_fbx_own_property(&m->scope.reader->tree, &m->scope.object->properties, name).exists;
 }
 
-static rr_term phong_opacity(material *m) {
+static rr_operand phong_opacity(material *m) {
   rr_fbx_reader *reader = m->scope.reader;
   const rr_text color = RR_TEXT("TransparentColor");
-  rr_term transparency = number_of(m, "TransparencyFactor", reader->is_blender_binary ? 0 : 1);
+  rr_operand transparency = number_of(m, "TransparencyFactor", reader->is_blender_binary ? 0 : 1);
   // Some exporters give the amount as a factor with no colour. Maya's factor of 1 with no colour is opaque.
   bool has_color = has_own(m, color) || rr_fbx_find_animated(reader, m->scope.object, color);
   bool is_factor_alone = reader->is_blender_binary || (!has_color && transparency.rest < 1);
@@ -137,22 +139,22 @@ static rr_term phong_opacity(material *m) {
                                                                      : opposite(m, transparency);
 }
 
-static rr_term opacity_of(material *m) {
+static rr_operand opacity_of(material *m) {
   if (m->maps[RR_FBX_OPACITY_MAP]) return rr_constant(1);
   if (m->is_phong) return phong_opacity(m);
   return m->shader->opacity_color ? mean_of(m, m->shader->opacity_color, 1) : rr_constant(1);
 }
 
-static rr_term roughness_of(material *m) {
+static rr_operand roughness_of(material *m) {
   if (m->maps[RR_FBX_ROUGHNESS_MAP]) return rr_constant(1);
   if (!m->is_phong) {
-    rr_term number = number_of(m, m->shader->roughness, 0.5F);
+    rr_operand number = number_of(m, m->shader->roughness, 0.5F);
     return m->is_glossiness ? opposite(m, number) : number;
   }
   rr_text model = rr_fbx_text(&m->scope.reader->tree, rr_fbx_child(m->scope.object->record, RR_FBX_SHADING_MODEL));
   if (rr_text_is_any_case(model, "lambert")) return rr_constant(1);
   // 20 is Autodesk's default exponent. The formula is the inverse of what Blender's exporter does to roughness.
-  rr_term exponent = number_of(m, rr_fbx_present_name(&m->scope, "ShininessExponent", "Shininess"), 20);
+  rr_operand exponent = number_of(m, rr_fbx_present_name(&m->scope, "ShininessExponent", "Shininess"), 20);
   return opposite(m, op(m, RR_OP_DIVIDE, op(m, RR_OP_SQRT, exponent, exponent), rr_constant(10)));
 }
 
@@ -172,7 +174,7 @@ bool rr_fbx_read_materials(rr_fbx_reader *reader) {
     read_colors(&m);
     rr_fbx_bind(s, RR_MATERIAL_OPACITY, clamped(&m, opacity_of(&m)));
     rr_fbx_bind(s, RR_MATERIAL_ROUGHNESS, clamped(&m, roughness_of(&m)));
-    rr_term metalness = m.maps[RR_FBX_METALNESS_MAP] ? rr_constant(1) : number_of(&m, m.shader->metalness, 0);
+    rr_operand metalness = m.maps[RR_FBX_METALNESS_MAP] ? rr_constant(1) : number_of(&m, m.shader->metalness, 0);
     rr_fbx_bind(s, RR_MATERIAL_METALNESS, clamped(&m, metalness));
     if (m.maps[RR_FBX_NORMAL_MAP])
       rr_fbx_bind(s, RR_MATERIAL_NORMAL_SCALE, number_of(&m, m.shader->normal_strength, 1));

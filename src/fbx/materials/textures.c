@@ -49,13 +49,13 @@ void rr_fbx_read_placement(rr_fbx_reader *reader, rr_fbx_image *image, rr_textur
 }
 
 static void bind_offset_and_scale(const rr_fbx_scope *s) {
-  rr_term offset[2], scale[2], pivot[2];
+  rr_operand offset[2], scale[2], pivot[2];
   rr_fbx_inputs(s, RR_TEXT("Translation"), 0, 2, offset);
   rr_fbx_inputs(s, RR_TEXT("Scaling"), 1, 2, scale);
   rr_fbx_inputs(s, RR_TEXT("TextureScalingPivot"), 0, 2, pivot);
   for (int axis = 0; axis < 2; axis++) {
-    rr_term shrinkage = rr_fbx_op(s, RR_OP_SUBTRACT, rr_constant(1), scale[axis]);
-    rr_term total = rr_fbx_op(s, RR_OP_ADD, offset[axis], rr_fbx_op(s, RR_OP_MULTIPLY, shrinkage, pivot[axis]));
+    rr_operand shrinkage = rr_fbx_op(s, RR_OP_SUBTRACT, rr_constant(1), scale[axis]);
+    rr_operand total = rr_fbx_op(s, RR_OP_ADD, offset[axis], rr_fbx_op(s, RR_OP_MULTIPLY, shrinkage, pivot[axis]));
     if (axis == 1 && s->reader->builder->space.flip_v) total = rr_fbx_op(s, RR_OP_SUBTRACT, shrinkage, total);
     rr_fbx_bind(s, RR_MATERIAL_U_OFFSET + axis, total);
     rr_fbx_bind(s, RR_MATERIAL_U_SCALE + axis, scale[axis]);

@@ -52,16 +52,17 @@ RR_NODISCARD static bool read_shape(rr_fbx_reader *reader, const rr_fbx_polygons
 // Adds a morph whose weight is a percentage in a property of `owner`.
 static rr_morph *add_morph(rr_fbx_reader *reader, const rr_fbx_polygons *polygons, morph_list *morphs,
                            rr_fbx_object *owner, rr_text property, float default_percent) {
-  rr_mix mix = {.cell_count = 1, .factor = 0.01F, .order = {-1, 0}};
-  mix.cells[0] = (rr_cell){.kind = RR_CELL_MORPH, .index = (uint32_t)polygons->object->index, .part = morphs->count};
-  rr_fbx_get_floats(reader, owner, property, default_percent, 1, mix.rest);
+  rr_layer_stack stacked = {.parameter_count = 1, .factor = 0.01F, .order = {-1, 0}};
+  stacked.parameters[0] =
+      (rr_parameter){.kind = RR_PARAMETER_MORPH, .index = (uint32_t)polygons->object->index, .part = morphs->count};
+  rr_fbx_get_floats(reader, owner, property, default_percent, 1, stacked.rest);
   rr_fbx_animated *animated = rr_fbx_find_animated(reader, owner, property);
   if (animated) {
     animated->target = (rr_fbx_target){RR_TARGET_MESH, polygons->object->index, (int32_t)morphs->count};
-    if (!rr_fbx_add_tracks(reader, animated, &mix)) return NULL;
+    if (!rr_fbx_add_tracks(reader, animated, &stacked)) return NULL;
   }
   rr_morph *morph = RR_PUSH(&reader->scratch, morphs);
-  if (morph) morph->rest_weight = mix.rest[0] / 100;
+  if (morph) morph->rest_weight = stacked.rest[0] / 100;
   return morph;
 }
 

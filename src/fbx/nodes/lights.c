@@ -8,7 +8,7 @@ static void bind_scaled(const rr_fbx_scope *light, int field, const char *name, 
 }
 
 static void bind_switch(const rr_fbx_scope *light, int field, const char *name, float fallback) {
-  rr_term operand = rr_fbx_input(light, name, fallback);
+  rr_operand operand = rr_fbx_input(light, name, fallback);
   rr_fbx_bind(light, field, rr_fbx_op(light, RR_OP_FLAG, operand, operand));
 }
 
@@ -36,7 +36,7 @@ bool rr_fbx_read_light(rr_fbx_reader *reader, rr_fbx_object *object, int32_t nod
   light->values[RR_LIGHT_LINEAR] = decay == 1;
   light->values[RR_LIGHT_QUADRATIC] = decay >= DECAY_QUADRATIC;
 
-  rr_term color[3];
+  rr_operand color[3];
   rr_fbx_inputs(s, RR_TEXT("Color"), 1, 3, color);
   rr_fbx_bind_color(s, RR_LIGHT_RED, color);
   rr_fbx_bind(s, RR_LIGHT_INTENSITY, rr_fbx_op(s, RR_OP_DIVIDE, rr_fbx_input(s, "Intensity", 100), rr_constant(100)));

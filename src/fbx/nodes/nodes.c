@@ -2,7 +2,7 @@
 #include "fbx/nodes/nodes.h"
 
 #include "fbx/animation/animated.h"
-#include "scene/rules.h"
+#include "scene/rules/operations.h"
 
 // A node looks up some twenty properties of about 50 bytes.
 enum { NODE_WORK = 1024 };
@@ -16,12 +16,13 @@ _Static_assert(sizeof(rr_pivots) == (VECTOR_FIELD_COUNT - RR_NODE_PRE_ROTATION) 
 
 RR_NODISCARD static bool animate(rr_fbx_reader *reader, rr_fbx_animated *animated, int field, uint32_t count,
                                  const float *rest, rr_order order) {
-  rr_mix mix = {.cell_count = count, .factor = 1, .order = {-1, (float)order}};
+  rr_layer_stack stacked = {.parameter_count = count, .factor = 1, .order = {-1, (float)order}};
   for (uint32_t i = 0; i < count; i++) {
-    mix.cells[i] = (rr_cell){RR_CELL_NODE, (uint8_t)(field + (int)i), (uint32_t)animated->object->index, 0};
-    mix.rest[i] = rest[i];
+    stacked.parameters[i] =
+        (rr_parameter){RR_PARAMETER_NODE, (uint8_t)(field + (int)i), (uint32_t)animated->object->index, 0};
+    stacked.rest[i] = rest[i];
   }
-  return rr_fbx_add_tracks(reader, animated, &mix);
+  return rr_fbx_add_tracks(reader, animated, &stacked);
 }
 
 static void warn_if_animated(rr_fbx_reader *reader, rr_fbx_object *object, const char *name, const float *rest,

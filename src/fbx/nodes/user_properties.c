@@ -2,7 +2,7 @@
 #include "fbx/animation/formulas.h"
 
 static void animate(rr_fbx_reader *reader, rr_fbx_object *node, rr_text name, rr_attribute *attribute) {
-  rr_term operands[3];
+  rr_operand operands[3];
   uint32_t count = RR_MIN(attribute->number_count, RR_COUNT_OF(operands));
   if (count == 0 || !rr_fbx_find_animated(reader, node, name)) return;
   rr_fbx_scope scope = {reader, node, {RR_TARGET_UNKNOWN, -1, -1}};
@@ -42,7 +42,7 @@ bool rr_fbx_read_user_properties(rr_fbx_reader *reader, rr_fbx_object *node) {
     }
     animate(reader, node, entry->name, attribute);
     if (attribute->variables[0] < 0 || (attribute->kind != RR_ATTRIBUTE_BOOLEAN && !is_whole(property.type))) continue;
-    rr_term operand = {attribute->variables[0], (float)property.numbers[0]};
+    rr_operand operand = {attribute->variables[0], (float)property.numbers[0]};
     rr_op op = attribute->kind == RR_ATTRIBUTE_BOOLEAN ? RR_OP_FLAG : RR_OP_TRUNCATE;
     attribute->variables[0] = rr_builder_op(builder, op, operand, operand).variable;
   }

@@ -3,7 +3,7 @@
 #ifndef RR_PLAY_RETARGET_RETARGET_H
 #define RR_PLAY_RETARGET_RETARGET_H
 
-#include "play/motion.h"
+#include "play/mix/motion.h"
 
 // For one skeleton in two files. It takes an rr_link_plan, and reads only the source's local pose.
 rr_transfer rr_follow_links;

@@ -1,6 +1,6 @@
 // Works out the values that follow from animated ones.
 #include "play/sample/stages.h"
-#include "scene/rules.h"
+#include "scene/rules/operations.h"
 
 void rr_play_formulas(const rr_scene *scene, rr_pose *pose) {
   float *variables = RR_IN(pose, float, scene->pose.variables);

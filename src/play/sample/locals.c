@@ -1,7 +1,7 @@
 // Turns what the curves gave into local transforms, four nodes at a time.
 #include "play/lanes.h"
 #include "play/sample/stages.h"
-#include "scene/rules.h"
+#include "scene/rules/pivots.h"
 
 typedef struct {
   rr_f32x4 sine, cosine;

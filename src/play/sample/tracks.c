@@ -1,7 +1,7 @@
 // Plays tracks one at a time. Most tracks of a long recording are idle at any moment, and cost one comparison.
 #include "play/sample/curve.h"
 #include "play/sample/stages.h"
-#include "scene/rules.h"
+#include "scene/rules/operations.h"
 
 RR_INLINE void store_bits(rr_pose *pose, const rr_target *target, uint32_t bits) {
   uint8_t *at = RR_IN(pose, uint8_t, target->offset);

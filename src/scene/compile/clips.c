@@ -5,7 +5,7 @@ typedef struct {
   uint32_t *starts, *items;
 } by_clip;
 
-_Static_assert(offsetof(rr_track, clip) == 0 && offsetof(rr_mix, clip) == 0 && offsetof(rr_listing, clip) == 0,
+_Static_assert(offsetof(rr_track, clip) == 0 && offsetof(rr_layer_stack, clip) == 0 && offsetof(rr_listing, clip) == 0,
                "sort_by_clip() reads an item's first field");
 
 RR_NODISCARD static bool sort_by_clip(rr_compiler *compiler, const void *list, uint32_t count, size_t size,
@@ -21,17 +21,18 @@ RR_NODISCARD static bool sort_by_clip(rr_compiler *compiler, const void *list, u
 }
 
 static rr_track_plan plan_track(const rr_compiler *compiler, const rr_track *track) {
-  rr_cell cell = track->cell;
+  rr_parameter parameter = track->parameter;
   rr_track_plan plan = {.track = track,
-                        .play = {.target = rr_target_of(compiler, cell, track->factor),
+                        .play = {.target = rr_target_of(compiler, parameter, track->factor),
                                  .keys = rr_keys_offset(compiler, track->source.curve),
                                  .argb_shift = track->argb_shift},
                         .role = RR_ROLE_PLAYED,
                         .earlier = -1};
-  if (cell.kind == RR_CELL_NODE && cell.field == RR_NODE_INTERPOLATION) plan.role = RR_ROLE_MODE;
+  if (parameter.kind == RR_PARAMETER_NODE && parameter.field == RR_NODE_INTERPOLATION) plan.role = RR_ROLE_MODE;
   if (compiler->constant[track->source.curve]) plan.role = RR_ROLE_CONSTANT;
-  if (cell.kind == RR_CELL_SLOT || (cell.kind == RR_CELL_NODE && cell.field < RR_NODE_TRANSFORM_COUNT)) {
-    uint32_t node = (uint32_t)compiler->scene_nodes[cell.index];
+  if (parameter.kind == RR_PARAMETER_SLOT ||
+      (parameter.kind == RR_PARAMETER_NODE && parameter.field < RR_NODE_TRANSFORM_COUNT)) {
+    uint32_t node = (uint32_t)compiler->scene_nodes[parameter.index];
     if (compiler->plans[node].traits & RR_TRAIT_CAN_STEP) {
       plan.play.interpolation = rr_integer_column(compiler->scene, RR_NODE_INTERPOLATION) + node * 4;
     }
@@ -39,12 +40,13 @@ static rr_track_plan plan_track(const rr_compiler *compiler, const rr_track *tra
   return plan;
 }
 
-static uint32_t subject_of(const rr_compiler *compiler, rr_cell cell) {
+static uint32_t subject_of(const rr_compiler *compiler, rr_parameter parameter) {
   const rr_scene *scene = compiler->scene;
-  if (cell.kind == RR_CELL_NODE) return (uint32_t)compiler->scene_nodes[cell.index];
-  if (cell.kind != RR_CELL_MATERIAL && cell.kind != RR_CELL_SLOT)
-    return rr_formula_subject(scene) + (cell.kind != RR_CELL_VARIABLE);
-  return scene->node_count + (uint32_t)rr_map_get(&compiler->animated_material_by_property, rr_material_key(cell));
+  if (parameter.kind == RR_PARAMETER_NODE) return (uint32_t)compiler->scene_nodes[parameter.index];
+  if (parameter.kind != RR_PARAMETER_MATERIAL && parameter.kind != RR_PARAMETER_SLOT)
+    return rr_formula_subject(scene) + (parameter.kind != RR_PARAMETER_VARIABLE);
+  return scene->node_count +
+         (uint32_t)rr_map_get(&compiler->animated_material_by_parameter, rr_material_key(parameter));
 }
 
 RR_NODISCARD static bool write_tracks(rr_compiler *compiler, rr_track_plan *plans, uint32_t count, rr_play_clip *clip) {
@@ -65,7 +67,7 @@ RR_NODISCARD static bool write_tracks(rr_compiler *compiler, rr_track_plan *plan
     plan->offset = offset + position * size;
     tracks[position] = plan->play;
     if (plan->role == RR_ROLE_MODE || plan->role == RR_ROLE_PLAYED)
-      subjects[position - clip->constants.count] = subject_of(compiler, plan->track->cell);
+      subjects[position - clip->constants.count] = subject_of(compiler, plan->track->parameter);
     if (plan->earlier >= 0) tracks[position].earlier = plans[plan->earlier].offset;
   }
   return true;
@@ -82,8 +84,8 @@ RR_NODISCARD static bool write_rigid_motions(rr_compiler *compiler, const rr_tra
   rr_map rigid_by_node = {0};
   for (uint32_t i = 0; i < count; i++) {
     const rr_track *track = plans[i].track;
-    if (track->cell.kind != RR_CELL_NODE || track->cell.field >= RR_NODE_SCALE) continue;
-    uint32_t node = (uint32_t)compiler->scene_nodes[track->cell.index];
+    if (track->parameter.kind != RR_PARAMETER_NODE || track->parameter.field >= RR_NODE_SCALE) continue;
+    uint32_t node = (uint32_t)compiler->scene_nodes[track->parameter.index];
     if (!compiler->plans[node].rigid) continue;
     int32_t *position = rr_map_slot(compiler->arena, &rigid_by_node, node);
     RR_TRY(position);
@@ -92,7 +94,7 @@ RR_NODISCARD static bool write_rigid_motions(rr_compiler *compiler, const rr_tra
     rigid_plan *rigid = &rigids.items[*position];
     rigid->play.node = node;
     rigid->play.result = compiler->plans[node].rigid;
-    rigid->play.tracks[track->cell.field] = plans[i].offset;
+    rigid->play.tracks[track->parameter.field] = plans[i].offset;
     const rr_curve *curve = &compiler->builder->curves.items[track->source.curve];
     rr_times *times = RR_PUSH(compiler->arena, &rigid->lists);
     RR_TRY(times);
@@ -120,22 +122,23 @@ static bool has_lever(const rr_pivots *pivots) {
 }
 
 // What bindClip() carries over to another scene. An index can come up more than once.
-static rr_driven driven_by(const rr_compiler *compiler, rr_cell cell) {
-  if (cell.kind == RR_CELL_MORPH) {
-    return (rr_driven){compiler->builder->state->meshes.items[cell.index].morphs.offset + cell.part, RR_DRIVES_MORPH};
+static rr_driven driven_by(const rr_compiler *compiler, rr_parameter parameter) {
+  if (parameter.kind == RR_PARAMETER_MORPH) {
+    return (rr_driven){compiler->builder->state->meshes.items[parameter.index].morphs.offset + parameter.part,
+                       RR_DRIVES_MORPH};
   }
-  if (cell.kind != RR_CELL_NODE) return (rr_driven){0};
-  uint32_t node = (uint32_t)compiler->scene_nodes[cell.index];
-  if (cell.field < RR_NODE_TRANSFORM_COUNT) {
+  if (parameter.kind != RR_PARAMETER_NODE) return (rr_driven){0};
+  uint32_t node = (uint32_t)compiler->scene_nodes[parameter.index];
+  if (parameter.field < RR_NODE_TRANSFORM_COUNT) {
     uint32_t also = has_lever(rr_node_at(compiler, node)->pivots) ? RR_DRIVES_TRANSLATION : 0;
-    return (rr_driven){node, 1U << (cell.field / 3) | also};
+    return (rr_driven){node, 1U << (parameter.field / 3) | also};
   }
-  if (cell.field <= RR_NODE_ORDER) return (rr_driven){node, RR_DRIVES_TRANSLATION | RR_DRIVES_ROTATION};
-  return (rr_driven){node, cell.field == RR_NODE_VISIBLE ? RR_DRIVES_VISIBLE : 0};
+  if (parameter.field <= RR_NODE_ORDER) return (rr_driven){node, RR_DRIVES_TRANSLATION | RR_DRIVES_ROTATION};
+  return (rr_driven){node, parameter.field == RR_NODE_VISIBLE ? RR_DRIVES_VISIBLE : 0};
 }
 
-static void add_driven(const rr_compiler *compiler, rr_cell cell, rr_driven *list, uint32_t *count) {
-  rr_driven driven = driven_by(compiler, cell);
+static void add_driven(const rr_compiler *compiler, rr_parameter parameter, rr_driven *list, uint32_t *count) {
+  rr_driven driven = driven_by(compiler, parameter);
   rr_driven *last = *count > 0 ? &list[*count - 1] : NULL;
   if (last && last->index == driven.index && !((last->what | driven.what) & RR_DRIVES_MORPH)) {
     last->what |= driven.what;
@@ -152,7 +155,7 @@ RR_NODISCARD static bool compile_tracks(rr_compiler *compiler, const uint32_t *i
   for (uint32_t i = 0; i < count; i++) {
     const rr_track *track = &compiler->builder->tracks.items[items[i]];
     plans[i] = plan_track(compiler, track);
-    add_driven(compiler, track->cell, driven, &clip->driven.count);
+    add_driven(compiler, track->parameter, driven, &clip->driven.count);
     int32_t *latest = rr_map_slot(compiler->arena, &track_by_target, plans[i].play.target.offset);
     RR_TRY(latest);
     if (*latest >= 0) plans[*latest].role = RR_ROLE_EARLIER;
@@ -164,20 +167,20 @@ RR_NODISCARD static bool compile_tracks(rr_compiler *compiler, const uint32_t *i
          write_tracks(compiler, plans, count, clip) && write_rigid_motions(compiler, plans, count, clip);
 }
 
-RR_NODISCARD static bool compile_mix(rr_compiler *compiler, const rr_mix *mix, rr_play_stack *play) {
-  rr_play_layer *layers = RR_BLOCK_NEW(compiler, rr_play_layer, mix->layer_count, &play->layers.offset);
+RR_NODISCARD static bool compile_layer_stack(rr_compiler *compiler, const rr_layer_stack *stack, rr_play_stack *play) {
+  rr_play_layer *layers = RR_BLOCK_NEW(compiler, rr_play_layer, stack->layer_count, &play->layers.offset);
   RR_TRY(layers);
-  play->layers.count = mix->layer_count;
-  play->target_count = mix->cell_count;
-  play->order = rr_keys_offset(compiler, mix->order.curve);
-  for (uint32_t k = 0; k < mix->cell_count; k++) {
-    play->targets[k] = rr_target_of(compiler, mix->cells[k], mix->factor);
-    play->rest[k] = mix->rest[k];
+  play->layers.count = stack->layer_count;
+  play->target_count = stack->parameter_count;
+  play->order = rr_keys_offset(compiler, stack->order.curve);
+  for (uint32_t k = 0; k < stack->parameter_count; k++) {
+    play->targets[k] = rr_target_of(compiler, stack->parameters[k], stack->factor);
+    play->rest[k] = stack->rest[k];
   }
-  for (uint32_t i = 0; i < mix->layer_count; i++) {
-    const rr_mix_layer *layer = &mix->layers[i];
+  for (uint32_t i = 0; i < stack->layer_count; i++) {
+    const rr_stacked_layer *layer = &stack->layers[i];
     layers[i] = (rr_play_layer){{0}, rr_keys_offset(compiler, layer->weight_percent.curve), layer->mode, layer->kind};
-    for (uint32_t k = 0; k < mix->cell_count; k++)
+    for (uint32_t k = 0; k < stack->parameter_count; k++)
       layers[i].values[k] = rr_keys_offset(compiler, layer->values[k].curve);
   }
   return true;
@@ -217,22 +220,24 @@ bool rr_compile_clips(rr_compiler *compiler) {
   uint32_t clip_count = compiler->scene->clips.count = builder->clips.count;
   rr_play_clip *clips = RR_BLOCK_NEW(compiler, rr_play_clip, clip_count, &compiler->scene->clips.offset);
   compiler->key_ranges = rr_arena_take(compiler->arena, clip_count, sizeof *compiler->key_ranges);
-  by_clip tracks, mixes, listings;
+  by_clip tracks, layer_stacks, listings;
   RR_TRY(clips && compiler->key_ranges);
   RR_TRY(sort_by_clip(compiler, builder->tracks.items, builder->tracks.count, sizeof(rr_track), &tracks));
-  RR_TRY(sort_by_clip(compiler, builder->mixes.items, builder->mixes.count, sizeof(rr_mix), &mixes));
+  RR_TRY(sort_by_clip(compiler, builder->layer_stacks.items, builder->layer_stacks.count, sizeof(rr_layer_stack),
+                      &layer_stacks));
   RR_TRY(sort_by_clip(compiler, builder->listings.items, builder->listings.count, sizeof(rr_listing), &listings));
   for (uint32_t c = 0; c < clip_count; c++) {
     rr_play_clip *clip = &clips[c];
     uint32_t track_count = tracks.starts[c + 1] - tracks.starts[c];
-    clip->stacks.count = mixes.starts[c + 1] - mixes.starts[c];
+    clip->stacks.count = layer_stacks.starts[c + 1] - layer_stacks.starts[c];
     rr_driven *driven = RR_TAKE(compiler->arena, rr_driven, (uint64_t)track_count + (uint64_t)clip->stacks.count * 3);
     rr_play_stack *played = RR_BLOCK_NEW(compiler, rr_play_stack, clip->stacks.count, &clip->stacks.offset);
     RR_TRY(driven && played && compile_tracks(compiler, tracks.items + tracks.starts[c], track_count, clip, driven));
     for (uint32_t i = 0; i < clip->stacks.count; i++) {
-      const rr_mix *mix = &builder->mixes.items[mixes.items[mixes.starts[c] + i]];
-      RR_TRY(compile_mix(compiler, mix, &played[i]));
-      for (uint32_t k = 0; k < mix->cell_count; k++) add_driven(compiler, mix->cells[k], driven, &clip->driven.count);
+      const rr_layer_stack *stack = &builder->layer_stacks.items[layer_stacks.items[layer_stacks.starts[c] + i]];
+      RR_TRY(compile_layer_stack(compiler, stack, &played[i]));
+      for (uint32_t k = 0; k < stack->parameter_count; k++)
+        add_driven(compiler, stack->parameters[k], driven, &clip->driven.count);
     }
     RR_TRY(rr_block_borrow(compiler, driven, clip->driven.count, sizeof *driven, &clip->driven.offset));
     uint32_t listing_count = listings.starts[c + 1] - listings.starts[c];

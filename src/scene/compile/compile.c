@@ -170,8 +170,8 @@ RR_NODISCARD static bool compile_formulas(rr_compiler *compiler) {
       RR_BLOCK_NEW(compiler, rr_formula_output, state->bindings.count, &scene->formula_outputs.offset);
   RR_TRY(outputs && RR_BLOCK_LIST(compiler, state->formulas, &scene->formulas.offset));
   for (uint32_t i = 0; i < state->bindings.count; i++) {
-    const rr_binding *binding = &state->bindings.items[i];
-    outputs[i] = (rr_formula_output){binding->variable, rr_target_of(compiler, binding->cell, 1)};
+    const rr_formula_result *binding = &state->bindings.items[i];
+    outputs[i] = (rr_formula_output){binding->variable, rr_target_of(compiler, binding->parameter, 1)};
   }
   rr_copy(rr_rest_at(compiler, scene->pose.variables), state->variables.items, state->variables.count * sizeof(float));
   return true;

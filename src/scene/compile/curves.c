@@ -12,15 +12,15 @@ RR_NODISCARD static bool make_curve(rr_builder *builder, rr_source *source) {
   return source->curve >= 0;
 }
 
-RR_NODISCARD static bool make_mix_curves(rr_builder *builder, rr_mix *mix) {
-  rr_mix_layer *layers = RR_TAKE(&builder->step, rr_mix_layer, mix->layer_count);
-  RR_TRY(layers && make_curve(builder, &mix->order));
-  for (uint32_t i = 0; i < mix->layer_count; i++) {
-    layers[i] = mix->layers[i];
+RR_NODISCARD static bool make_stack_curves(rr_builder *builder, rr_layer_stack *stack) {
+  rr_stacked_layer *layers = RR_TAKE(&builder->step, rr_stacked_layer, stack->layer_count);
+  RR_TRY(layers && make_curve(builder, &stack->order));
+  for (uint32_t i = 0; i < stack->layer_count; i++) {
+    layers[i] = stack->layers[i];
     RR_TRY(make_curve(builder, &layers[i].weight_percent));
-    for (uint32_t k = 0; k < mix->cell_count; k++) RR_TRY(make_curve(builder, &layers[i].values[k]));
+    for (uint32_t k = 0; k < stack->parameter_count; k++) RR_TRY(make_curve(builder, &layers[i].values[k]));
   }
-  mix->layers = layers;
+  stack->layers = layers;
   return true;
 }
 
@@ -88,7 +88,8 @@ RR_NODISCARD static bool add_times(rr_compiler *compiler, const rr_curve *curve,
 bool rr_compile_curves(rr_compiler *compiler) {
   rr_builder *builder = compiler->builder;
   for (uint32_t i = 0; i < builder->tracks.count; i++) RR_TRY(make_curve(builder, &builder->tracks.items[i].source));
-  for (uint32_t i = 0; i < builder->mixes.count; i++) RR_TRY(make_mix_curves(builder, &builder->mixes.items[i]));
+  for (uint32_t i = 0; i < builder->layer_stacks.count; i++)
+    RR_TRY(make_stack_curves(builder, &builder->layer_stacks.items[i]));
 
   uint32_t count = compiler->scene->curves.count = builder->curves.count;
   compiler->keys = RR_BLOCK_NEW(compiler, rr_keys, count, &compiler->scene->curves.offset);

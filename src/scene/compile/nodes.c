@@ -1,4 +1,5 @@
 #include "scene/compile.h"
+#include "scene/rules/pivots.h"
 #include "scene/space.h"
 
 // In the default space a node with a light or camera is turned so that it faces along -Z, and its children are turned

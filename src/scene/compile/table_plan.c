@@ -8,7 +8,7 @@ enum { MOST_GROWTH = 6 };
 enum { MOST_REPEATED_KEYS = 1 << 20 };
 
 static bool is_transform(const rr_track_plan *track) {
-  return track->track->cell.kind == RR_CELL_NODE && track->track->cell.field < RR_NODE_TRANSFORM_COUNT;
+  return track->track->parameter.kind == RR_PARAMETER_NODE && track->track->parameter.field < RR_NODE_TRANSFORM_COUNT;
 }
 
 static uint32_t vector_of(const rr_track_plan *track) { return track->play.target.offset & ~(uint32_t)15; }
@@ -21,7 +21,7 @@ bool rr_may_table(rr_compiler *compiler, const rr_track_plan *track, rr_value_ki
   const rr_curve *curve = rr_curve_of(compiler, track);
   if (track->role != RR_ROLE_PLAYED || curve->value_kind != kind) return false;
   if (!is_transform(track) || track->play.interpolation) return false;
-  if (compiler->plans[compiler->scene_nodes[track->track->cell.index]].rigid) return false;
+  if (compiler->plans[compiler->scene_nodes[track->track->parameter.index]].rigid) return false;
   if (curve->before.mode != RR_OUTSIDE_HOLD || curve->after.mode != RR_OUTSIDE_HOLD) return false;
   compiler->tabled_keys += curve->key_count;
   return compiler->tabled_keys <= compiler->builder->limits.spent[RR_LIMIT_KEYS] + MOST_REPEATED_KEYS;

@@ -2,8 +2,8 @@
 #include "scene/compile.h"
 #include "scene/space.h"
 
-uint64_t rr_material_key(rr_cell cell) {
-  return cell.kind == RR_CELL_SLOT ? ((uint64_t)cell.part + 1) << 32 | cell.index : cell.index;
+uint64_t rr_material_key(rr_parameter parameter) {
+  return parameter.kind == RR_PARAMETER_SLOT ? ((uint64_t)parameter.part + 1) << 32 | parameter.index : parameter.index;
 }
 
 static rr_target node_target(const rr_compiler *compiler, uint32_t node, uint32_t field, float factor) {
@@ -28,40 +28,41 @@ static rr_target node_target(const rr_compiler *compiler, uint32_t node, uint32_
   return (rr_target){rr_flag_column(scene, field) + node, rr_dirty_offset(scene, dirty), factor, RR_STORE_FLAG};
 }
 
-rr_target rr_target_of(const rr_compiler *compiler, rr_cell cell, float factor) {
+rr_target rr_target_of(const rr_compiler *compiler, rr_parameter parameter, float factor) {
   const rr_scene *scene = compiler->scene;
   const rr_pose_layout *pose = &scene->pose;
-  uint32_t dirty = rr_dirty_offset(scene, RR_DIRTY_NOTHING), table = pose->environment, number = cell.field;
-  switch (cell.kind) {
-    case RR_CELL_NODE: return node_target(compiler, (uint32_t)compiler->scene_nodes[cell.index], cell.field, factor);
-    case RR_CELL_MATERIAL:
-    case RR_CELL_SLOT: {
-      uint32_t row = (uint32_t)rr_map_get(&compiler->animated_material_by_property, rr_material_key(cell));
+  uint32_t dirty = rr_dirty_offset(scene, RR_DIRTY_NOTHING), table = pose->environment, number = parameter.field;
+  switch (parameter.kind) {
+    case RR_PARAMETER_NODE:
+      return node_target(compiler, (uint32_t)compiler->scene_nodes[parameter.index], parameter.field, factor);
+    case RR_PARAMETER_MATERIAL:
+    case RR_PARAMETER_SLOT: {
+      uint32_t row = (uint32_t)rr_map_get(&compiler->animated_material_by_parameter, rr_material_key(parameter));
       dirty = pose->dirty + scene->group_count + row;
       table = pose->overrides;
       number += row * RR_MATERIAL_FIELD_COUNT;
       break;
     }
-    case RR_CELL_MORPH:
+    case RR_PARAMETER_MORPH:
       table = pose->morphs;
-      number = compiler->builder->state->meshes.items[cell.index].morphs.offset + cell.part;
+      number = compiler->builder->state->meshes.items[parameter.index].morphs.offset + parameter.part;
       break;
-    case RR_CELL_LIGHT:
+    case RR_PARAMETER_LIGHT:
       table = pose->lights;
-      number += cell.index * RR_LIGHT_FIELD_COUNT;
+      number += parameter.index * RR_LIGHT_FIELD_COUNT;
       break;
-    case RR_CELL_CAMERA:
+    case RR_PARAMETER_CAMERA:
       table = pose->cameras;
-      number += cell.index * RR_CAMERA_FIELD_COUNT;
+      number += parameter.index * RR_CAMERA_FIELD_COUNT;
       break;
-    case RR_CELL_BUTTON:
+    case RR_PARAMETER_BUTTON:
       table = pose->buttons;
-      number += cell.index * RR_BUTTON_FIELD_COUNT;
+      number += parameter.index * RR_BUTTON_FIELD_COUNT;
       break;
-    case RR_CELL_VARIABLE:
+    case RR_PARAMETER_VARIABLE:
       dirty = rr_dirty_offset(scene, RR_DIRTY_FORMULAS);
       table = pose->variables;
-      number = cell.index;
+      number = parameter.index;
       break;
     default: break;
   }

@@ -2,6 +2,7 @@
 #include "scene/describe/describe.h"
 #include "scene/media_type.h"
 #include "scene/names.h"
+#include "scene/rules/material_values.h"
 #include "scene/space.h"
 
 static rr_output *output_of(const rr_compiler *compiler) { return &compiler->builder->state->output; }

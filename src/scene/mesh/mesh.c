@@ -1,4 +1,5 @@
 #include "scene/names.h"
+#include "scene/rules/bounds.h"
 #include "scene/space.h"
 #include "scene/state.h"
 

@@ -1,7 +1,7 @@
 // A scope is the part of a scene that some motions can change. Stages work on its groups and nodes alone, and all else
 // stays at rest, so a mix costs no more than what can move.
-#ifndef RR_PLAY_SCOPE_H
-#define RR_PLAY_SCOPE_H
+#ifndef RR_PLAY_MIX_SCOPE_H
+#define RR_PLAY_MIX_SCOPE_H
 
 #include "play/pose.h"
 

@@ -1,6 +1,6 @@
 // What hosts ask of a pose beyond its arrays. Nodes and meshes are in range.
-#ifndef RR_PLAY_QUERY_H
-#define RR_PLAY_QUERY_H
+#ifndef RR_PLAY_READ_QUERY_H
+#define RR_PLAY_READ_QUERY_H
 
 #include "play/pose.h"
 

@@ -1,4 +1,4 @@
-#include "play/motion.h"
+#include "play/mix/motion.h"
 
 void rr_motion_init(rr_motion *motion, rr_rig source, int32_t clip, rr_transform4 *reference) {
   *motion = (rr_motion){.source = source,

@@ -1,8 +1,8 @@
 // Samples many frames in a single call, into arrays of frames by nodes.
-#ifndef RR_PLAY_BAKE_H
-#define RR_PLAY_BAKE_H
+#ifndef RR_PLAY_MIX_BAKE_H
+#define RR_PLAY_MIX_BAKE_H
 
-#include "play/motion.h"
+#include "play/mix/motion.h"
 
 typedef enum {
   // These need no more than the tracks of their own node or material.

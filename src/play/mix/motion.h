@@ -1,9 +1,9 @@
 // A motion is a clip with the stages that make it ready to mix: it is trimmed, sampled, carried over from another
 // scene, and held in place, in that order. It plays in poses of its own, and borrows all that it points at.
-#ifndef RR_PLAY_MOTION_H
-#define RR_PLAY_MOTION_H
+#ifndef RR_PLAY_MIX_MOTION_H
+#define RR_PLAY_MIX_MOTION_H
 
-#include "play/root_motion.h"
+#include "play/mix/root_motion.h"
 
 // Carries a local pose over to another scene. `source` holds its clip at `seconds`. `target` starts at rest and keeps
 // what was written last time, so a transfer writes the same nodes, morphs and flags every time. `plan` is the motion's

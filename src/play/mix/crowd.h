@@ -1,8 +1,8 @@
 // Poses many instances of one figure in a single call, each with its own clips, times and fade.
-#ifndef RR_PLAY_CROWD_H
-#define RR_PLAY_CROWD_H
+#ifndef RR_PLAY_MIX_CROWD_H
+#define RR_PLAY_MIX_CROWD_H
 
-#include "play/motion.h"
+#include "play/mix/motion.h"
 
 // It borrows all that it points at, and every index and number in it has been checked.
 typedef struct {

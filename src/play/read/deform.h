@@ -1,6 +1,6 @@
 // Morphs and skins a mesh. It needs no scene, only the mesh and a few matrices, so it can run in any memory.
-#ifndef RR_PLAY_DEFORM_H
-#define RR_PLAY_DEFORM_H
+#ifndef RR_PLAY_READ_DEFORM_H
+#define RR_PLAY_READ_DEFORM_H
 
 #include "base/base.h"
 

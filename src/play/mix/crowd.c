@@ -1,7 +1,7 @@
-#include "play/crowd.h"
+#include "play/mix/crowd.h"
 
-#include "play/mix.h"
-#include "play/query.h"
+#include "play/mix/mix.h"
+#include "play/read/query.h"
 
 static void add_layer(const rr_crowd *crowd, uint32_t clip, double seconds, float weight) {
   if (weight > 0) rr_mix_add(crowd->scene, crowd->pose, rr_motion_play(crowd->motions[clip], seconds), weight, NULL);

@@ -1,4 +1,4 @@
-#include "play/deform.h"
+#include "play/read/deform.h"
 
 #include "base/math.h"
 #include "base/simd.h"

@@ -1,4 +1,4 @@
-#include "play/scope.h"
+#include "play/mix/scope.h"
 
 #include "play/hierarchy.h"
 #include "play/materials.h"

@@ -1,7 +1,7 @@
-#include "play/events.h"
+#include "play/read/events.h"
 
 #include "play/sample/curve.h"
-#include "scene/rules.h"
+#include "scene/rules/operations.h"
 
 static const struct {
   uint32_t field;

@@ -1,7 +1,7 @@
-#include "play/query.h"
+#include "play/read/query.h"
 
 #include "play/publish.h"
-#include "scene/rules.h"
+#include "scene/rules/bounds.h"
 
 void rr_pose_palette(const rr_scene *scene, const rr_pose *pose, uint32_t node, uint32_t mesh, float *matrices) {
   rr_range joints = RR_ITEMS(scene, rr_mesh_info, scene->meshes)[mesh].joints;

@@ -1,4 +1,4 @@
-#include "play/root_motion.h"
+#include "play/mix/root_motion.h"
 
 #include "play/hierarchy.h"
 #include "play/steer.h"

@@ -1,4 +1,4 @@
-#include "play/listing.h"
+#include "play/read/listing.h"
 
 bool rr_list_track(const rr_scene *scene, uint32_t clip, uint32_t index, rr_listed_track *track) {
   rr_range listings = rr_clip_at(scene, clip)->listings;

@@ -1,7 +1,7 @@
-#include "play/bake.h"
+#include "play/mix/bake.h"
 
 #include "play/materials.h"
-#include "play/mix.h"
+#include "play/mix/mix.h"
 #include "play/sample/stages.h"
 #include "play/steer.h"
 

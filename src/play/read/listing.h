@@ -1,6 +1,6 @@
 // The entries of clip.tracks.
-#ifndef RR_PLAY_LISTING_H
-#define RR_PLAY_LISTING_H
+#ifndef RR_PLAY_READ_LISTING_H
+#define RR_PLAY_READ_LISTING_H
 
 #include "scene/block.h"
 

@@ -1,9 +1,9 @@
 // The pose always holds the weighted mean of the layers so far, so each new one is a single interpolation, and what
 // all layers agree on comes out exactly.
-#include "play/mix.h"
+#include "play/mix/mix.h"
 
 #include "play/lanes.h"
-#include "play/scope.h"
+#include "play/mix/scope.h"
 
 static const rr_transform4 *rest_local_pose(const rr_scene *scene, const rr_pose *pose) {
   return RR_AT(pose, rr_transform4, scene->pose.rest_local_pose);

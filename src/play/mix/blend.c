@@ -1,7 +1,7 @@
-#include "play/blend.h"
+#include "play/mix/blend.h"
 
 #include "play/lanes.h"
-#include "play/mix.h"
+#include "play/mix/mix.h"
 
 static void select_transforms(rr_transform4 *out, rr_u32x4 mask, const rr_transform4 *set) {
   for (size_t i = 0; rr_any(mask) && i < sizeof *out / sizeof(rr_f32x4); i++)

@@ -3,8 +3,8 @@
 // Of `layer`, only the local pose, the switches and the fixtures are read, so a copy of the bytes before
 // scene->pose.curve_values will do. A mask is NULL, or has a weight per node, padded with zeros to whole groups and
 // aligned to 16.
-#ifndef RR_PLAY_MIX_H
-#define RR_PLAY_MIX_H
+#ifndef RR_PLAY_MIX_MIX_H
+#define RR_PLAY_MIX_MIX_H
 
 #include "play/pose.h"
 

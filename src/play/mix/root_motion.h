@@ -2,8 +2,8 @@
 //
 // What is taken out is a rigid motion of the whole figure: the clip is the held pose, turned by `turn` about the up
 // axis through the world's origin, and then moved by `travel`.
-#ifndef RR_PLAY_ROOT_MOTION_H
-#define RR_PLAY_ROOT_MOTION_H
+#ifndef RR_PLAY_MIX_ROOT_MOTION_H
+#define RR_PLAY_MIX_ROOT_MOTION_H
 
 #include "play/pose.h"
 

@@ -1,7 +1,7 @@
 // Reads the tracks that switch a node's state, one at a time and without a pose, so that the cost of listing a clip's
 // events follows their number and not the size of the scene.
-#ifndef RR_PLAY_EVENTS_H
-#define RR_PLAY_EVENTS_H
+#ifndef RR_PLAY_READ_EVENTS_H
+#define RR_PLAY_READ_EVENTS_H
 
 #include "scene/block.h"
 
