@@ -4,12 +4,15 @@ import { findHumanoid, load } from "rigreel";
 import { AnimationMixer, Euler, MathUtils, Quaternion } from "three";
 import { Fbx } from "../js/support/fbx-writer.mjs";
 import { parseWithThree } from "./fbx.mjs";
-import { bestOf, costRatio, playedTimes, shortName, speedUp } from "./measure.mjs";
+import { bestOf, costRatio, hasTargets, playedTimes, shortName, speedUp } from "./measure.mjs";
+import { mixamoForm } from "./mixamo-form.mjs";
 
 const FRAMES = 2000;
 
-/** `character` is a second copy of the source, so that every joint of the motion has one to go to. */
-async function frameRow(name, bytes, source, character) {
+/** The character is a second copy of the source, so that every joint of the motion has one to go to. */
+async function frameRows(name, bytes, target) {
+  const [source, character] = [await load(bytes), await load(bytes)];
+  if (!source.defaultClip || !findHumanoid(source)) return [];
   const model = parseWithThree(bytes);
   const [played] = model.animations;
   const mixer = new AnimationMixer(model);
@@ -30,7 +33,7 @@ async function frameRow(name, bytes, source, character) {
     },
   );
   const [ours, theirs] = best.map((milliseconds) => (milliseconds * 1000) / FRAMES);
-  return speedUp(`${name}: a retargeted frame`, "AnimationMixer.update", ours, theirs, "µs", 6);
+  return [speedUp(`${name}: a retargeted frame`, "AnimationMixer.update", ours, theirs, "µs", target)];
 }
 
 /** A minute of the mocap figure's skeleton with no skin, keyed at 30 frames a second, as a motion is downloaded. */
@@ -95,14 +98,9 @@ async function setUpRow(motionBytes, characterBytes) {
 
 export default async function measure({ files, mocap }) {
   const rows = [];
-  for (const path of files) {
-    const bytes = new Uint8Array(readFileSync(path));
-    const [source, character] = [await load(bytes), await load(bytes)];
-    if (source.defaultClip && findHumanoid(source))
-      rows.push(await frameRow(shortName(path), bytes, source, character));
-    source.dispose();
-    character.dispose();
-  }
+  for (const path of files)
+    rows.push(...(await frameRows(shortName(path), new Uint8Array(readFileSync(path)), hasTargets(path) && 6)));
+  rows.push(...(await frameRows("Mixamo's form", mixamoForm(), 6)));
   const bytes = readFileSync(mocap);
   return [...rows, await setUpRow(await minuteOf(bytes), bytes)];
 }
