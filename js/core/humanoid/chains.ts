@@ -1,4 +1,4 @@
-import { ARM, type Humanoid, LEG, type LimbPart, SIDES, type Side } from "./bones.js";
+import { ARM, FINGERS, type Humanoid, LEG, type LimbPart, SIDES, type Side } from "./bones.js";
 import {
   boneScore,
   CLEAR_SIGN,
@@ -187,11 +187,15 @@ export function rankLimbs(rig: Rig, given: Humanoid): Limb[][] {
     Number(kind === "joint" || rig.flesh[node] > 0 || (kind === "empty" && isSmall) || !!rig.labels[node].part),
   );
   const reach = reaches(rig, usable);
-  const shaped = [...chains(rig, usable)];
-  return [ARMS, LEGS].map((kind) => {
+  const searches = [ARMS, LEGS].map((kind) => {
     const known = SIDES.map((side) => kind.parts.map((part) => given[`${side}${part}`]));
-    const named = [...namedChains(rig, kind, known)];
-    // Once some chains have the right names, those that are named as other things cannot win.
+    return { kind, known, named: [...namedChains(rig, kind, known)] };
+  });
+  // Once some chains have the right names, those that are named as other things cannot win.
+  const hasNames = searches.every(({ named }) => named.length > 0);
+  const isDigit = (node: number): boolean => FINGERS.some((finger) => finger === rig.labels[node].part);
+  const shaped = [...chains(rig, hasNames ? usable.map((is, node) => (isDigit(node) ? 0 : is)) : usable)];
+  return searches.map(({ kind, known, named }) => {
     const isRival = (joints: Joints): boolean =>
       named.length === 0 || joints.reduce((sum, node, i) => sum + nameScore(rig, node, kind.parts[i]), 0) >= 0;
     const distinct = new Map([...shaped.filter(isRival), ...named].map((joints) => [joints.join(), joints]));

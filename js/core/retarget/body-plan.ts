@@ -114,7 +114,8 @@ function writeLimbs(writer: PlanWriter, target: Figure, source: Figure, bones: B
         source_ball: scale(theirs.ball, size),
         ball_radius: ballRadius,
         source_ball_radius: theirs.ballRadius * size,
-        toe_reach: toeReach,
+        // With no toes in the source to follow, they start to bend well before they touch, or they would flick.
+        toe_reach: source.humanoid[`${side}Toes`] === undefined ? 3 * toeReach : toeReach,
       },
       integers: {
         thigh: bones.boneOf(joints[0]),

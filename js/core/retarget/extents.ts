@@ -39,6 +39,8 @@ const ANKLE_TO_BALL = 0.16;
 const HAND_RADIUS = 0.05;
 /** Twice an adult's, from the spine to the seat or the back. */
 const DEEPEST_FLESH = 0.3;
+/** Of a mesh's vertices, this many leave dozens on a hand or a head. Only a sole needs them all. */
+const ROUGH_SAMPLE = 3000;
 
 function growBox(
   least: Vec3,
@@ -46,8 +48,9 @@ function growBox(
   positions: Float32Array,
   { offsets, joints }: Skin["influences"],
   matrices: (Float64Array | undefined)[],
+  stride: number,
 ): void {
-  for (let vertex = 0, at = 0; at < positions.length; vertex++, at += 3) {
+  for (let vertex = 0, at = 0; at < positions.length; vertex += stride, at += 3 * stride) {
     const rows = matrices[joints[offsets[vertex]]];
     for (let axis = 0, row = 0; rows && axis < 3; axis++, row += 4) {
       const value =
@@ -66,7 +69,7 @@ function fleshBox(
   { rig }: Skeleton,
   anatomy: Anatomy,
   end: number,
-  withDigits = true,
+  { withDigits = true, mostVertices = Infinity } = {},
 ): { least: Vec3; most: Vec3 } | undefined {
   const { bind, tree, skins } = rig;
   if (!bind) return undefined;
@@ -84,7 +87,9 @@ function fleshBox(
       } = compose(compose(toFrame, bind(node)), placementOf(skin.inverseBindMatrices, joint));
       return Float64Array.from([X, Y, Z].flatMap((axis, i) => [...scale(unrotate(rotation, axis), size), position[i]]));
     });
-    if (matrices.some(Boolean)) growBox(least, most, positions, skin.influences, matrices);
+    // Odd, so that it does not keep step with a grid.
+    const stride = Math.floor(positions.length / 3 / mostVertices) | 1;
+    if (matrices.some(Boolean)) growBox(least, most, positions, skin.influences, matrices, stride);
   }
   return least[1] < most[1] ? { least, most } : undefined;
 }
@@ -124,7 +129,7 @@ export interface Hand {
 
 export function measureHand(skeleton: Skeleton, anatomy: Anatomy, { joints: [, , hand], axis, side }: Limb): Hand {
   const { rig, humanoid, legLength } = skeleton;
-  const flesh = fleshBox(skeleton, anatomy, hand);
+  const flesh = fleshBox(skeleton, anatomy, hand, { mostVertices: ROUGH_SAMPLE });
   if (flesh) {
     const [, thickness, width] = subtract(flesh.most, flesh.least);
     return { reach: Math.max(dot(flesh.least, axis), dot(flesh.most, axis), 0), radius: (thickness + width) / 4 };
@@ -149,7 +154,10 @@ export function measureBulks(skeleton: Skeleton, anatomy: Anatomy): Bulk[] {
   const { hips, spine, humanoid, legs, legLength } = skeleton;
   const knees = legs.map(({ joints }) => joints[1]);
   return [hips, spine.at(-1), humanoid.head, ...knees].flatMap((node) => {
-    const box = node === undefined ? undefined : fleshBox(skeleton, anatomy, node, false);
+    const box =
+      node === undefined
+        ? undefined
+        : fleshBox(skeleton, anatomy, node, { withDigits: false, mostVertices: ROUGH_SAMPLE });
     if (node === undefined || !box) return [];
     // What hangs further down or back is a skirt, a cape or hair, which would give way.
     const least = box.least.map((value) => Math.max(value, -DEEPEST_FLESH * legLength)) as Vec3;
