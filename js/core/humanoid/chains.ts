@@ -10,7 +10,7 @@ import {
   type Proportion,
   positionOf,
 } from "./evidence.js";
-import { angleBetween, DEGREE, quantile, subtract } from "./geometry.js";
+import { angleBetween, DEGREE, subtract } from "./geometry.js";
 import type { Rig } from "./rig.js";
 
 type Joints = readonly [upper: number, lower: number, end: number];
@@ -87,20 +87,14 @@ function reaches(rig: Rig, usable: Uint8Array): Float32Array {
 /** The chains that hierarchy and shape suggest. */
 function* chains(rig: Rig, usable: Uint8Array): Generator<Joints> {
   const { tree } = rig;
-  // Every limb's bones are within a factor of two of each other, and longer than a quarter of a long bone, which no
-  // finger's are. That spares scoring most chains.
-  const bones = [...usable.keys()].filter((node) => usable[node] && usable[tree.parents[node]]);
-  const shortest =
-    quantile(
-      bones.map((node) => gap(rig, tree.parents[node], node)),
-      0.9,
-    ) / 4;
+  // Every limb's bones are within a factor of two of each other, which spares scoring most chains.
   const isBalanced = (upper: number, lower: number, end: number): boolean => {
     const first = gap(rig, upper, lower);
     const second = gap(rig, lower, end);
-    return first < 2 * second && second < 2 * first && Math.min(first, second) > shortest;
+    return first < 2 * second && second < 2 * first;
   };
-  for (const end of bones) {
+  for (let end = 0; end < usable.length; end++) {
+    if (!usable[end]) continue;
     for (const lower of above(rig, end))
       for (const upper of above(rig, lower))
         if (usable[lower] && usable[upper] && isBalanced(upper, lower, end)) yield [upper, lower, end];
