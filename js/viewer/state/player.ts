@@ -81,7 +81,7 @@ export class Player extends Emitter<Change> {
   display: Readonly<Display> = { skeleton: false, ground: true, shadows: true, path: false };
   /** Undefined unless the user is measuring. Two make a measurement. */
   anchors: readonly Anchor[] | undefined;
-  #events: { clip: ListedClip; node: number; list: SceneEvent[] } | undefined;
+  #events: { clip: ListedClip; all: SceneEvent[]; node: number; ofNode: SceneEvent[] } | undefined;
 
   get frameRate(): number {
     return this.clip?.frameRate ?? DEFAULT_FRAME_RATE;
@@ -104,11 +104,14 @@ export class Player extends Emitter<Change> {
   get events(): readonly SceneEvent[] {
     const { model, clip, selected: node } = this;
     if (!model || !clip || node < 0) return [];
-    if (this.#events?.clip !== clip || this.#events.node !== node) {
-      const list = model.scene.events(clip.clip, { nodes: [node], from: this.start, to: this.end });
-      this.#events = { clip, node, list };
+    // One node's events cost as much to find as all, which in a large recording is too much for every selection.
+    if (this.#events?.clip !== clip) {
+      const all = model.scene.events(clip.clip, { from: this.start, to: this.end });
+      this.#events = { clip, all, node: -1, ofNode: [] };
     }
-    return this.#events.list;
+    const known = this.#events;
+    if (known.node !== node) Object.assign(known, { node, ofNode: known.all.filter((event) => event.node === node) });
+    return known.ofNode;
   }
 
   get settings(): PlayerSettings {
