@@ -144,16 +144,19 @@ async function crowdRow(name, scene, model, targets) {
 
 export default async function measure({ files }) {
   const rows = [];
-  for (const path of files) {
-    const name = shortName(path);
-    const targets = WITH_TARGETS.includes(name) || undefined;
-    const bytes = new Uint8Array(readFileSync(path));
-    const model = parseWithThree(bytes);
-    if (model.animations.length === 0) continue;
-    const scene = await load(bytes);
-    rows.push(...(await frameRows(name, scene, model, targets)), await loadRow(name, bytes, targets));
-    if (scene.meshes.length > 0) rows.push(await crowdRow(name, scene, model, targets));
-    scene.dispose();
+  // Crowds come last, or the garbage of a thousand clones would slow the peer in the rows after them.
+  for (const isCrowd of [false, true]) {
+    for (const path of files) {
+      const name = shortName(path);
+      const targets = WITH_TARGETS.includes(name) || undefined;
+      const bytes = new Uint8Array(readFileSync(path));
+      const model = parseWithThree(bytes);
+      if (model.animations.length === 0) continue;
+      const scene = await load(bytes);
+      if (!isCrowd) rows.push(...(await frameRows(name, scene, model, targets)), await loadRow(name, bytes, targets));
+      else if (scene.meshes.length > 0) rows.push(await crowdRow(name, scene, model, targets));
+      scene.dispose();
+    }
   }
   return rows;
 }
