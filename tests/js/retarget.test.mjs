@@ -185,6 +185,45 @@ test("on any body a planted foot stays on the floor and moves less than 1% of a 
   assert.ok(footErrors(dwarf, dwarf.scene.retarget(source.clip, { plantFeet: false }), DWARF).slide > 0.03);
 });
 
+test("feet stay planted in a clip that plays in place, on a slope, and in a trimmed source", async (t) => {
+  const human = await openHuman(t, { shape: DWARF });
+  const [pose, leg] = [human.scene.createPose(), DWARF.thigh + DWARF.shin];
+  const footAt = (clip, time) => human.positionOf(pose.sample(clip, time), "leftFoot");
+  const stride = (clip, from, to) => footAt(clip, to).sub(footAt(clip, from)).divideScalar(leg).toArray();
+
+  const inPlace = (time) => ({ ...walk(time), hips: walk(time).hips.setZ(0) });
+  const treadmill = human.scene.retarget((await openHuman(t, { motion: inPlace })).clip);
+  for (const seconds of [0.2, 0.4, STANCE])
+    assertNear(stride(treadmill, 1, 1 + seconds), [0, 0, (-0.8 * seconds) / LEG], 0.01);
+
+  const tilt = turn(X, -12);
+  const uphill = (time) => {
+    const { hips, turns } = walk(time);
+    return { hips: hips.applyQuaternion(tilt), turns: { ...turns, hips: product(tilt, turns.hips) } };
+  };
+  const climb = human.scene.retarget((await openHuman(t, { motion: uphill })).clip);
+  assertNear(stride(climb, 1, 1 + STANCE), [0, 0, 0], 0.01);
+  assertNear(stride(climb, 0.3, 1.3)[1], (0.8 * Math.sin((12 * Math.PI) / 180)) / LEG, 0.06);
+
+  const { scene, clip } = await openHuman(t, { motion: walk });
+  assertNear(stride(human.scene.retarget(scene.trim(clip, 0.75, 2)), 0.25, 0.25 + STANCE), [0, 0, 0], 0.01);
+});
+
+test("eyes and jaw follow, whatever their axes", async (t) => {
+  const face = (joints) => {
+    const head = joints.find(({ part }) => part === "head").at;
+    for (const [part, x] of Object.entries({ leftEye: 0.03, rightEye: -0.03, jaw: 0 }))
+      joints.push({ part, parent: "head", at: vector(x, 0.05, 0.07).add(head) });
+  };
+  const random = seeded(5);
+  const rig = { rebuilds: [face], axes: () => randomTurn(random) };
+  const turns = { leftEye: turn(Y, 20), jaw: turn(X, 15) };
+  const [human, source] = [await openHuman(t, rig), await openHuman(t, { ...rig, motion: () => ({ turns }) })];
+  const pose = human.scene.createPose().sample(human.scene.retarget(source.clip), 0);
+  for (const part of Object.keys(turns))
+    assertNear(degreesBetween(turnOf(human, pose, part), turns[part]), 0, 0.1, part);
+});
+
 test("the character keeps its bone lengths, travels by its legs' length, and never jolts", async (t) => {
   const source = await openHuman(t, { motion: walk });
   for (const shape of [DWARF, STILTS]) {

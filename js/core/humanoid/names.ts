@@ -23,8 +23,8 @@ export interface Label {
 
 // Each meaning, with the words that have it.
 const VOCABULARY = {
-  left: "l left lf lft",
-  right: "r right rt rgt",
+  left: "l left lf lft gauche izquierda izquierdo",
+  right: "r right rt rgt droit droite derecha derecho",
   upper: "upper up upr",
   lower: "lower low lo lwr fore",
   hips: "hips hip pelvis",
