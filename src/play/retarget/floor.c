@@ -18,6 +18,9 @@ static const float most_stretch = 0.7f;
 // an arm or 30 in a hand, the pose reads as another one, which is worse than a foot that gives way.
 static const float most_leg_turn = 0.2f, most_arm_turn = 0.105f, most_hand_turn = 0.26f, any_turn = 0.7f;
 
+// For a hand on the floor the body sinks or rises no further than this, since a hand comes and goes quickly.
+static const float most_hand_drop = 0.08f, most_hand_lift = 0.25f;
+
 // Where an ankle should be.
 typedef struct {
   rr_f32x4 goal;
@@ -97,7 +100,8 @@ static float find_lift(const rr_body *body, const foothold *holds) {
     float wanted = rr_source_position(body, arm->source_hand)[1], wrist = body->positions[arm->upper_arm + 2][1];
     float on_floor = rr_ease(fabsf(wanted), wrist_free * plan->leg_length, wrist_low * plan->leg_length);
     float is_under = rr_ease(body->positions[arm->upper_arm][1] - wrist, 0, 0.3f * plan->leg_length);
-    lift += free * on_floor * is_under * (wanted - wrist);
+    float gap = rr_clamp(wanted - wrist, -most_hand_drop * plan->leg_length, most_hand_lift * plan->leg_length);
+    lift += free * on_floor * is_under * gap;
     weight += free * on_floor * is_under;
   }
   return weight > 1 ? lift / weight : lift;
