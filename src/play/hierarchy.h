@@ -2,11 +2,7 @@
 #ifndef RR_PLAY_HIERARCHY_H
 #define RR_PLAY_HIERARCHY_H
 
-#include "play/pose.h"
-
-// 0, 1, 2 and so on, in the pose's scratch.
-const uint32_t *rr_list_all_groups(const rr_scene *scene, rr_pose *pose);
-void rr_compute_local_matrices(const rr_scene *scene, rr_pose *pose, const uint32_t *groups, uint32_t count);
+#include "play/local_matrices.h"
 
 // These need the local matrices, and differ in the nodes that they visit.
 void rr_compute_all_worlds(const rr_scene *scene, rr_pose *pose);

@@ -30,7 +30,7 @@ void rr_pose_compute_results(const rr_scene *scene, rr_pose *pose) {
 
 static void compute_everything(const rr_scene *scene, rr_pose *pose) {
   rr_play_formulas(scene, pose);
-  rr_compute_locals(scene, pose, rr_list_all_groups(scene, pose), scene->group_count);
+  rr_compute_locals(scene, pose, rr_list_all_groups(scene, pose), scene->group_count, false);
   rr_pose_compute_results(scene, pose);
 }
 
@@ -107,7 +107,7 @@ void rr_sample_local_pose(const rr_scene *scene, rr_pose *pose, uint32_t clip, d
     return;
   }
   changed_groups changes = advance(scene, pose, seconds);
-  rr_compute_locals(scene, pose, changes.groups, changes.count);
+  rr_compute_locals(scene, pose, changes.groups, changes.count, false);
   clear_dirty(scene, pose, changes);
 }
 
@@ -118,8 +118,8 @@ void rr_pose_sample(const rr_scene *scene, rr_pose *pose, uint32_t clip, double 
   }
   changed_groups changes = advance(scene, pose, seconds);
   const uint8_t *changed = RR_IN(pose, uint8_t, rr_dirty_offset(scene, 0));
-  rr_compute_locals(scene, pose, changes.groups, changes.count);
-  rr_compute_local_matrices(scene, pose, changes.groups, changes.count);
+  rr_compute_locals(scene, pose, changes.groups, changes.count, true);
+  rr_check_scales(scene, pose, changes.groups, changes.is_all_live ? scene->live_placed_count : changes.count);
   rr_compute_live_worlds(scene, pose, !changes.is_all_live && !changed[RR_DIRTY_PARENTS]);
   if (changed[RR_DIRTY_PARENTS] | changed[RR_DIRTY_FLAGS]) rr_compute_drawn(scene, pose, true);
   if (scene->animated_materials.count > 0) rr_resolve_materials(scene, pose, changed[RR_DIRTY_LAYERS]);

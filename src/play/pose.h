@@ -16,7 +16,7 @@ typedef struct {
 
   // See play/mix/scope.h.
   bool scope_has_switches;
-  uint32_t scope_group_count, scope_product_count;
+  uint32_t scope_group_count, scope_placed_count, scope_product_count;
 
   // While layers are added: see play/mix/mix.h.
   struct {

@@ -152,10 +152,11 @@ typedef struct {
 
 // What the scene's own clips can do to a node.
 enum {
-  RR_CHANGE_LOCAL = 1,    // Its local transform can differ from rest.
-  RR_CHANGE_VARIES = 2,   // It can do so from one moment of a clip to the next.
-  RR_CHANGE_MOVES = 4,    // nodes.moving
-  RR_CHANGE_SWITCHES = 8  // nodes.switching
+  RR_CHANGE_LOCAL = 1,      // Its local transform can differ from rest.
+  RR_CHANGE_PLACEMENT = 2,  // Its translation or scale can. Most joints only turn.
+  RR_CHANGE_VARIES = 4,     // Its local transform can differ from one moment of a clip to the next.
+  RR_CHANGE_MOVES = 8,      // nodes.moving
+  RR_CHANGE_SWITCHES = 16,  // nodes.switching
 };
 
 typedef struct {
@@ -311,6 +312,7 @@ typedef struct {
   uint32_t nodes, group_forms;  // An rr_node_info per node, and the offset of a form per group.
   uint32_t nodes_by_depth;
   rr_range live_nodes, live_groups;  // Those that can change while a clip plays.
+  uint32_t live_placed_count;        // The groups with RR_CHANGE_PLACEMENT come first, and are this many.
   uint32_t live_products;            // An rr_product per live node, or 0 if parents can change.
   rr_range special_nodes;
   uint32_t special_starts;  // For each group, and one more, the position of its first special node.

@@ -25,6 +25,7 @@ enum {
   RR_TRAIT_LOCAL_DIFFERS = 1 << 10,        // Some clip makes its local transform differ from rest.
   RR_TRAIT_NEEDS_UNIFORM_SCALE = 1 << 11,  // See rr_group_form.
   RR_TRAIT_NEEDS_UNIT_SCALE = 1 << 12,
+  RR_TRAIT_PLACED = 1 << 13,  // A clip drives its translation or scale.
 };
 
 typedef struct {

@@ -95,7 +95,7 @@ static rr_pose *new_mixing_pose(const rr_scene *scene, uint32_t root, uint8_t fi
   rr_pose *pose = new_pose(scene, fill);
   uint8_t *nodes = exercise_memory(scene->node_count, 0);
   rr_own_scope(scene, nodes);
-  nodes[root] |= RR_SCOPE_POSED;
+  nodes[root] |= RR_SCOPE_POSED | RR_SCOPE_PLACED;
   rr_set_scope(scene, pose, nodes);
   return pose;
 }

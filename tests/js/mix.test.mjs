@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { assertNear, characterBytes, item, open, readProjectFile, snapshot } from "./support/core.mjs";
+import { assertNear, characterBytes, item, line, open, readProjectFile, snapshot } from "./support/core.mjs";
+import { Fbx } from "./support/fbx-writer.mjs";
 import {
   about,
   aboutZ,
@@ -366,4 +367,19 @@ test("baking a few nodes or materials of a recording gives what the whole pose h
         assert.deepEqual(item(baked.worldMatrices, frame, 16), item(pose.worldMatrices, node, 16));
     }
   }
+});
+
+test("the next mix undoes a move of a node that its clips only turn", async (t) => {
+  const scene = await describe(t, [{ translation: [1, 0, 0] }], { a: [turns(0, [aboutZ(0), aboutZ(90)])] });
+  const layers = [layer("a", 1), layer("a", 1, { time: 1 })];
+  assertNear(scene.createPose().mix(layers).setWorldPosition(0, [5, 5, 5]).mix(layers).worldPosition(0), [1, 0, 0]);
+});
+
+test("a node that turns about a pivot moves in a mix too", async (t) => {
+  const fbx = new Fbx();
+  fbx
+    .clip("c")
+    .animate(fbx.node("door", { properties: { RotationPivot: [1, 0, 0] } }), "Lcl Rotation", { z: line(0, 180) });
+  const pose = (await open(t, fbx, { space: "source" })).createPose();
+  assertNear(pose.mix([layer(0, 1, { time: 1 }), layer(0, 1, { time: 1 })]).translations, [2, 0, 0]);
 });

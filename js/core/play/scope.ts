@@ -1,6 +1,6 @@
 // The part of a scene that some clips can change, as in src/play/mix/scope.h. Equal scopes are one object, so a pose tells
 // at a glance whether its last one still serves.
-import { RR_SCOPE_POSED, RR_SCOPE_SWITCHED } from "../generated/shared.js";
+import { RR_SCOPE_PLACED, RR_SCOPE_POSED, RR_SCOPE_SWITCHED } from "../generated/shared.js";
 import type { Heap } from "../heap.js";
 import { addressOf } from "../memory.js";
 import type { Model } from "../model.js";
@@ -36,7 +36,7 @@ export class Scope {
   /** This scope and those nodes: the first have their local transform changed, and the others their flags. */
   including(posed: Iterable<number>, switched: Iterable<number> = []): Scope {
     const flags = this.#flags.slice();
-    for (const node of posed) flags[node] |= RR_SCOPE_POSED;
+    for (const node of posed) flags[node] |= RR_SCOPE_POSED | RR_SCOPE_PLACED;
     for (const node of switched) flags[node] |= RR_SCOPE_SWITCHED;
     return this.#find(flags);
   }
@@ -51,8 +51,9 @@ export class Scope {
     return union;
   }
 
-  poses(node: number): boolean {
-    return (this.#flags[node] & RR_SCOPE_POSED) !== 0;
+  /** Whether a mix rewrites the node's rotation, or with `placement` its translation and scale. */
+  poses(node: number, placement = false): boolean {
+    return (this.#flags[node] & (placement ? RR_SCOPE_PLACED : RR_SCOPE_POSED)) !== 0;
   }
 
   /** Puts a pose at rest with this scope, and gives its pose.movable. `scratch` has a byte per node. */

@@ -27,10 +27,10 @@ function checkDirection(name: string, vector: ArrayLike<number>, length: number)
 }
 
 /** An edit inside the pose's scope is undone by the next mix, at no cost. Any other makes that start from rest. */
-function beginEdit(pose: PoseMemory, node: number): void {
+function beginEdit(pose: PoseMemory, node: number, placement = false): void {
   pose.takeEdits();
   pose.pristine = false;
-  if (!pose.scope?.poses(node)) pose.scope = undefined;
+  if (!pose.scope?.poses(node, placement)) pose.scope = undefined;
   if (!pose.scope && !pose.model.scope.poses(node)) pose.movable = undefined;
 }
 
@@ -53,7 +53,7 @@ export function worldRotation(pose: PoseMemory, reference: NodeReference, out: Q
 export function setWorldPosition(pose: PoseMemory, reference: NodeReference, position: Readonly<Vec3>): void {
   const node = resolve(pose, "setWorldPosition", reference);
   checkVector("position", position, 3);
-  beginEdit(pose, node);
+  beginEdit(pose, node, true);
   pose.wasm.poseSetWorldPosition(pose.block, pose.address, node, position[0], position[1], position[2]);
 }
 

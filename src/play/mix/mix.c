@@ -3,40 +3,45 @@
 #include "play/mix/mix.h"
 
 #include "play/lanes.h"
+#include "play/local_matrices.h"
 #include "play/mix/scope.h"
 
 static const rr_transform4 *rest_local_pose(const rr_scene *scene, const rr_pose *pose) {
   return RR_AT(pose, rr_transform4, scene->pose.rest_local_pose);
 }
 
-RR_INLINE void move_towards(rr_transform4 *mean, const rr_transform4 *layer, rr_f32x4 share) {
+RR_INLINE void move_towards(rr_transform4 *mean, const rr_transform4 *layer, rr_f32x4 share, bool is_placed) {
   rr_vec4x4 from = mean->rotation, to = layer->rotation;
   rr_u32x4 sign = rr_sign4(rr_quat4_dot(from, to));
   mean->rotation =
       (rr_vec4x4){rr_lerp4(from.x, rr_xor4(to.x, sign), share), rr_lerp4(from.y, rr_xor4(to.y, sign), share),
                   rr_lerp4(from.z, rr_xor4(to.z, sign), share), rr_lerp4(from.w, rr_xor4(to.w, sign), share)};
+  if (!is_placed) return;
   mean->translation = rr_vec3x4_lerp(mean->translation, layer->translation, share);
   mean->scale = rr_vec3x4_lerp(mean->scale, layer->scale, share);
 }
 
+// Part by part, since a copy of a whole struct becomes a call out of WebAssembly.
+RR_INLINE void copy_group(rr_transform4 *to, const rr_transform4 *from, bool is_placed) {
+  to->rotation = (rr_vec4x4){from->rotation.x, from->rotation.y, from->rotation.z, from->rotation.w};
+  if (!is_placed) return;
+  to->translation = (rr_vec3x4){from->translation.x, from->translation.y, from->translation.z};
+  to->scale = (rr_vec3x4){from->scale.x, from->scale.y, from->scale.z};
+}
+
 static RR_NOINLINE void copy_transforms(const rr_scene *scene, rr_pose *pose, const rr_transform4 *from) {
-  const uint32_t *groups = rr_scope_groups(scene, pose);
+  const uint32_t *groups = rr_scope_groups(scene, pose), placed_count = pose->scope_placed_count;
   rr_transform4 *local = rr_local_pose(scene, pose);
-  for (uint32_t i = 0, count = pose->scope_group_count; i < count; i++) {
-    // As vectors, since a copy of the whole struct becomes a call out of WebAssembly.
-    const rr_f32x4 *source = (const rr_f32x4 *)(from + groups[i]);
-    rr_f32x4 *copy = (rr_f32x4 *)(local + groups[i]);
-#pragma GCC unroll 10
-    for (size_t k = 0; k < sizeof *from / sizeof *source; k++) copy[k] = source[k];
-  }
+  for (uint32_t i = 0, count = pose->scope_group_count; i < count; i++)
+    copy_group(local + groups[i], from + groups[i], i < placed_count);
 }
 
 // Without masks every node has the same weights.
 static RR_NOINLINE void mix_evenly(const rr_scene *scene, rr_pose *pose, const rr_transform4 *layer, float share) {
-  const uint32_t *groups = rr_scope_groups(scene, pose);
+  const uint32_t *groups = rr_scope_groups(scene, pose), placed_count = pose->scope_placed_count;
   rr_transform4 *local = rr_local_pose(scene, pose);
   for (uint32_t i = 0, count = pose->scope_group_count; i < count; i++)
-    move_towards(local + groups[i], layer + groups[i], rr_splat(share));
+    move_towards(local + groups[i], layer + groups[i], rr_splat(share), i < placed_count);
 }
 
 RR_INLINE void mix_morph_range(const rr_scene *scene, rr_pose *pose, const rr_transform4 *layer, rr_range morphs,
@@ -101,18 +106,18 @@ static void mix_by_node(const rr_scene *scene, rr_pose *pose, const weighted *la
     rr_f32x4 weight = layer->pose ? rr_splat(layer->weight) * (mask ? mask[group] : one) : one - sum;
     rr_u32x4 counts = (rr_u32x4)(weight > 0);
     if (rr_any(counts))
-      move_towards(local + group, layer->local + group, (rr_f32x4)((rr_u32x4)(weight / (sum + weight)) & counts));
+      move_towards(local + group, layer->local + group, (rr_f32x4)((rr_u32x4)(weight / (sum + weight)) & counts),
+                   i < pose->scope_placed_count);
   }
   for (uint32_t group = 0; layer->pose && group < scene->group_count; group++)
     sum_vectors[group] += rr_splat(layer->weight) * (mask ? mask[group] : one);
 }
 
+// A character's regions are a few vectors, which a loop copies before memcpy() has left WebAssembly.
 static void take_region(const rr_scene *scene, rr_pose *pose, const weighted *layer, rr_region region) {
-  if (layer->pose) {
-    rr_copy_region(pose, layer->pose, region);
-  } else {
-    rr_restore_region(scene, pose, region);
-  }
+  const rr_f32x4 *from = layer->pose ? RR_AT(layer->pose, rr_f32x4, region.offset) : rr_rest_of(scene, region.offset);
+  rr_f32x4 *to = RR_IN(pose, rr_f32x4, region.offset);
+  for (size_t i = 0; i < region.size / sizeof *to; i++) to[i] = from[i];
 }
 
 RR_INLINE void add_layer(const rr_scene *scene, rr_pose *pose, const weighted *layer) {
@@ -154,12 +159,16 @@ static RR_NOINLINE void fill_in_rest(const rr_scene *scene, rr_pose *pose) {
   add_layer(scene, pose, &(weighted){NULL, rest_local_pose(scene, pose), left, NULL, left});
 }
 
-// Each rotation lies on the same side as the mean before it, so no mean is zero.
-static void settle(const rr_scene *scene, rr_pose *pose) {
-  if (pose->mix.is_settled) return;
+// Ends the ordinary layers. True if the rotations are then means, which are short of unit length. Each lay on the same
+// side as the mean before it, so none is zero.
+static bool settle(const rr_scene *scene, rr_pose *pose) {
+  if (pose->mix.is_settled) return false;
   pose->mix.is_settled = true;
   if (pose->mix.has_mask || pose->mix.weight_sum < 1) fill_in_rest(scene, pose);
-  if (pose->mix.layer_count == 1) return;
+  return pose->mix.layer_count > 1;
+}
+
+static void normalize_rotations(const rr_scene *scene, rr_pose *pose) {
   const uint32_t *groups = rr_scope_groups(scene, pose);
   rr_transform4 *local = rr_local_pose(scene, pose);
   for (uint32_t i = 0, count = pose->scope_group_count; i < count; i++)
@@ -172,28 +181,29 @@ RR_INLINE rr_f32x4 scale_change(rr_f32x4 now, rr_f32x4 reference, rr_f32x4 weigh
 }
 
 static void add_change(const rr_angle_constants *k, rr_transform4 *base, const rr_transform4 *now,
-                       const rr_transform4 *reference, rr_f32x4 weight) {
+                       const rr_transform4 *reference, rr_f32x4 weight, bool is_placed) {
+  rr_vec4x4 turn = rr_quat4_multiply(rr_quat4_conjugate(reference->rotation), now->rotation);
+  rr_quat4_slerp(k, &(rr_vec4x4){.w = k->one}, &turn, weight, &turn);
+  base->rotation = rr_quat4_multiply(base->rotation, turn);
+  if (!is_placed) return;
   base->translation.x += (now->translation.x - reference->translation.x) * weight;
   base->translation.y += (now->translation.y - reference->translation.y) * weight;
   base->translation.z += (now->translation.z - reference->translation.z) * weight;
   base->scale.x *= scale_change(now->scale.x, reference->scale.x, weight, k->one);
   base->scale.y *= scale_change(now->scale.y, reference->scale.y, weight, k->one);
   base->scale.z *= scale_change(now->scale.z, reference->scale.z, weight, k->one);
-  rr_vec4x4 turn = rr_quat4_multiply(rr_quat4_conjugate(reference->rotation), now->rotation);
-  rr_quat4_slerp(k, &(rr_vec4x4){.w = k->one}, &turn, weight, &turn);
-  base->rotation = rr_quat4_multiply(base->rotation, turn);
 }
 
 void rr_mix_add_change(const rr_scene *scene, rr_pose *pose, const rr_transform4 *local, const rr_transform4 *reference,
                        float weight, const float *mask) {
-  settle(scene, pose);
+  if (settle(scene, pose)) normalize_rotations(scene, pose);
   const uint32_t *groups = rr_scope_groups(scene, pose);
   rr_transform4 *base = rr_local_pose(scene, pose);
   for (uint32_t i = 0; i < pose->scope_group_count; i++) {
     uint32_t group = groups[i];
     rr_f32x4 weights = rr_splat(weight) * (mask ? ((const rr_f32x4 *)mask)[group] : scene->angles.one);
     if (rr_any((rr_u32x4)(weights != 0)))
-      add_change(&scene->angles, base + group, local + group, reference + group, weights);
+      add_change(&scene->angles, base + group, local + group, reference + group, weights, i < pose->scope_placed_count);
   }
   float *morphs = rr_morph_weights(scene, base);
   const float *now = rr_morph_weights(scene, local), *before = rr_morph_weights(scene, reference);
@@ -205,7 +215,17 @@ void rr_mix_add_change(const rr_scene *scene, rr_pose *pose, const rr_transform4
 }
 
 void rr_mix_end(const rr_scene *scene, rr_pose *pose) {
-  settle(scene, pose);
+  const bool needs_normalizing = settle(scene, pose);
+  const uint32_t *groups = rr_scope_groups(scene, pose);
+  rr_transform4 *local = rr_local_pose(scene, pose);
+  rr_f32x4 *matrices = rr_local_matrices(scene, pose);
+  const rr_f32x4 one = scene->angles.one;
+  for (uint32_t i = 0, count = pose->scope_group_count; i < count; i++) {
+    rr_transform4 *group = local + groups[i];
+    rr_vec4x4 q = group->rotation;
+    if (needs_normalizing) group->rotation = q = rr_quat4_normalize(q, one);
+    rr_write_local_matrices(matrices + (size_t)groups[i] * RR_MATRIX_VECTORS, group, q, one);
+  }
   memset(&pose->mix, 0, sizeof pose->mix);
   rr_compute_scope_results(scene, pose);
 }

@@ -8,6 +8,7 @@ void rr_own_scope(const rr_scene *scene, uint8_t *nodes) {
   const rr_node_info *infos = RR_AT(scene, rr_node_info, scene->nodes);
   for (uint32_t node = 0; node < scene->node_count; node++) {
     nodes[node] = (infos[node].changes & RR_CHANGE_LOCAL ? RR_SCOPE_POSED : 0) |
+                  (infos[node].changes & RR_CHANGE_PLACEMENT ? RR_SCOPE_PLACED : 0) |
                   (infos[node].changes & RR_CHANGE_SWITCHES ? RR_SCOPE_SWITCHED : 0);
   }
 }
@@ -15,10 +16,15 @@ void rr_own_scope(const rr_scene *scene, uint8_t *nodes) {
 static void list_groups(const rr_scene *scene, rr_pose *pose, const uint8_t *nodes) {
   uint32_t *groups = RR_IN(pose, uint32_t, scene->pose.scope_groups), count = 0;
   pose->scope_has_switches = scene->drives_switches;
-  for (uint32_t node = 0; node < scene->node_count; node++) {
-    if (nodes[node] & RR_SCOPE_SWITCHED) pose->scope_has_switches = true;
-    if (nodes[node] & RR_SCOPE_POSED && (count == 0 || groups[count - 1] != node / RR_LANES))
-      groups[count++] = node / RR_LANES;
+  for (int wants_placed = 1; wants_placed >= 0; wants_placed--) {
+    for (uint32_t group = 0; group < scene->group_count; group++) {
+      uint8_t flags = 0;
+      for (uint32_t node = group * RR_LANES; node < RR_MIN((group + 1) * RR_LANES, scene->node_count); node++)
+        flags |= nodes[node];
+      if (flags & RR_SCOPE_SWITCHED) pose->scope_has_switches = true;
+      if (flags & RR_SCOPE_POSED && ((flags & RR_SCOPE_PLACED) != 0) == wants_placed) groups[count++] = group;
+    }
+    if (wants_placed) pose->scope_placed_count = count;
   }
   pose->scope_group_count = count;
 }
@@ -48,7 +54,7 @@ void rr_set_scope(const rr_scene *scene, rr_pose *pose, uint8_t *nodes) {
 
 void rr_compute_scope_results(const rr_scene *scene, rr_pose *pose) {
   if (scene->reparents) rr_order_live_nodes(scene, pose);
-  rr_compute_local_matrices(scene, pose, rr_scope_groups(scene, pose), pose->scope_group_count);
+  rr_check_scales(scene, pose, rr_scope_groups(scene, pose), pose->scope_placed_count);
   rr_compute_scope_worlds(scene, pose);
   if (pose->scope_has_switches) rr_compute_drawn(scene, pose, false);
   if (scene->animated_materials.count > 0) rr_resolve_materials(scene, pose, true);

@@ -7,11 +7,13 @@
 
 // What a scope says of each node.
 enum {
+  // Its local transform can change; its translation or scale can; its switches can.
   RR_SCOPE_POSED = 1,     // Shared with JS.
-  RR_SCOPE_SWITCHED = 2,  // Shared with JS.
+  RR_SCOPE_PLACED = 2,    // Shared with JS.
+  RR_SCOPE_SWITCHED = 4,  // Shared with JS.
 };
 
-// Writes a byte per node: whether the scene's own clips change its local transform, and whether they switch it.
+// Writes a byte per node: what the scene's own clips can change.
 void rr_own_scope(const rr_scene *scene, uint8_t *nodes);
 
 // Puts the pose at rest, with `nodes` as its scope, which holds all that rr_own_scope() gives. It lasts until the pose
@@ -19,9 +21,10 @@ void rr_own_scope(const rr_scene *scene, uint8_t *nodes);
 // world matrix or switches can differ from rest.
 void rr_set_scope(const rr_scene *scene, rr_pose *pose, uint8_t *nodes);
 
-// The last stage, for the scope: from the local pose and the switches to every result.
+// The last stage, for the scope: from the local matrices and the switches to every result.
 void rr_compute_scope_results(const rr_scene *scene, rr_pose *pose);
 
+// The first pose->scope_placed_count have a placed node, and the others only turn.
 static inline const uint32_t *rr_scope_groups(const rr_scene *scene, const rr_pose *pose) {
   return RR_AT(pose, uint32_t, scene->pose.scope_groups);
 }

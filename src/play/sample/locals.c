@@ -1,5 +1,6 @@
 // Turns what the curves gave into local transforms, four nodes at a time.
 #include "play/lanes.h"
+#include "play/local_matrices.h"
 #include "play/sample/stages.h"
 #include "scene/rules/pivots.h"
 
@@ -85,11 +86,13 @@ static void correct_node(const rr_scene *scene, rr_pose *pose, const rr_special_
 }
 
 static RR_NOINLINE void correct_special_nodes(const rr_scene *scene, rr_pose *pose, const uint32_t *groups,
-                                              uint32_t count) {
+                                              uint32_t count, bool with_matrices) {
   const rr_special_node *specials = RR_ITEMS(scene, rr_special_node, scene->special_nodes);
   const uint32_t *starts = RR_AT(scene, uint32_t, scene->special_starts);
   for (uint32_t i = 0; i < count; i++) {
-    for (uint32_t k = starts[groups[i]]; k < starts[groups[i] + 1]; k++) correct_node(scene, pose, &specials[k]);
+    uint32_t first = starts[groups[i]], end = starts[groups[i] + 1];
+    for (uint32_t k = first; k < end; k++) correct_node(scene, pose, &specials[k]);
+    if (with_matrices && end > first) rr_compute_local_matrices(scene, pose, groups + i, 1);
   }
 }
 
@@ -100,10 +103,12 @@ RR_INLINE void write_group(rr_transform4 *out, const rr_f32x4 *inputs, rr_vec4x4
   out->scale = (rr_vec3x4){s[0], s[1], s[2]};
 }
 
-RR_INLINE void convert_angles(const rr_scene *scene, rr_pose *pose, const uint32_t *groups, uint32_t count) {
+RR_INLINE void convert_angles(const rr_scene *scene, rr_pose *pose, const uint32_t *groups, uint32_t count,
+                              bool with_matrices) {
   const uint32_t *forms = RR_AT(scene, uint32_t, scene->group_forms);
   const rr_f32x4 *inputs = RR_IN(pose, rr_f32x4, scene->pose.inputs);
   rr_transform4 *local = rr_local_pose(scene, pose);
+  rr_f32x4 *matrices = rr_local_matrices(scene, pose);
   // Two short loops overlap their long chains of arithmetic better than one long one.
   for (uint32_t i = 0; i < count; i++) {
     size_t group = groups[i];
@@ -112,8 +117,10 @@ RR_INLINE void convert_angles(const rr_scene *scene, rr_pose *pose, const uint32
   }
   for (uint32_t i = 0; i < count; i++) {
     size_t group = groups[i];
-    write_group(local + group, inputs + group * RR_INPUT_VECTORS,
-                quaternions_of((const rr_f32x4 *)(local + group), RR_AT(scene, rr_group_form, forms[group])));
+    rr_vec4x4 q = quaternions_of((const rr_f32x4 *)(local + group), RR_AT(scene, rr_group_form, forms[group]));
+    write_group(local + group, inputs + group * RR_INPUT_VECTORS, q);
+    if (with_matrices)
+      rr_write_local_matrices(matrices + group * RR_MATRIX_VECTORS, local + group, q, scene->angles.one);
   }
 }
 
@@ -131,11 +138,13 @@ static RR_NOINLINE void normalize_quaternions(const rr_scene *scene, rr_pose *po
   }
 }
 
-void rr_compute_locals(const rr_scene *scene, rr_pose *pose, const uint32_t *groups, uint32_t count) {
+void rr_compute_locals(const rr_scene *scene, rr_pose *pose, const uint32_t *groups, uint32_t count,
+                       bool with_matrices) {
   if (scene->has_quaternions) {
     normalize_quaternions(scene, pose, groups, count);
+    if (with_matrices) rr_compute_local_matrices(scene, pose, groups, count);
   } else {
-    convert_angles(scene, pose, groups, count);
+    convert_angles(scene, pose, groups, count, with_matrices);
   }
-  if (scene->special_nodes.count > 0) correct_special_nodes(scene, pose, groups, count);
+  if (scene->special_nodes.count > 0) correct_special_nodes(scene, pose, groups, count, with_matrices);
 }

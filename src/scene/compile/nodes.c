@@ -148,6 +148,10 @@ RR_NODISCARD static bool compile_groups(rr_compiler *compiler) {
                                  .basis = plan->basis,
                                  .parent_basis = parent_basis(compiler, node)};
       set_lane(&form, node % RR_LANES, rr_node_at(compiler, node)->order, write_pivots(compiler, node, &special));
+      // Turning about a pivot, or as one rigid motion, moves a node too.
+      bool turning_moves = special.has_pivots || special.animated_pivots || special.rigid;
+      if (plan->traits & RR_TRAIT_PLACED || (plan->traits & RR_TRAIT_LOCAL_DIFFERS && turning_moves))
+        compiler->infos[node].changes |= RR_CHANGE_PLACEMENT;
       form.needs_uniform_scale[node % RR_LANES] = plan->traits & RR_TRAIT_NEEDS_UNIFORM_SCALE ? UINT32_MAX : 0;
       form.needs_unit_scale[node % RR_LANES] = plan->traits & RR_TRAIT_NEEDS_UNIT_SCALE ? UINT32_MAX : 0;
       if (!special.animated_pivots && !special.rigid && !special.has_pivots && !special.basis && !special.parent_basis)
@@ -204,9 +208,14 @@ RR_NODISCARD static bool list_live_groups(rr_compiler *compiler) {
   rr_scene *scene = compiler->scene;
   uint32_t *groups = RR_TAKE(compiler->arena, uint32_t, scene->group_count), count = 0;
   RR_TRY(groups);
-  for (uint32_t node = 0; node < scene->node_count; node++) {
-    if (!(compiler->plans[node].traits & RR_TRAIT_LOCAL_VARIES)) continue;
-    if (count == 0 || groups[count - 1] != node / RR_LANES) groups[count++] = node / RR_LANES;
+  for (int wants_placed = 1; wants_placed >= 0; wants_placed--) {
+    for (uint32_t group = 0; group < scene->group_count; group++) {
+      uint8_t changes = 0;
+      for (uint32_t node = group * RR_LANES; node < RR_MIN((group + 1) * RR_LANES, scene->node_count); node++)
+        changes |= compiler->infos[node].changes;
+      if (changes & RR_CHANGE_VARIES && ((changes & RR_CHANGE_PLACEMENT) != 0) == wants_placed) groups[count++] = group;
+    }
+    if (wants_placed) scene->live_placed_count = count;
   }
   scene->live_groups.count = count;
   return rr_block_borrow(compiler, groups, count, sizeof *groups, &scene->live_groups.offset);

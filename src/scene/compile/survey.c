@@ -57,6 +57,8 @@ RR_NODISCARD static bool note_parameter(rr_compiler *compiler, rr_parameter para
     return note_material(compiler, parameter);
   if (parameter.kind != RR_PARAMETER_NODE) return true;
   uint16_t traits = traits_of_parameter(compiler, parameter, track);
+  if (traits & RR_TRAIT_LOCAL_DIFFERS && parameter.field - parameter.field % 3 != RR_NODE_ROTATION)
+    traits |= RR_TRAIT_PLACED;
   compiler->plans[compiler->scene_nodes[parameter.index]].traits |= traits;
   // Exporters key every node's visibility, mostly with the value that it has anyway.
   compiler->scene->drives_switches |=
