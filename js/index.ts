@@ -6,7 +6,7 @@ export { RigreelError } from "./core/errors.js";
 export type { EventOptions, SceneEvent } from "./core/events/index.js";
 export * from "./core/humanoid/index.js";
 export { lightAttenuation } from "./core/light.js";
-export * from "./core/load.js";
+export * from "./core/load/load.js";
 export type { NodeReference, NodeSearch } from "./core/paths.js";
 export type * from "./core/retarget/types.js";
 export type * from "./core/types.js";

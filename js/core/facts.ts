@@ -1,4 +1,4 @@
-import type { ImportedScene } from "./imported.js";
+import type { ImportedScene } from "./load/imported.js";
 import type { Clip, SceneFacts } from "./types.js";
 
 export function sceneFacts(data: ImportedScene, clips: readonly Clip[]): SceneFacts {

@@ -1,5 +1,5 @@
 import { show } from "./checks.js";
-import type { ImportedMesh, ImportedScene, ImportedSkin } from "./imported.js";
+import type { ImportedMesh, ImportedScene, ImportedSkin } from "./load/imported.js";
 import type { Mesh, PackedSkin, Skin } from "./types.js";
 
 function pack({ influences, rescaled }: ImportedSkin, count: number): PackedSkin {

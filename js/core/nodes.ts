@@ -1,7 +1,7 @@
 import { checkIndex, checkType, show } from "./checks.js";
-import { allStrings, stringAt } from "./decode.js";
 import { RR_ATTRIBUTE_BOOLEAN, RR_ATTRIBUTE_STRING, rr_node_kind_names } from "./generated/shared.js";
-import type { ImportedScene } from "./imported.js";
+import { allStrings, stringAt } from "./load/decode.js";
+import type { ImportedScene } from "./load/imported.js";
 import { NodePaths, type NodeReference } from "./paths.js";
 import type { AttributeValue, NodeKind, Nodes } from "./types.js";
 

@@ -1,6 +1,6 @@
 // Plain copies of the rows of numbers in a pose.
 import { rr_light_type_names } from "./generated/shared.js";
-import type { ImportedScene } from "./imported.js";
+import type { ImportedScene } from "./load/imported.js";
 import type { ButtonState, CameraState, Environment, LightState, Material, Vec3 } from "./types.js";
 
 export function vec3(values: ArrayLike<number>, start: number): Vec3 {

@@ -1,7 +1,7 @@
 import type { Scene } from "../core/api.js";
-import { checkOptions, unlessAborted } from "../core/import.js";
-import type { ImportedMesh } from "../core/imported.js";
-import { isBlob, SOURCE_KINDS, toBytes } from "../core/importer.js";
+import { checkOptions, unlessAborted } from "../core/load/import.js";
+import type { ImportedMesh } from "../core/load/imported.js";
+import { isBlob, SOURCE_KINDS, toBytes } from "../core/load/importer.js";
 import { createScene } from "../core/scene.js";
 import type { LoadOptions, Source } from "../core/types.js";
 import { wasmModule } from "../core/wasm-source.js";

@@ -1,6 +1,6 @@
 // What the page and the worker say to each other during one load.
 import type { ErrorCode } from "../core/codes.js";
-import type { ImportedMesh, ImportedScene } from "../core/imported.js";
+import type { ImportedMesh, ImportedScene } from "../core/load/imported.js";
 import type { LoadOptions, Source, StringKeyRequest } from "../core/types.js";
 
 export type ToWorker =

@@ -1,7 +1,7 @@
 // The worker's script. It runs one import and sends the plain result to the page.
 import { allocating } from "../core/errors.js";
-import { importFile } from "../core/import.js";
-import type { ImportedMesh } from "../core/imported.js";
+import { importFile } from "../core/load/import.js";
+import type { ImportedMesh } from "../core/load/imported.js";
 // Through the main entry, so that the bundler keeps the core in one chunk.
 import { RigreelError } from "../index.js";
 import type { Question, ToPage, ToWorker } from "./messages.js";

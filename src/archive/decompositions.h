@@ -1,5 +1,5 @@
 // Unicode's canonical decompositions of composed characters in the basic plane, in order, apart from Hangul.
-// tests/js/archive-zip.test.mjs checks them against String.prototype.normalize().
+// tests/js/emulate3d/archive-zip.test.mjs checks them against String.prototype.normalize().
 #ifndef RR_ARCHIVE_DECOMPOSITIONS_H
 #define RR_ARCHIVE_DECOMPOSITIONS_H
 

@@ -1,5 +1,5 @@
 // What an import tells the host: a flat list of entries that spell out nested objects and lists, which
-// js/core/decode.ts turns into plain data. Values travel by name, so no struct layout is shared but the entry's.
+// js/core/load/decode.ts turns into plain data. Values travel by name, so no struct layout is shared but the entry's.
 // A failure is recorded in the arena's error, so that writers need no checks.
 #ifndef RR_SCENE_OUTPUT_H
 #define RR_SCENE_OUTPUT_H

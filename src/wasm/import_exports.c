@@ -10,9 +10,9 @@
 #ifdef __wasm32__
 _Static_assert(sizeof(rr_entry) == 16 && offsetof(rr_entry, key) == 4 && offsetof(rr_entry, value) == 8 &&
                    offsetof(rr_entry, value.items.count) == 12,
-               "js/core/decode.ts reads entries as 4 words");
+               "js/core/load/decode.ts reads entries as 4 words");
 _Static_assert(sizeof(rr_piece) == 12 && offsetof(rr_piece, size) == 4 && offsetof(rr_piece, offset) == 8,
-               "js/core/import.ts reads pieces as 3 words");
+               "js/core/load/import.ts reads pieces as 3 words");
 #endif
 
 RR_EXPORT(void, importSeed)(uint32_t seed) { rr_hash_seed = seed; }
@@ -54,7 +54,7 @@ RR_EXPORT(void, importDescribe)(rr_import *import, const uint8_t *root) {
   import->input = (rr_bytes){root, 0};
 }
 
-// Gives up that many addresses for good, and never touches them. See the limit memoryBytes in js/core/importer.ts.
+// Gives up that many addresses for good, and never touches them. See the limit memoryBytes in js/core/load/importer.ts.
 RR_EXPORT(bool, importSetAside)(double size) {
   // The allocator wants the break aligned.
   return size < INT32_MAX - 16 && (intptr_t)sbrk(((intptr_t)size + 15) & ~(intptr_t)15) != -1;

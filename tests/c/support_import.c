@@ -1,4 +1,4 @@
-// The host's side of an import, as js/core/import.ts plays it.
+// The host's side of an import, as js/core/load/import.ts plays it.
 #include "import/import.h"
 #include "scene/compile.h"
 #include "support_exercise.h"

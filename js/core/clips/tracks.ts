@@ -1,6 +1,7 @@
 // Builds clip.tracks from the block, on first use.
-import { stringAt } from "../decode.js";
+
 import { rr_listed_track, rr_target_kind_names, rr_value_kind_names } from "../generated/shared.js";
+import { stringAt } from "../load/decode.js";
 import { addressOf, type Lease } from "../memory.js";
 import type { Clip, Track } from "../types.js";
 import type { ClipRecord } from "./record.js";

@@ -1,7 +1,7 @@
 // scene.events(): what happened in a clip, and exactly when.
 import type { ClipReference, Pose, Scene } from "../api.js";
 import { checkFinite, checkType } from "../checks.js";
-import { stringAt } from "../decode.js";
+import { stringAt } from "../load/decode.js";
 import { addressOf } from "../memory.js";
 import type { Model } from "../model.js";
 import { findNode } from "../nodes.js";

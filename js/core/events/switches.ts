@@ -1,7 +1,7 @@
 // Lists the changes that a clip makes to single nodes, before the hierarchy has its say.
 import type { Pose } from "../api.js";
-import { readCString } from "../decode.js";
 import { rr_switch_reading } from "../generated/shared.js";
+import { readCString } from "../load/decode.js";
 import { addressOf } from "../memory.js";
 import type { Model } from "../model.js";
 import type { Clip } from "../types.js";

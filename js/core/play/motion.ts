@@ -1,6 +1,7 @@
 // Sets up the rr_motion of src/play/mix/motion.h: a clip with all that it needs to play, in one heap.
-import type { Strings } from "../decode.js";
+
 import { rr_motion } from "../generated/shared.js";
+import type { Strings } from "../load/decode.js";
 import { addressOf, type Block, Layout, type Lease, type Owner } from "../memory.js";
 import type { Model } from "../model.js";
 import type { Vec3 } from "../types.js";

@@ -1,7 +1,7 @@
 // Plain copies of a pose's state, for reading and logging.
 import { checkIndex } from "../checks.js";
-import { stringAt } from "../decode.js";
 import { RR_NO_MATERIAL, rr_interpolation_names, rr_order_names } from "../generated/shared.js";
+import { stringAt } from "../load/decode.js";
 import { addressOf } from "../memory.js";
 import { type Placement, readCamera, readLight, readMaterial, vec3 } from "../states.js";
 import type { CameraState, EulerOrder, LightState, Material, NodeState, Quaternion, Vec3 } from "../types.js";

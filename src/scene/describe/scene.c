@@ -1,4 +1,4 @@
-// Tells the host what the scene holds. js/core/imported.ts has the matching types.
+// Tells the host what the scene holds. js/core/load/imported.ts has the matching types.
 #include "scene/describe/describe.h"
 #include "scene/media_type.h"
 #include "scene/names.h"
