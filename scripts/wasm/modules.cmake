@@ -3,6 +3,9 @@ option(RR_PROFILE "Keep function names in the WebAssembly" OFF)
 
 # The kernels and libdeflate are built for speed. Of the rest, only the loops are slower when built for the least size.
 set(loops src/archive/adler.c src/archive/crc.c src/e3d/geometry.c src/raw3d/keys.c)
+# These stages measure the same at -Os as at -O3.
+list(APPEND loops src/play/mix/bake.c src/play/mix/blend.c src/play/mix/motion.c src/play/mix/root_motion.c
+  src/play/mix/mix.c src/play/read/query.c src/play/retarget/floor.c src/play/sample/rigid.c)
 set(kernels ${RR_SOURCES})
 list(FILTER kernels INCLUDE REGEX "/src/play/")
 list(FILTER kernels EXCLUDE REGEX "/(events|formulas|layer_stacks|listing|scope|steer)\\.c$")

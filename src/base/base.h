@@ -10,6 +10,8 @@
 #define RR_NODISCARD __attribute__((warn_unused_result))
 #define RR_INLINE static inline __attribute__((always_inline))
 #define RR_NOINLINE __attribute__((noinline))
+// For what a kernel's file does once or seldom, which is then built for size.
+#define RR_COLD __attribute__((cold))
 #define RR_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define RR_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define RR_MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -34,7 +34,7 @@ static void compute_everything(const rr_scene *scene, rr_pose *pose) {
   rr_pose_compute_results(scene, pose);
 }
 
-void rr_pose_init(const rr_scene *scene, rr_pose *pose) {
+RR_COLD void rr_pose_init(const rr_scene *scene, rr_pose *pose) {
   *pose = (rr_pose){.clip = -1};
   memset(RR_IN(pose, uint8_t, scene->pose.change_marks.offset), 0, scene->pose.change_marks.size);
   rr_affine_store(RR_IN(pose, float, scene->pose.identity), RR_AFFINE_IDENTITY);

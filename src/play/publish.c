@@ -47,7 +47,7 @@ bool rr_take_edits(const rr_scene *scene, rr_pose *pose) {
   return edited;
 }
 
-rr_transform rr_published_transform(const rr_scene *scene, const rr_pose *pose, uint32_t node) {
+RR_COLD rr_transform rr_published_transform(const rr_scene *scene, const rr_pose *pose, uint32_t node) {
   if (!pose->is_published) return rr_get_transform(rr_local_pose(scene, pose), node);
   return (rr_transform){rr_vec3_load(RR_AT(pose, float, scene->pose.host_translations) + (size_t)node * 3),
                         rr_quat_load(RR_AT(pose, float, scene->pose.host_rotations) + (size_t)node * 4),

@@ -8,10 +8,8 @@ import { createCrowdPlayback, createPlayback } from "rigreel/three";
 import * as THREE from "three";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
 import { parseWithThree } from "./fbx.mjs";
-import { bestOf, playedTimes, scatteredTimes, shortName, speedUp } from "./measure.mjs";
+import { bestOf, hasTargets, playedTimes, scatteredTimes, shortName, speedUp } from "./measure.mjs";
 
-// The files that the targets were set on.
-const WITH_TARGETS = ["kenney_character", "barbarian", "mocap-figure"];
 const FRAMES = 1000;
 const CHARACTERS = 1000;
 const FRAME_SECONDS = 1 / 60;
@@ -148,7 +146,7 @@ export default async function measure({ files }) {
   for (const isCrowd of [false, true]) {
     for (const path of files) {
       const name = shortName(path);
-      const targets = WITH_TARGETS.includes(name) || undefined;
+      const targets = hasTargets(name) || undefined;
       const bytes = new Uint8Array(readFileSync(path));
       const model = parseWithThree(bytes);
       if (model.animations.length === 0) continue;

@@ -5,10 +5,7 @@ import { load } from "rigreel";
 import { toGLB } from "rigreel/gltf";
 import { GLTFExporter } from "three/addons/exporters/GLTFExporter.js";
 import { parseWithThree } from "./fbx.mjs";
-import { bestOf, costRatio, figure, shortName } from "./measure.mjs";
-
-// The files that the targets were set on.
-const WITH_TARGETS = ["kenney_character", "barbarian", "mocap-figure"];
+import { bestOf, costRatio, figure, hasTargets, shortName } from "./measure.mjs";
 
 // GLTFExporter reads its own Blobs with this, which Node lacks.
 globalThis.FileReader ??= class {
@@ -58,14 +55,7 @@ async function characterRows(path) {
   const [plain, compressed, peer, source] = sizes.map(({ byteLength }) => byteLength / 1000);
   const peerName = "FBXLoader and GLTFExporter";
   return [
-    costRatio(
-      `${name}: load() and toGLB()`,
-      peerName,
-      ours,
-      theirs,
-      "ms",
-      WITH_TARGETS.includes(name) ? 0.5 : undefined,
-    ),
+    costRatio(`${name}: load() and toGLB()`, peerName, ours, theirs, "ms", hasTargets(name) ? 0.5 : undefined),
     costRatio(`${name}: size of the GLB`, peerName, plain, peer, "kB"),
     costRatio(
       `${name}: size with meshopt`,

@@ -62,7 +62,7 @@ export function shortName(path) {
   return path.replace(/^.*[\\/]|\.fbx$/gi, "").replace(/^(maya|blender_\d+)_|_\d{4}_binary$/g, "");
 }
 
-/** Whether it is one of the files that the targets were set on. */
+/** Whether a path or a short name is that of one of the files that the targets were set on. */
 export function hasTargets(path) {
   return ["kenney_character", "barbarian", "mocap-figure"].includes(shortName(path));
 }

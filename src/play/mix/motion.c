@@ -1,6 +1,6 @@
 #include "play/mix/motion.h"
 
-void rr_motion_init(rr_motion *motion, rr_rig source, int32_t clip, rr_transform4 *reference) {
+RR_COLD void rr_motion_init(rr_motion *motion, rr_rig source, int32_t clip, rr_transform4 *reference) {
   *motion = (rr_motion){.source = source,
                         .clip = clip,
                         .first = -INFINITY,
@@ -16,7 +16,7 @@ void rr_motion_trim(rr_motion *motion, double from, double to) {
   motion->last = to;
 }
 
-void rr_motion_set_target(rr_motion *motion, rr_rig target) {
+RR_COLD void rr_motion_set_target(rr_motion *motion, rr_rig target) {
   motion->target = target;
   rr_pose_init(target.scene, target.pose);
 }
@@ -39,14 +39,14 @@ RR_INLINE void play_freely(rr_motion *motion, double seconds) {
   if (motion->transfer) motion->transfer(motion->plan, source, motion->target, time);
 }
 
-void rr_motion_hold_in_place(rr_motion *motion, const rr_root_motion *root) {
+RR_COLD void rr_motion_hold_in_place(rr_motion *motion, const rr_root_motion *root) {
   play_freely(motion, 0);
   motion->root = *root;
   motion->root.start_time = motion->start;
   rr_root_motion_begin(&motion->root, motion->target);
 }
 
-void rr_motion_keep_sway(rr_motion *motion, double duration, double whole_turn) {
+RR_COLD void rr_motion_keep_sway(rr_motion *motion, double duration, double whole_turn) {
   rr_root_motion_put_back(&motion->root, motion->target);
   play_freely(motion, duration);
   rr_root_motion_make_steady(&motion->root, motion->target, duration, whole_turn);

@@ -31,7 +31,7 @@ static rr_vec3 find_position(rr_root_motion *root, rr_rig rig) {
 }
 
 // After find_position().
-static rr_quat find_rotation(const rr_root_motion *root, rr_rig rig) {
+static RR_COLD rr_quat find_rotation(const rr_root_motion *root, rr_rig rig) {
   rr_affine parent =
       rr_affine_load(rr_world(rig.scene, rig.pose, rr_parent(rig.scene, rig.pose, (uint32_t)root->node)));
   rr_transform parts = {.rotation = rr_lane_quat(lane_of(root, rig) + RR_ROTATION_FLOAT), .scale = {1, 1, 1}};
@@ -41,7 +41,7 @@ static rr_quat find_rotation(const rr_root_motion *root, rr_rig rig) {
 }
 
 // The twist about the up axis since the start, within half a turn.
-static double find_turn(const rr_root_motion *root, rr_rig rig) {
+static RR_COLD double find_turn(const rr_root_motion *root, rr_rig rig) {
   rr_quat change = rr_quat_multiply(find_rotation(root, rig), rr_quat_conjugate(root->start_rotation));
   double sine = rr_dot((rr_vec3){change.x, change.y, change.z}, root->up);
   return 2 * atan2(change.w < 0 ? -sine : sine, fabs(change.w));
@@ -54,14 +54,14 @@ RR_INLINE rr_vec3 travel_to(const rr_root_motion *root, rr_vec3 position) {
   return root->takes_rise ? travel : rr_subtract(travel, rise_of(root, travel));
 }
 
-void rr_root_motion_begin(rr_root_motion *root, rr_rig rig) {
+RR_COLD void rr_root_motion_begin(rr_root_motion *root, rr_rig rig) {
   root->to_parent = RR_AFFINE_IDENTITY;
   root->start_position = find_position(root, rig);
   root->start_rotation = find_rotation(root, rig);
   root->before = *group_of(root, rig);
 }
 
-void rr_root_motion_make_steady(rr_root_motion *root, rr_rig rig, double duration, double whole_turn) {
+RR_COLD void rr_root_motion_make_steady(rr_root_motion *root, rr_rig rig, double duration, double whole_turn) {
   root->is_steady = true;
   root->duration = duration;
   root->whole_turn = whole_turn;
@@ -80,7 +80,7 @@ static rr_vec3 steady_travel(const rr_root_motion *root, double share) {
 }
 
 // Turns the node back about the upright through its starting point, and gives how far that moves it.
-static RR_NOINLINE rr_vec3 take_turn_out(rr_root_motion *root, rr_rig rig, rr_vec3 position, rr_vec3 *travel) {
+static RR_COLD RR_NOINLINE rr_vec3 take_turn_out(rr_root_motion *root, rr_rig rig, rr_vec3 position, rr_vec3 *travel) {
   rr_quat turn = rr_turn_about(root->up, root->taken.turn);
   rr_vec3 sway = rr_subtract(rr_subtract(position, *travel), root->start_position);
   // The figure turns about the world's origin, which swings the starting point away.

@@ -72,7 +72,7 @@ uint32_t rr_pose_shape_weights(const rr_scene *scene, const rr_pose *pose, uint3
   return count;
 }
 
-rr_order rr_pose_euler(const rr_scene *scene, const rr_pose *pose, uint32_t node, float *radians) {
+RR_COLD rr_order rr_pose_euler(const rr_scene *scene, const rr_pose *pose, uint32_t node, float *radians) {
   rr_order order = RR_AT(scene, rr_node_info, scene->nodes)[node].order;
   if (order == RR_ORDER_NONE) order = RR_ORDER_XYZ;
   const float *inputs = RR_AT(pose, float, rr_input_offset(scene, node, RR_NODE_ROTATION));
@@ -86,7 +86,7 @@ rr_order rr_pose_euler(const rr_scene *scene, const rr_pose *pose, uint32_t node
   return order;
 }
 
-int32_t rr_pose_placement(const rr_scene *scene, const rr_pose *pose, uint32_t index, float *vectors) {
+RR_COLD int32_t rr_pose_placement(const rr_scene *scene, const rr_pose *pose, uint32_t index, float *vectors) {
   const rr_placement *placement = RR_ITEMS(scene, rr_placement, scene->placements) + index;
   rr_affine world = rr_affine_load(rr_world(scene, pose, placement->node));
   rr_vec3 direction = rr_vec3_load(placement->direction), up = rr_vec3_load(placement->up);

@@ -68,7 +68,7 @@ static double to_ticks(double seconds, double rate) {
   return rate > 1 && fabs(ticks - whole) < 0.25 ? whole : ticks;
 }
 
-static RR_NOINLINE double extrapolate(const rr_scene *scene, const rr_keys *keys, double time, bool after) {
+static RR_COLD RR_NOINLINE double extrapolate(const rr_scene *scene, const rr_keys *keys, double time, bool after) {
   const rr_outside *outside = after ? &keys->after : &keys->before;
   double first_value = key_value(scene, keys, 0), last_value = key_value(scene, keys, keys->key_count - 1);
   double held = after ? last_value : first_value;

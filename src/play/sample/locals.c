@@ -47,8 +47,8 @@ static void apply_pivots(rr_transform *local, const rr_folded_pivots *pivots) {
       rr_add(rr_add(local->translation, rr_vec3_load(pivots->offset)), rr_quat_rotate(local->rotation, lever));
 }
 
-static void apply_animated_pivots(const rr_scene *scene, const rr_pose *pose, const rr_special_node *special,
-                                  rr_transform *local) {
+static RR_COLD void apply_animated_pivots(const rr_scene *scene, const rr_pose *pose, const rr_special_node *special,
+                                          rr_transform *local) {
   const float *pivots = RR_AT(pose, float, special->animated_pivots);
   const float *angles = RR_AT(pose, float, rr_input_offset(scene, special->node, RR_NODE_ROTATION));
   rr_vec3 radians = rr_scale(rr_lane_vec3(angles), scene->radians_per_unit);
