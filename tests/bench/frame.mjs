@@ -142,8 +142,8 @@ async function crowdRow(name, scene, model, targets) {
 
 export default async function measure({ files }) {
   const rows = [];
-  // Crowds come last, or the garbage of a thousand clones would slow the peer in the rows after them.
-  for (const isCrowd of [false, true]) {
+  // Frames come first, since the garbage of many loads or clones slows the peer in the rows after them.
+  for (const kind of ["frame", "load", "crowd"]) {
     for (const path of files) {
       const name = shortName(path);
       const targets = hasTargets(name) || undefined;
@@ -151,7 +151,8 @@ export default async function measure({ files }) {
       const model = parseWithThree(bytes);
       if (model.animations.length === 0) continue;
       const scene = await load(bytes);
-      if (!isCrowd) rows.push(...(await frameRows(name, scene, model, targets)), await loadRow(name, bytes, targets));
+      if (kind === "frame") rows.push(...(await frameRows(name, scene, model, targets)));
+      else if (kind === "load") rows.push(await loadRow(name, bytes, targets));
       else if (scene.meshes.length > 0) rows.push(await crowdRow(name, scene, model, targets));
       scene.dispose();
     }
