@@ -188,9 +188,10 @@ bool rr_xml_open(rr_xml *xml, rr_limits *limits, rr_text name, rr_bytes bytes, r
 RR_NODISCARD static bool lead_in(rr_xml *xml) {
   xml->lead_size = 0;
   for (uint32_t i = 0; i < xml->open_tags.count; i++) xml->lead_size += xml->open_tags.items[i].name_size + 2;
-  if (xml->lead_size == 0) return true;
-  char *lead = XML_GetBuffer(xml->parser, (int)xml->lead_size);
+  // Even with no lead-in: a parser that has no buffer yet does arithmetic on NULL when a window ends between tokens.
+  char *lead = XML_GetBuffer(xml->parser, (int)RR_MAX(xml->lead_size, 1));
   RR_TRY(lead);
+  if (xml->lead_size == 0) return true;
   for (uint32_t i = 0; i < xml->open_tags.count; i++) {
     rr_xml_tag tag = xml->open_tags.items[i];
     memcpy(lead, xml->source.data + tag.offset, tag.name_size + 1);
