@@ -1,4 +1,4 @@
-import type { Clip, ClipReference, Scene, Vec3 } from "rigreel";
+import type { ClipReference, Scene, Vec3 } from "rigreel";
 import { type Motion, sampleMotion, VALUES_PER_JOINT } from "./motion.js";
 import { findJoints, type Joint } from "./skeleton.js";
 
@@ -26,13 +26,6 @@ const MOST_NAMES_SHOWN = 5;
 function checkPositive(name: string, value: number): void {
   if (Number.isFinite(value) && value > 0) return;
   throw new (typeof value === "number" ? RangeError : TypeError)(`${name} must be a number above 0, got ${value}`);
-}
-
-function findClip(scene: Scene, reference: ClipReference): Clip {
-  // The scene's own check gives the error for a clip that it does not have.
-  scene.bake(reference, { times: [], nodes: [] });
-  if (typeof reference === "object") return reference;
-  return scene.clips.find(({ name }, index) => name === reference || index === reference) as Clip;
 }
 
 /** Six decimals are a micrometre. */
@@ -109,7 +102,7 @@ export function toBVH(scene: Scene, options: BvhOptions = {}): { text: string; w
   checkPositive("fps", fps);
   checkPositive("metersPerUnit", metersPerUnit);
   if (scene.nodes.count === 0) throw new RangeError("the scene has no nodes, and BVH needs one");
-  const clip = reference === null ? null : findClip(scene, reference);
+  const clip = reference === null ? null : scene.findClip(reference);
   const joints = findJoints(scene, root === undefined ? -1 : scene.bake(null, { times: [], nodes: [root] }).nodes[0]);
 
   // Frames are evenly spaced, so the last is the nearest to the clip's end.

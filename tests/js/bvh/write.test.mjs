@@ -135,3 +135,11 @@ test("a wrong argument is named", async (t) => {
   assert.throws(() => toBVH(scene, { clip: "Dance" }), { name: "RangeError", message: /Dance/ });
   assert.throws(() => toBVH(scene, { root: "Tail" }), { name: "RangeError", message: /Tail/ });
 });
+
+test("a bound clip is found by its name, as everywhere else", async (t) => {
+  const { fbx, elbow } = arm();
+  fbx.clip("flex").animate(elbow, "Lcl Rotation", { y: line(0, 40) });
+  const scene = await open(t, arm().fbx);
+  const bound = scene.bindClip((await open(t, fbx)).findClip("flex"));
+  assert.equal(toBVH(scene, { clip: "flex" }).text, toBVH(scene, { clip: bound }).text);
+});
