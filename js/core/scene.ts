@@ -17,7 +17,7 @@ import { ScenePose } from "./play/pose.js";
 import { adapt } from "./retarget/adapt.js";
 import { retarget } from "./retarget/retarget.js";
 
-export function createScene(
+export function assembleScene(
   module: WebAssembly.Module,
   data: ImportedScene,
   meshes: ImportedMesh[],
@@ -26,7 +26,7 @@ export function createScene(
   return sceneOf(new Model(module, data, meshes, block));
 }
 
-// Apart from createScene(), so that no closure keeps the import's memory alive.
+// Apart from assembleScene(), so that no closure keeps the import's memory alive.
 function sceneOf(model: Model): Scene {
   const { data } = model;
   const alive = (method: string): Model => {

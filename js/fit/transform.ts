@@ -54,7 +54,7 @@ export function compose(transform: Numbers): number[] {
 }
 
 /** The volume of three vectors, each given by its array and its start. */
-function volume(a: Numbers, i: number, b: Numbers, j: number, c: Numbers, k: number): number {
+export function volume(a: Numbers, i: number, b: Numbers, j: number, c: Numbers, k: number): number {
   return (
     a[i] * (b[j + 1] * c[k + 2] - b[j + 2] * c[k + 1]) +
     a[i + 1] * (b[j + 2] * c[k] - b[j] * c[k + 2]) +

@@ -2,7 +2,7 @@ import type { Scene } from "../core/api.js";
 import { checkOptions, unlessAborted } from "../core/load/import.js";
 import type { ImportedMesh } from "../core/load/imported.js";
 import { isBlob, SOURCE_KINDS, toBytes } from "../core/load/importer.js";
-import { createScene } from "../core/scene.js";
+import { assembleScene } from "../core/scene.js";
 import type { LoadOptions, Source } from "../core/types.js";
 import { wasmModule } from "../core/wasm-source.js";
 // Through the main entry, so that the bundler keeps the core in one chunk.
@@ -36,7 +36,7 @@ function converse(worker: Worker, module: WebAssembly.Module, source: Source, op
       if (message.type !== "scene") return;
       const { scene, block } = message;
       resolve(
-        createScene(module, scene, meshes, {
+        assembleScene(module, scene, meshes, {
           size: block.length,
           write: (memory, address) => memory.set(block, address),
         }),

@@ -20,7 +20,6 @@ enum {
   RR_TRANSLATION_FLOAT = offsetof(rr_transform4, translation) / sizeof(float),
   RR_ROTATION_FLOAT = offsetof(rr_transform4, rotation) / sizeof(float),
   RR_SCALE_FLOAT = offsetof(rr_transform4, scale) / sizeof(float),
-  RR_GROUP_FLOATS = sizeof(rr_transform4) / sizeof(float),
 };
 
 static inline float *rr_lane_of(const rr_transform4 *local, uint32_t node) {

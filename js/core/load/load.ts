@@ -2,7 +2,7 @@ import type { Scene } from "../api.js";
 import { checkType } from "../checks.js";
 import { EncodedDescription } from "../description/encode.js";
 import type { SceneDescription } from "../description/types.js";
-import { createScene as assembleScene } from "../scene.js";
+import { assembleScene } from "../scene.js";
 import type { LoadOptions, Source, Warning } from "../types.js";
 import { wasmModule } from "../wasm-source.js";
 import { checkOptions, importDescription, importFile, type Receiver, unlessAborted, withFile } from "./import.js";

@@ -49,8 +49,6 @@ export interface Recipe {
 export interface Motion {
   lease: Lease;
   address: number;
-  /** The pose that it gives. */
-  pose: number;
   /** Room for a few numbers. */
   scratch: number;
 }
@@ -84,7 +82,7 @@ function layOut(model: Model, recipe: Recipe, layout: Layout): (lease: Lease) =>
       transfer.attach(wasm, base + motion, base + plan);
     }
     setUpStages(wasm, base + motion, recipe);
-    return { lease, address: base + motion, pose: base + pose, scratch: base + scratch };
+    return { lease, address: base + motion, scratch: base + scratch };
   };
 }
 

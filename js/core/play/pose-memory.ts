@@ -93,9 +93,8 @@ export class PoseMemory {
     if (mask === undefined) return 0;
     const { floats } = this.heap;
     const start = this.scratch / 4;
-    const { count } = this.model.nodes;
     floats.set(mask, start);
-    for (let node = count; node % 4 !== 0; node++) floats[start + node] = 0;
+    for (let node = this.model.nodeCount; node % 4 !== 0; node++) floats[start + node] = 0;
     return this.scratch;
   }
 }

@@ -1,4 +1,5 @@
 // The little matrix arithmetic that re-parenting needs. A matrix is 16 numbers by columns, as in a pose.
+import { volume } from "../../fit/transform.js";
 
 type Numbers = Float32Array | Float64Array;
 
@@ -36,15 +37,6 @@ export function givesWorld(parent: Numbers, local: Numbers, world: Numbers, tole
     if (error > tolerance * size) return false;
   }
   return true;
-}
-
-/** The determinant of the three vectors that begin at a[i], b[j] and c[k]. */
-function volume(a: Numbers, i: number, b: Numbers, j: number, c: Numbers, k: number): number {
-  return (
-    a[i] * (b[j + 1] * c[k + 2] - b[j + 2] * c[k + 1]) +
-    a[i + 1] * (b[j + 2] * c[k] - b[j] * c[k + 2]) +
-    a[i + 2] * (b[j] * c[k + 1] - b[j + 1] * c[k])
-  );
 }
 
 /** Finds `local` such that parent * local is `world`, by Cramer's rule. False for a collapsed parent. */

@@ -8,7 +8,7 @@ export type ImageRole = "color" | "data" | "opacity";
 type Sampling = Pick<FileTexture, "wrapU" | "wrapV" | "uvTransform">;
 
 const STREAM_SAMPLING: Sampling = { wrapU: "repeat", wrapV: "repeat", uvTransform: undefined };
-const WRAPPING = { repeat: RepeatWrapping, clamp: ClampToEdgeWrapping };
+export const WRAPPING = { repeat: RepeatWrapping, clamp: ClampToEdgeWrapping };
 export const ANISOTROPY = 4;
 /** What WebGPU guarantees outside compatibility mode. */
 export const LONGEST_SIDE = 8192;

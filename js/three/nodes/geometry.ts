@@ -34,7 +34,7 @@ export function withKey({ normals, tangents, colors, uvSets }: Omit<Traits, "key
 }
 
 export const PLAIN_TRAITS: Traits = withKey({ normals: true, tangents: false, colors: "none", uvSets: [""] });
-const UV_ATTRIBUTES = ["uv", "uv1", "uv2", "uv3"];
+export const UV_ATTRIBUTES = ["uv", "uv1", "uv2", "uv3"];
 /** WebGPU takes eight vertex buffers. Position, normal and tangent are three, and a skin or instances up to three. */
 const MOST_PAINT_BUFFERS = 2;
 

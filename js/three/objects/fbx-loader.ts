@@ -2,7 +2,6 @@
 import { type Clip, type Material as FileMaterial, load, type Scene } from "rigreel";
 import {
   type AnimationClip,
-  ClampToEdgeWrapping,
   type Group,
   type Loader,
   type Material,
@@ -12,12 +11,11 @@ import {
   type PointLight,
   QuaternionKeyframeTrack,
   REVISION,
-  RepeatWrapping,
   SRGBColorSpace,
   type Texture,
   VectorKeyframeTrack,
 } from "three";
-import { type ImageRole, Images } from "../materials/images.js";
+import { type ImageRole, Images, WRAPPING } from "../materials/images.js";
 import { type Fetching, SceneLoader } from "../scene-loader.js";
 import { createClip } from "./clips.js";
 import { makePlan, type Plan } from "./plan.js";
@@ -26,7 +24,6 @@ import type { Warn } from "./warnings.js";
 
 /** From this revision, Three.js's loader stands a Z-up file upright. */
 const FIRST_UPRIGHT_REVISION = 184;
-const WRAPPING = { repeat: RepeatWrapping, clamp: ClampToEdgeWrapping };
 const PROPERTIES = new Map<string, "position" | "quaternion" | "scale">([
   ["Lcl Translation", "position"],
   ["Lcl Rotation", "quaternion"],

@@ -1,10 +1,8 @@
 // A mesh as a BufferGeometry that any stock material can draw.
 import type { Mesh, Scene } from "rigreel";
 import { BufferAttribute, BufferGeometry, Matrix3, type Matrix4 } from "three";
-import { type Traits, vertexArrays } from "../nodes/geometry.js";
+import { type Traits, UV_ATTRIBUTES, vertexArrays } from "../nodes/geometry.js";
 import { type MorphTarget, morphTargetsOf } from "./names.js";
-
-export const UV_ATTRIBUTES = ["uv", "uv1", "uv2", "uv3"];
 
 function denseOffsets(mesh: Mesh, { name, shape }: MorphTarget, offsets: Float32Array | undefined): BufferAttribute {
   const dense = new Float32Array(mesh.positions.length);

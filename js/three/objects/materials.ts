@@ -14,8 +14,8 @@ import { alphaUse } from "../materials/alpha.js";
 import type { ImageRole, Images } from "../materials/images.js";
 import { DEFAULT_MATERIAL } from "../materials/materials.js";
 import type { Traits } from "../nodes/geometry.js";
+import { UV_ATTRIBUTES } from "../nodes/geometry.js";
 import type { AlphaOption } from "../types.js";
-import { UV_ATTRIBUTES } from "./geometry.js";
 
 export interface MaterialStyle {
   readonly alpha?: AlphaOption | undefined;
