@@ -1,10 +1,10 @@
 // Shares one tolerance out among the links. The errors of a point's ancestors add up, so the shares along any line of
 // descent sum to no more than the whole, which holds at the worst moment and not only on average.
 import type { Scene } from "rigreel";
+import { length3, SCALE, TRANSFORM_SIZE } from "../common/transform.js";
 import type { LinkSignal } from "./links.js";
 import { parentsFirst, type Rig } from "./rig.js";
 import { NOISE } from "./signal.js";
-import { length3, SCALE, TRANSFORM_SIZE } from "./transform.js";
 
 /** In tolerances. A node that moves nothing still turns within 0.01 radians, for what a host may attach to it. */
 export const LEAST_REACH = 100;

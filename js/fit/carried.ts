@@ -1,10 +1,10 @@
 // Links for nodes that change their parent. Each stays one node, fixed to the nearest ancestor that it always has, and
 // its curves take in the motion of whatever carries it at the time.
 import type { Scene } from "rigreel";
+import { append, IDENTITY, TRANSFORM_SIZE } from "../common/transform.js";
 import type { Solver } from "./links.js";
 import { countUpTo, type Survey, uniteAll } from "./time.js";
 import type { Timeline } from "./timeline.js";
-import { append, IDENTITY, TRANSFORM_SIZE } from "./transform.js";
 
 /** From `from`, in the clip's time, until the next ride, a node is the last of this line of descent. */
 interface Ride {

@@ -1,5 +1,6 @@
 // Turns clips into step and linear keys on a plain hierarchy, within a distance.
 import type { Clip, Scene } from "rigreel";
+import { TRANSFORM_SIZE } from "../common/transform.js";
 import { Budget } from "./budget.js";
 import { type MorphCurve, Morphs } from "./morphs.js";
 import { listDrawings, meshScales, nodeRadii, sceneSize } from "./reach.js";
@@ -7,7 +8,6 @@ import { planRig, type Rig } from "./rig.js";
 import { refine } from "./signal.js";
 import { type Curve, simplifyUnlessAt } from "./simplify.js";
 import { Timeline } from "./timeline.js";
-import { TRANSFORM_SIZE } from "./transform.js";
 
 /** The default tolerance is the smaller of this many metres and that part of the scene's size. */
 const DEFAULT_METERS = 1e-3;

@@ -1,9 +1,5 @@
 // Links for nodes whose world matrix is not their parent's times their own, as under FBX's special inherit modes.
 import type { Scene } from "rigreel";
-import { bakeTransforms, type Solver, transformAt } from "./links.js";
-import { splitMatrix } from "./shear.js";
-import type { Survey } from "./time.js";
-import type { Timeline } from "./timeline.js";
 import {
   compose,
   decompose,
@@ -14,7 +10,11 @@ import {
   relativeTo,
   SCALE,
   TRANSFORM_SIZE,
-} from "./transform.js";
+} from "../common/transform.js";
+import { bakeTransforms, type Solver, transformAt } from "./links.js";
+import { splitMatrix } from "./shear.js";
+import type { Survey } from "./time.js";
+import type { Timeline } from "./timeline.js";
 
 /** A cosine between axes. At a metre it is a twentieth of the default tolerance, and well above rounding. */
 const LEAST_SHEAR = 5e-5;

@@ -1,9 +1,9 @@
 // A link is a node of a plain hierarchy, in which parents never change and world = parent's world * local.
 import type { Clip, Scene } from "rigreel";
+import { ROTATION, SCALE, TRANSFORM_SIZE } from "../common/transform.js";
 import { type Column, Signal, type Source } from "./signal.js";
 import type { Survey } from "./time.js";
 import type { Timeline } from "./timeline.js";
-import { ROTATION, SCALE, TRANSFORM_SIZE } from "./transform.js";
 
 /** Where each of a link's channels lies in a transform. */
 export const CHANNELS = [

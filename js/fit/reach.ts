@@ -1,7 +1,7 @@
 // How far from each node lie the points that it moves, which turns an error in an angle into a distance.
 import type { Mesh, Scene } from "rigreel";
+import { IDENTITY_MATRIX, largestScale, longestOffset } from "../common/transform.js";
 import type { Timeline } from "./timeline.js";
-import { IDENTITY_MATRIX, largestScale, length3 } from "./transform.js";
 
 interface MeshReach {
   /** For each shape of every morph, its longest offset. */
@@ -19,12 +19,6 @@ function squaredDistance(m: ArrayLike<number>, at: number, x: number, y: number,
   const v = m[at + 1] * x + m[at + 5] * y + m[at + 9] * z + m[at + 13];
   const w = m[at + 2] * x + m[at + 6] * y + m[at + 10] * z + m[at + 14];
   return u * u + v * v + w * w;
-}
-
-function longestOffset(offsets: Float32Array): number {
-  let longest = 0;
-  for (let at = 0; at < offsets.length; at += 3) longest = Math.max(longest, length3(offsets, at) || 0);
-  return longest;
 }
 
 function jointReaches({ positions, skin }: Mesh, morphed: number): Float64Array {

@@ -1,12 +1,12 @@
 // Plans the plain hierarchy that can play a scene's clips, and takes the first look at each link's motion.
 import type { Scene } from "rigreel";
+import { SCALE, TRANSFORM_SIZE } from "../common/transform.js";
 import { CarriedSolver, countHelpers, findJourneys } from "./carried.js";
 import { findSpecialHeirs, WorldSolver } from "./inherited.js";
 import { bakeTransforms, type LinkSignal, localSource, type Solver, solvedSource, transformAt } from "./links.js";
 import { type Source, survey } from "./signal.js";
 import type { Survey } from "./time.js";
 import type { Timeline } from "./timeline.js";
-import { SCALE, TRANSFORM_SIZE } from "./transform.js";
 
 /** Exporters leave scales this far from what was meant. At a metre it is a hundredth of the default tolerance. */
 const SCALE_SLACK = 1e-5;

@@ -1,5 +1,5 @@
 // A plain node cannot shear, but a turn inside an uneven scale does, so two nodes hold any matrix.
-import { decompose, IDENTITY_MATRIX } from "./transform.js";
+import { decompose, IDENTITY_MATRIX } from "../common/transform.js";
 
 /** Each sweep squares the error, and three axes are square to within rounding after five. */
 const SWEEPS = 8;

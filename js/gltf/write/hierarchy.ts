@@ -1,10 +1,10 @@
 // The glTF nodes: one for each link of the fitter's rig, and the children and copies that drawing needs.
 import type { Scene as GltfScene, Node, vec3 } from "@gltf-transform/core";
 import type { Pose, Scene } from "rigreel";
+import { IDENTITY } from "../../common/transform.js";
 import { transformAt } from "../../fit/links.js";
 import type { Rig } from "../../fit/rig.js";
 import { splitMatrix } from "../../fit/shear.js";
-import { IDENTITY } from "../../fit/transform.js";
 import type { Output } from "./output.js";
 
 export class Hierarchy {

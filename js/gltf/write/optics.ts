@@ -2,9 +2,10 @@
 import type { Node, Property, vec3 } from "@gltf-transform/core";
 import { KHRLightsPunctual, KHRNodeVisibility } from "@gltf-transform/extensions";
 import { type CameraState, type LightState, lightAttenuation, type Pose, type Vec3 } from "rigreel";
+import { decompose, IDENTITY_MATRIX, relativeTo } from "../../common/transform.js";
+import { cross, unit } from "../../common/vectors.js";
 import { simplifyUnlessAt } from "../../fit/simplify.js";
 import { unite } from "../../fit/time.js";
-import { decompose, IDENTITY_MATRIX, relativeTo } from "../../fit/transform.js";
 import { largestOf, rowByRow, surveyValues } from "../../fit/values.js";
 import type { AnimationWriter } from "./animation.js";
 import { clamp01, toLinear } from "./color.js";
@@ -48,11 +49,6 @@ function cameraValues(camera: CameraState, projection: CameraState["projection"]
   return { "orthographic/xmag": [half * aspect], "orthographic/ymag": [half], ...depths };
 }
 
-function cross(a: Vec3, b: Vec3): Vec3 {
-  const product = [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
-  return product.map((value) => value / Math.hypot(...product)) as Vec3;
-}
-
 export class Optics {
   readonly #output: Output;
   readonly #rest: Pose;
@@ -80,7 +76,7 @@ export class Optics {
   #holder(kind: string, node: number, position: Vec3, direction: Vec3, up: Vec3 | undefined, mayBeNode: boolean): Node {
     const world = node < 0 ? IDENTITY_MATRIX : this.#rest.worldMatrices.subarray(node * 16, node * 16 + 16);
     const back = direction.map((value) => -value) as Vec3;
-    const right = cross(up ?? (Math.abs(back[1]) < 0.9 ? [0, 1, 0] : [1, 0, 0]), back);
+    const right = unit(cross(up ?? (Math.abs(back[1]) < 0.9 ? [0, 1, 0] : [1, 0, 0]), back));
     const local = relativeTo(world, [...right, 0, ...cross(back, right), 0, ...back, 0, ...position, 1]);
     const isAlong = (axis: number) =>
       !local || local[axis * 5] > (1 - 1e-6) * Math.hypot(...local.slice(axis * 4, axis * 4 + 3));

@@ -1,5 +1,5 @@
 import type { Clip, ClipReference, LoadOptions, Scene } from "rigreel";
-import { show } from "../../core/checks.js";
+import { checkType, show } from "../../common/checks.js";
 import { checkFitOptions } from "../../fit/index.js";
 
 export interface NamedClip {
@@ -37,11 +37,6 @@ export interface AddClipsOptions extends ClipOptions {
   resolveResource?: LoadOptions["resolveResource"] | undefined;
 }
 
-function checkType(name: string, value: unknown, type: string): void {
-  if (value !== undefined && typeof value !== type)
-    throw new TypeError(`${name} must be a ${type}, got ${show(value)}`);
-}
-
 /** Checks the arguments, and gives the chosen clips with their names. */
 export function chooseClips(scene: Scene, options: GltfOptions & AddClipsOptions, usual: "all" | "none") {
   if (typeof scene?.createPose !== "function") throw new TypeError(`scene must be a scene, got ${show(scene)}`);
@@ -49,8 +44,9 @@ export function chooseClips(scene: Scene, options: GltfOptions & AddClipsOptions
     throw new RangeError('scene must be loaded in the default space, not with space: "source"');
   checkFitOptions(options);
   for (const name of ["motionOnly", "images", "compress", "extensions"] as const)
-    checkType(name, options[name], "boolean");
-  for (const name of ["onProgress", "resolveResource"] as const) checkType(name, options[name], "function");
+    if (options[name] !== undefined) checkType(name, options[name], "boolean");
+  for (const name of ["onProgress", "resolveResource"] as const)
+    if (options[name] !== undefined) checkType(name, options[name], "function");
   const { clips = usual === "all" ? scene.clips : [] } = options;
   if (!Array.isArray(clips)) throw new TypeError(`clips must be an array, got ${show(clips)}`);
   return Array.from(clips, (choice: ClipReference | NamedClip, i): { clip: Clip; name: string } => {

@@ -1,5 +1,5 @@
 // The little matrix arithmetic that re-parenting needs. A matrix is 16 numbers by columns, as in a pose.
-import { volume } from "../../fit/transform.js";
+import { volume } from "../../common/transform.js";
 
 type Numbers = Float32Array | Float64Array;
 

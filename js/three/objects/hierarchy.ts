@@ -1,11 +1,11 @@
 // An Object3D cannot shear, and under a parent's uneven scale a Maya joint would have to. Such a node gets a helper
 // object between itself and its parent, which undoes that scale.
 import type { Clip, Scene } from "rigreel";
+import { IDENTITY } from "../../common/transform.js";
 import { Fitter } from "../../fit/fitter.js";
 import type { Curve, FitOptions, FittedClip } from "../../fit/index.js";
 import { CHANNELS, transformAt } from "../../fit/links.js";
 import { planRig, type Rig } from "../../fit/rig.js";
-import { IDENTITY } from "../../fit/transform.js";
 
 /** Two ways of working out one 32-bit transform differ by less than this part of it. */
 const ROUNDING = 1e-6;

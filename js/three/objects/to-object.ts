@@ -1,7 +1,7 @@
 import type { Pose, Scene } from "rigreel";
 import { Bone, Group, Matrix4, type Object3D, Quaternion } from "three";
+import { ROTATION, SCALE } from "../../common/transform.js";
 import { checkFitOptions } from "../../fit/index.js";
-import { ROTATION, SCALE } from "../../fit/transform.js";
 import { exposureFor } from "../lights/lights.js";
 import { Images } from "../materials/images.js";
 import { cameraTurn, createCamera } from "./cameras.js";

@@ -1,4 +1,5 @@
 import type { Scene } from "rigreel";
+import { checkType } from "../../common/checks.js";
 import type { ObjectWarning } from "./types.js";
 
 /** As many as anyone reads. The rest are counted. */
@@ -8,7 +9,7 @@ export type Warn = (warning: ObjectWarning) => void;
 
 export function warnerOf({ onWarning }: { onWarning?: Warn }): Warn {
   if (onWarning === undefined) return ({ message }) => console.warn(`rigreel: ${message}`);
-  if (typeof onWarning !== "function") throw new TypeError(`onWarning must be a function, got ${typeof onWarning}`);
+  checkType("onWarning", onWarning, "function");
   return onWarning;
 }
 
@@ -23,5 +24,5 @@ export function warnOfNames(warn: Warn, code: ObjectWarning["code"], cause: stri
 
 export function checkArguments(scene: Scene, options: object): void {
   if (typeof scene?.createPose !== "function") throw new TypeError("scene must be a rigreel scene, as load() gives");
-  if (typeof options !== "object" || options === null) throw new TypeError(`options must be an object, got ${options}`);
+  checkType("options", options, "object");
 }

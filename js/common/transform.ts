@@ -12,6 +12,16 @@ export function length3(values: Numbers, at: number): number {
   return Math.sqrt(values[at] * values[at] + values[at + 1] * values[at + 1] + values[at + 2] * values[at + 2]);
 }
 
+/** Of vectors of three numbers, one after another. Those that are not numbers do not count. */
+export function longestOffset(offsets: Float32Array): number {
+  let longest = 0;
+  for (let at = 0; at < offsets.length; at += 3) {
+    const squared = offsets[at] * offsets[at] + offsets[at + 1] * offsets[at + 1] + offsets[at + 2] * offsets[at + 2];
+    if (squared > longest) longest = squared;
+  }
+  return Math.sqrt(longest);
+}
+
 /** The longest of a matrix's axes. */
 export function largestScale(matrices: Numbers, at: number): number {
   return Math.max(length3(matrices, at), length3(matrices, at + 4), length3(matrices, at + 8));
@@ -43,13 +53,14 @@ export function append(a: Float64Array, { translations: p, rotations: q, scales 
 }
 
 export function compose(transform: Numbers): number[] {
-  const [tx, ty, tz, x, y, z, w, sx, sy, sz] = Array.from(transform);
+  const [x, y, z, w] = [transform[3], transform[4], transform[5], transform[6]];
+  const [sx, sy, sz] = [transform[SCALE], transform[SCALE + 1], transform[SCALE + 2]];
   // biome-ignore format: one column a line
   return [
     (1 - 2 * (y * y + z * z)) * sx, 2 * (x * y + w * z) * sx, 2 * (x * z - w * y) * sx, 0,
     2 * (x * y - w * z) * sy, (1 - 2 * (x * x + z * z)) * sy, 2 * (y * z + w * x) * sy, 0,
     2 * (x * z + w * y) * sz, 2 * (y * z - w * x) * sz, (1 - 2 * (x * x + y * y)) * sz, 0,
-    tx, ty, tz, 1,
+    transform[0], transform[1], transform[2], 1,
   ];
 }
 
