@@ -1,5 +1,5 @@
 // What all the playbacks of one scene share.
-import type { Scene } from "rigreel";
+import type { Pose, Scene } from "rigreel";
 import type { BufferGeometry } from "three";
 import type { Deformable } from "./deform/deformable.js";
 import { Images } from "./materials/images.js";
@@ -79,16 +79,11 @@ export class Assets {
     return this.#clusters ?? [];
   }
 
-  *findClusters(): Generator<void> {
+  *findClusters(rest: Pose): Generator<void> {
     if (this.#clusters || !this.#isLarge) return;
-    const rest = this.scene.createPose();
-    try {
-      const found = yield* findClusters(this, rest);
-      // Playbacks that are made side by side all take those of the first to finish.
-      this.#clusters ??= found;
-    } finally {
-      rest.dispose();
-    }
+    const found = yield* findClusters(this, rest);
+    // Playbacks that are made side by side all take those of the first to finish.
+    this.#clusters ??= found;
   }
 
   release(): void {

@@ -64,7 +64,6 @@ class ScenePlayback implements Playback {
     const setup = await prepare(scene, options);
     let playback: ScenePlayback | undefined;
     try {
-      await pace(setup.assets.findClusters());
       playback = new ScenePlayback(setup, options);
       await pace(playback.#build(options.clip === undefined ? (scene.defaultClip ?? null) : options.clip));
       playback.#ownsScene = ownsScene;
@@ -74,10 +73,15 @@ class ScenePlayback implements Playback {
     }
   }
 
-  *#build(clip: ClipReference | null): Generator<void> {
-    yield this.#chooseClip(clip, 0);
-    this.#materials.show(this.#ownPose);
-    yield* this.#picture.build(this.#ownPose);
+  /** Every step works in the one pose, since a second one of a large scene may take a copy of all its keys. */
+  *#build(reference: ClipReference | null): Generator<void> {
+    const pose = this.#ownPose;
+    const clip = reference === null ? undefined : this.scene.findClip(reference);
+    yield* this.#assets.findClusters(pose);
+    yield* this.#lighting.survey(pose, clip);
+    yield this.#chooseClip(clip ?? null, 0);
+    this.#materials.show(pose);
+    yield* this.#picture.build(pose);
     this.#draw();
   }
 

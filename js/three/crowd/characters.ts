@@ -2,6 +2,7 @@
 import { Box3, type Camera, Frustum, Matrix4, Sphere } from "three";
 import { instanceTexels, TINT_TEXEL, WEIGHTS_TEXEL } from "../deform/instances.js";
 import { Texels } from "../deform/texels.js";
+import { moveBox } from "../support/arrays.js";
 import type { Figure } from "./figure.js";
 
 /** A picture, its shadows and a mirror or two. A host that makes a new camera for every frame must not fill memory. */
@@ -68,9 +69,12 @@ export class Characters {
         records[record + WEIGHTS_TEXEL * 4 + shape] = shapeWeights[character * shapeCount + shape];
       }
       reach.enclose(box, skinMatrices, character * jointCount * 16, reach.slack(shapeWeights, character * shapeCount));
-      placeBox(box, matrices, character * 16, this.#spheres, slot * 4);
+      moveBox(box, matrices, character * 16);
+      const radius = box.min.distanceTo(box.max) / 2;
       // One character with NaN in its matrix must not take the others' bounds with it.
-      if (!Number.isFinite(this.#spheres[slot * 4 + 3])) continue;
+      if (!Number.isFinite(radius)) continue;
+      box.getCenter(sphere.center).toArray(this.#spheres, slot * 4);
+      this.#spheres[slot * 4 + 3] = radius;
       this.box.union(box);
       this.#shown[slot++] = character;
     }
@@ -137,26 +141,4 @@ export class Characters {
     for (const { instances } of this.#views.values()) instances.dispose();
     this.#views.clear();
   }
-}
-
-/** Moves `bounds` by the matrix at `at`, and writes a sphere around the result. Box3.applyMatrix4() is far slower. */
-function placeBox(bounds: Box3, matrices: Float32Array, at: number, spheres: Float32Array, out: number): void {
-  const { min, max } = bounds;
-  const x = (min.x + max.x) / 2;
-  const y = (min.y + max.y) / 2;
-  const z = (min.z + max.z) / 2;
-  const width = max.x - x;
-  const height = max.y - y;
-  const depth = max.z - z;
-  let squaredRadius = 0;
-  for (let axis = 0, row = at; axis < 3; axis++, row++) {
-    const middle = matrices[row] * x + matrices[row + 4] * y + matrices[row + 8] * z + matrices[row + 12];
-    const half =
-      Math.abs(matrices[row]) * width + Math.abs(matrices[row + 4]) * height + Math.abs(matrices[row + 8]) * depth;
-    min.setComponent(axis, middle - half);
-    max.setComponent(axis, middle + half);
-    spheres[out + axis] = middle;
-    squaredRadius += Number.isFinite(middle) ? half * half : Number.NaN;
-  }
-  spheres[out + 3] = Math.sqrt(squaredRadius);
 }

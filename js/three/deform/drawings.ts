@@ -16,10 +16,27 @@ const point = new Vector3();
 
 const isMirrored = (matrices: Float32Array, index: number) => determinant(matrices, index * 16) < 0;
 
-function copyShapeWeights(pose: Pose, node: number, out: Float32Array | number[]): void {
-  if (out.length === 0) return;
-  const weights = pose.shapeWeights(node);
-  for (let shape = 0; shape < weights.length; shape++) out[shape] = weights[shape];
+/** Follows a node's morphs. Most frames leave them as they were, and comparing is cheaper than weighing the shapes. */
+class ShapeWeights {
+  readonly #node: number;
+  readonly #last: Float32Array;
+  #pose: Pose | undefined;
+  #now: Float32Array = NO_VALUES;
+
+  constructor(node: number, mesh: FileMesh) {
+    this.#node = node;
+    this.#last = new Float32Array(mesh.morphs.length).fill(Number.NaN);
+  }
+
+  /** Writes to `out`, which must be as the last call left it, and says whether it changed. */
+  refresh(pose: Pose, out: Float32Array | number[]): boolean {
+    if (pose !== this.#pose) this.#now = pose.morphWeights(this.#node);
+    this.#pose = pose;
+    if (!refreshCopy(this.#last, this.#now)) return false;
+    const weights = pose.shapeWeights(this.#node);
+    for (let shape = 0; shape < weights.length; shape++) out[shape] = weights[shape];
+    return true;
+  }
 }
 
 export interface DeformedParts {
@@ -31,14 +48,14 @@ export interface DeformedParts {
 
 /** A mesh with morphs and no skin, which stays in its node's space. */
 export class Morphed extends Solo {
-  readonly #node: number;
+  readonly #weights: ShapeWeights;
   readonly #reach: Reach;
   readonly #sphere = new Sphere();
   readonly #restRadius: number;
 
   constructor({ group, node, mesh, release }: DeformedParts, object: Mesh) {
     super(group, node, object, release);
-    this.#node = node;
+    this.#weights = new ShapeWeights(node, mesh);
     this.#reach = reachOf(mesh);
     this.#restRadius = boxOf(mesh.bounds).getBoundingSphere(this.#sphere).radius;
     // Three.js culls by an object's own sphere when it has one.
@@ -47,8 +64,7 @@ export class Morphed extends Solo {
 
   deform(pose: Pose): void {
     const weights = (this.object as Mesh).morphTargetInfluences ?? [];
-    copyShapeWeights(pose, this.#node, weights);
-    this.#sphere.radius = this.#restRadius + this.#reach.slack(weights);
+    if (this.#weights.refresh(pose, weights)) this.#sphere.radius = this.#restRadius + this.#reach.slack(weights);
   }
 }
 
@@ -57,6 +73,7 @@ export class Skinned extends Solo {
   readonly #mesh: PosedMesh;
   readonly #node: number;
   readonly #mainJoint: number;
+  readonly #weights: ShapeWeights | undefined;
   readonly #extraJoints: ExtraJoints | undefined;
   /** Undefined for a skin, whose matrices lead to world space, so that the node's own plays no part. */
   readonly #placement: Matrix4 | undefined;
@@ -67,6 +84,7 @@ export class Skinned extends Solo {
     this.#mesh = object;
     this.#node = node;
     this.#mainJoint = reachOf(mesh).mainJoint;
+    if (mesh.morphs.length > 0) this.#weights = new ShapeWeights(node, mesh);
     this.#extraJoints = extraJoints;
     this.#placement = mesh.skin ? undefined : new Matrix4();
   }
@@ -86,8 +104,7 @@ export class Skinned extends Solo {
     if (mirrored) mirrorX(matrices, 4);
     if (mirrored !== this.#isMirrored) this.setMatrix(mirrored ? MIRROR : IDENTITY);
     this.#isMirrored = mirrored;
-    copyShapeWeights(pose, this.#node, mesh.shapeWeights);
-    mesh.posed();
+    mesh.posed(this.#weights?.refresh(pose, mesh.shapeWeights) ?? false);
   }
 }
 

@@ -64,22 +64,41 @@ export class ExtraJoints {
     const joints = this.#joints;
     const weights = this.#weights;
     for (let extra = 0, start = 0; extra < ends.length; start = ends[extra++]) {
-      const out = (this.#first + extra) * 16;
-      for (let column = 0; column < 16; column += 4) {
-        let x = 0;
-        let y = 0;
-        let z = 0;
-        for (let term = start, end = ends[extra]; term < end; term++) {
-          const at = joints[term] * 16 + column;
-          const weight = weights[term];
-          x += matrices[at] * weight;
-          y += matrices[at + 1] * weight;
-          z += matrices[at + 2] * weight;
-        }
-        matrices[out + column] = x;
-        matrices[out + column + 1] = y;
-        matrices[out + column + 2] = z;
+      // Written out, so that each term's joint and weight are read once.
+      // biome-ignore format: one column a line
+      let xx = 0, xy = 0, xz = 0,
+        yx = 0, yy = 0, yz = 0,
+        zx = 0, zy = 0, zz = 0,
+        tx = 0, ty = 0, tz = 0;
+      for (let term = start, end = ends[extra]; term < end; term++) {
+        const at = joints[term] * 16;
+        const weight = weights[term];
+        xx += matrices[at] * weight;
+        xy += matrices[at + 1] * weight;
+        xz += matrices[at + 2] * weight;
+        yx += matrices[at + 4] * weight;
+        yy += matrices[at + 5] * weight;
+        yz += matrices[at + 6] * weight;
+        zx += matrices[at + 8] * weight;
+        zy += matrices[at + 9] * weight;
+        zz += matrices[at + 10] * weight;
+        tx += matrices[at + 12] * weight;
+        ty += matrices[at + 13] * weight;
+        tz += matrices[at + 14] * weight;
       }
+      const out = (this.#first + extra) * 16;
+      matrices[out] = xx;
+      matrices[out + 1] = xy;
+      matrices[out + 2] = xz;
+      matrices[out + 4] = yx;
+      matrices[out + 5] = yy;
+      matrices[out + 6] = yz;
+      matrices[out + 8] = zx;
+      matrices[out + 9] = zy;
+      matrices[out + 10] = zz;
+      matrices[out + 12] = tx;
+      matrices[out + 13] = ty;
+      matrices[out + 14] = tz;
       matrices[out + 15] = 1;
     }
   }

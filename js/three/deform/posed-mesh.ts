@@ -18,6 +18,8 @@ import { type Reach, reachOf } from "./reach.js";
 import { Texels } from "./texels.js";
 import type { VertexTable } from "./vertex-table.js";
 
+const IDENTITY_BONE = new Bone();
+
 export class PosedSkeleton extends Skeleton {
   /** `jointCount` is of the joints that Three.js's own ray casts may read. */
   constructor(matrices: Texels, jointCount: number) {
@@ -25,10 +27,12 @@ export class PosedSkeleton extends Skeleton {
     this.boneTexture = matrices;
     this.boneMatrices = matrices.values;
     // They multiply each bone, here the identity, by its inverse, here a view of the skin matrix.
-    this.bones = new Array<Bone>(jointCount).fill(new Bone());
-    this.boneInverses = this.bones.map((_, joint) =>
-      Object.assign(new Matrix4(), { elements: matrices.values.subarray(joint * 16, joint * 16 + 16) }),
-    );
+    this.bones = new Array<Bone>(jointCount).fill(IDENTITY_BONE);
+    for (let joint = 0; joint < jointCount; joint++) {
+      const inverse = new Matrix4();
+      inverse.elements = new Float32Array(matrices.values.buffer, joint * 64, 16) as never;
+      this.boneInverses.push(inverse);
+    }
   }
 
   override update(): void {}
@@ -53,7 +57,7 @@ export class PosedMesh extends SkinnedMesh {
     this.skeleton = new PosedSkeleton(this.matrices, jointCount);
   }
 
-  posed(): void {
+  posed(_reshaped: boolean): void {
     this.matrices.needsUpdate = true;
     this.boundingSphere = null as unknown as Sphere;
     this.boundingBox = null as unknown as Box3;
@@ -90,9 +94,9 @@ export class PosedTableMesh extends PosedMesh implements TableMesh {
     return this.#instance;
   }
 
-  override posed(): void {
-    super.posed();
-    if (this.shapeWeights.length > 0) this.#instance.needsUpdate = true;
+  override posed(reshaped: boolean): void {
+    super.posed(reshaped);
+    if (reshaped) this.#instance.needsUpdate = true;
   }
 
   /** For rays. A Vector4 is a hit's normal, for which the four heaviest influences do. */

@@ -2,6 +2,7 @@
 // each joint moves, each moved by its joint, hold every vertex.
 import type { Mesh, MorphShape } from "rigreel";
 import type { Box3 } from "three";
+import { longestOffset } from "../../common/transform.js";
 
 /** A dual quaternion swings a point along an arc, which stays in the ball over its chord, and so this far out. */
 const DUAL_QUATERNION_BULGE = Math.SQRT2;
@@ -18,15 +19,6 @@ export interface Member {
 
 export function alone(mesh: Mesh): Member {
   return { mesh, joints: new Int32Array(mesh.skin?.joints.length ?? 1).map((_, joint) => joint), firstShape: 0 };
-}
-
-function longestOffset({ positionOffsets: offsets }: MorphShape): number {
-  let longest = 0;
-  for (let at = 0; at < offsets.length; at += 3) {
-    const squared = offsets[at] ** 2 + offsets[at + 1] ** 2 + offsets[at + 2] ** 2;
-    if (squared > longest) longest = squared;
-  }
-  return Math.sqrt(longest);
 }
 
 function include(corners: Float32Array, at: number, x: number, y: number, z: number): void {
@@ -70,12 +62,13 @@ export class Reach {
   readonly #bulge: number;
 
   constructor(members: readonly Member[], jointCount: number) {
-    const corners = new Float32Array(jointCount * 6).map((_, at) => (at % 6 < 3 ? Infinity : -Infinity));
+    const corners = new Float32Array(jointCount * 6);
+    for (let at = 0; at < corners.length; at++) corners[at] = at % 6 < 3 ? Infinity : -Infinity;
     const totals = new Float64Array(jointCount);
     for (const member of members) {
       gather(member, corners, totals);
       for (const [at, shape] of shapesOf(member.mesh).entries())
-        this.shapes[member.firstShape + at] = longestOffset(shape);
+        this.shapes[member.firstShape + at] = longestOffset(shape.positionOffsets);
     }
     this.mainJoint = totals.reduce((best, total, joint) => (total > totals[best] ? joint : best), 0);
     this.#bulge = members.some(({ mesh }) => mesh.skin?.dualQuaternionWeights) ? DUAL_QUATERNION_BULGE : 1;

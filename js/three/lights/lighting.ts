@@ -1,5 +1,5 @@
 // All that a playback draws beside its nodes' meshes: the file's lights, the default light and the floor.
-import type { Environment, Pose, Scene } from "rigreel";
+import type { Clip, Environment, Pose, Scene } from "rigreel";
 import type { Object3D } from "three";
 import type { Materials } from "../materials/materials.js";
 import type { Visibility } from "../nodes/visibility.js";
@@ -16,6 +16,7 @@ export class Lighting {
   readonly #lights: Lights | undefined;
   readonly #defaultLight: DefaultLight | undefined;
   readonly #allowsFloor: boolean;
+  readonly #needsStage: boolean;
   #environment: Environment | undefined;
   #floor: Floor | undefined;
 
@@ -31,9 +32,19 @@ export class Lighting {
     this.#materials = materials;
     this.#allowsFloor = options.floor !== false;
     this.stage = new Stage(rest.scene);
-    if (options.lights !== false) this.#lights = new Lights(rest, this.stage, warn);
+    const { ambient, floorVisible } = rest.environment();
+    const { environmentVaries } = rest.scene;
+    const hasLights = options.lights !== false && rest.lightValues.length > 0;
+    const hasAmbient = options.lights !== false && (environmentVaries || ambient.some((share) => share > 0));
+    this.#needsStage = hasLights || (this.#allowsFloor && (floorVisible || environmentVaries));
+    if (hasLights || hasAmbient) this.#lights = new Lights(rest, this.stage, warn);
     if (options.defaultLight !== false) this.#defaultLight = new DefaultLight(rest.scene);
     for (const lights of [this.#lights, this.#defaultLight]) if (lights) group.add(lights);
+  }
+
+  /** Measures in short steps what the first show() would in one. `pose` comes at rest, and is left anywhere. */
+  *survey(pose: Pose, clip: Clip | undefined): Generator<void> {
+    if (this.#needsStage) yield* this.stage.measure(pose, clip);
   }
 
   show(pose: Pose, visibility: Visibility): void {

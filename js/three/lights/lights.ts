@@ -69,10 +69,12 @@ export class Lights extends Group {
   readonly #warn: (warning: PlaybackWarning) => void;
   readonly #entries: Entry[];
   readonly #values: Float32Array;
-  readonly #ambient = new AmbientLight(0, Math.PI);
   readonly #ambientOfLights = new Color(0);
   readonly #ambientOfEnvironment = new Color(0);
+  #ambient: AmbientLight | undefined;
   #arrays: PoseArrays | undefined;
+  /** The last pose's `movable`, if that leaves every light's node at rest and the host hid nothing. */
+  #stillIn: Uint8Array | undefined;
   #stageVersion = -1;
   #scale = 1;
 
@@ -99,8 +101,12 @@ export class Lights extends Group {
   }
 
   #sumAmbient(): void {
-    const total = this.#ambient.color.addColors(this.#ambientOfEnvironment, this.#ambientOfLights);
-    if (!this.#ambient.parent && total.r + total.g + total.b > 0) this.add(this.#ambient);
+    const total = color.addColors(this.#ambientOfEnvironment, this.#ambientOfLights);
+    if (!this.#ambient && total.r + total.g + total.b > 0) {
+      this.#ambient = new AmbientLight(0, Math.PI);
+      this.add(this.#ambient);
+    }
+    this.#ambient?.color.copy(total);
   }
 
   /** Says whether anything changed. */
@@ -118,9 +124,13 @@ export class Lights extends Group {
     const { lightValues, removed, worldMatrices } = this.#arrays;
     let changed = refreshCopy(this.#values, lightValues) || this.#stageVersion !== this.#stage.version;
     this.#stageVersion = this.#stage.version;
+    const { movable } = pose;
+    if (!changed && movable && movable === this.#stillIn && !visibility.hidesAny) return false;
+    let isStill = !visibility.hidesAny;
     for (let row = 0; row < this.#entries.length; row++) {
       const entry = this.#entries[row];
       const { node } = entry;
+      isStill &&= node < 0 || movable?.[node] === 0;
       const present = node < 0 || (removed[node] === 0 && !visibility.hides(pose, node));
       const shines = present && this.#values[row * stride + offsets.enabled] !== 0;
       changed ||= shines !== entry.shines;
@@ -131,6 +141,7 @@ export class Lights extends Group {
         changed = true;
       }
     }
+    this.#stillIn = isStill ? movable : undefined;
     return changed;
   }
 

@@ -79,7 +79,7 @@ export class Materials {
     const { animatedMaterials, materialLayout } = context.scene;
     this.#context = context;
     this.#fields = Object.entries(materialLayout.offsets).map(([field, at]) => ({ field: field as MaterialField, at }));
-    this.#groups = columnGroups(materialLayout);
+    this.#groups = animatedMaterials.length > 0 ? columnGroups(materialLayout) : new Uint8Array();
     this.#values = new Float32Array(animatedMaterials.length * materialLayout.stride);
     this.#readers = animatedMaterials.map(() => new Set());
     for (const [row, { node, slot, material }] of animatedMaterials.entries()) {

@@ -143,13 +143,14 @@ function countVertices(members: readonly Member[]): number {
 }
 
 /** Halves along the longest side until each piece is small enough. */
-function split(members: Member[]): Member[][] {
-  if (members.length <= MOST_NODES && countVertices(members) <= MOST_VERTICES) return [members];
+function* split(members: Member[]): Generator<Member[]> {
+  if (members.length <= MOST_NODES && countVertices(members) <= MOST_VERTICES) return yield members;
   const size = new Box3().setFromPoints(members.map(({ center }) => center)).getSize(new Vector3());
   const axis = size.x >= size.y && size.x >= size.z ? "x" : size.y >= size.z ? "y" : "z";
   members.sort((a, b) => a.center[axis] - b.center[axis]);
   const half = members.length >> 1;
-  return [...split(members.slice(0, half)), ...split(members.slice(half))];
+  yield* split(members.slice(0, half));
+  yield* split(members.slice(half));
 }
 
 function asMember(assets: Assets, rest: Pose, node: number): Member | undefined {
@@ -183,9 +184,11 @@ export function* findClusters(assets: Assets, rest: Pose): Generator<void, Clust
     yield;
   }
   const clusters: Cluster[] = [];
-  for (const members of [...alike.values()].flatMap(split)) {
-    if (members.length > 1) clusters.push(new Cluster(assets, members, rest));
-    yield;
+  for (const all of alike.values()) {
+    for (const members of split(all)) {
+      if (members.length > 1) clusters.push(new Cluster(assets, members, rest));
+      yield;
+    }
   }
   return clusters;
 }

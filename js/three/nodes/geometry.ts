@@ -45,7 +45,11 @@ export function isDirection(values: Float32Array, at: number): boolean {
 }
 
 function allDirections(values: Float32Array, stride: number): boolean {
-  for (let at = 0; at < values.length; at += stride) if (!isDirection(values, at)) return false;
+  // Written out, because it reads every normal of a scene, mostly before the engine would inline a call.
+  for (let at = 0; at < values.length; at += stride) {
+    const squared = values[at] * values[at] + values[at + 1] * values[at + 1] + values[at + 2] * values[at + 2];
+    if (!(squared > 0 && squared < Infinity)) return false;
+  }
   return true;
 }
 
@@ -97,9 +101,17 @@ function finite(values: Float32Array): Float32Array {
 
 function linearColors(colors: Float32Array, keepAlpha: boolean): Float32Array {
   const linear = finite(colors).slice();
-  const color = new Color();
+  const color = new Color(0, 0, 0);
+  let [red, green, blue] = [0, 0, 0];
   for (let at = 0; at < linear.length; at += 4) {
-    color.setRGB(linear[at], linear[at + 1], linear[at + 2], SRGBColorSpace).toArray(linear, at);
+    // Neighbours mostly share a colour, and converting one takes three powers.
+    if (linear[at] !== red || linear[at + 1] !== green || linear[at + 2] !== blue) {
+      red = linear[at];
+      green = linear[at + 1];
+      blue = linear[at + 2];
+      color.setRGB(red, green, blue, SRGBColorSpace);
+    }
+    color.toArray(linear, at);
     if (!keepAlpha) linear[at + 3] = 1;
   }
   return linear;

@@ -19,7 +19,8 @@ const DECAL = 4;
 /** Differs from any pose's mesh, and from -1 for none. */
 const NO_SUCH_MESH = -2;
 
-const NODES_PER_STEP = 128;
+/** A node may bring a large mesh of its own, whose arrays are then read through. */
+const NODES_PER_STEP = 32;
 
 const matrix = new Matrix4();
 
@@ -30,11 +31,12 @@ interface ClusterEntry {
 
 interface Subset {
   readonly nodes: Int32Array;
-  readonly clusters: readonly ClusterEntry[];
+  readonly clusters: ClusterEntry[];
 }
 
 export class Picture {
   readonly #group: PlaybackGroup;
+  readonly #assets: Assets;
   readonly #factory: Factory;
   readonly #visibility: Visibility;
   readonly #overrides: Overrides;
@@ -59,23 +61,24 @@ export class Picture {
   #arrays: PoseArrays | undefined;
 
   constructor(group: PlaybackGroup, assets: Assets, factory: Factory, visibility: Visibility, overrides: Overrides) {
-    const { nodes } = assets.scene;
-    const { count, meshes, texts, switching } = nodes;
+    const { count, meshes, texts, switching } = assets.scene.nodes;
+    const drawable: number[] = [];
+    for (let node = 0; node < count; node++) {
+      if (meshes[node] >= 0 || texts[node] >= 0 || switching[node]) drawable.push(node);
+    }
     this.#group = group;
+    this.#assets = assets;
     this.#factory = factory;
     this.#visibility = visibility;
     this.#overrides = overrides;
-    this.#live = this.#all = {
-      nodes: meshes.map((_, node) => node).filter((node) => meshes[node] >= 0 || texts[node] >= 0 || switching[node]),
-      clusters: assets.clusters.map((cluster) => ({ cluster, mesh: undefined })),
-    };
+    this.#live = this.#all = { nodes: new Int32Array(drawable), clusters: [] };
     this.#merged = new Uint8Array(count);
     this.#flags = new Uint8Array(count);
     this.#meshes = new Int32Array(count);
     this.#layers = new Int32Array(count);
     this.#matrices = new Float32Array(count * 16);
     this.#meshTransforms = new Array(count).fill(undefined);
-    for (const node of this.#all.nodes) this.#meshTransforms[node] = nodes.meshTransform(node);
+    for (const node of drawable) this.#meshTransforms[node] = assets.scene.nodes.meshTransform(node);
     this.#drawings = new Array(count).fill(undefined);
     this.#labels = new Array(count).fill(undefined);
   }
@@ -95,7 +98,10 @@ export class Picture {
   /** Makes the objects for a first pose in short steps, which leaves show() little to do. */
   *build(pose: Pose): Generator<void> {
     const { nodes, clusters } = this.#all;
-    for (const entry of clusters) yield this.#showClusters(pose, [entry]);
+    for (const cluster of this.#assets.clusters) {
+      clusters.push({ cluster, mesh: undefined });
+      yield this.#showClusters(pose, clusters.slice(-1));
+    }
     for (let at = 0; at < nodes.length; at += NODES_PER_STEP) {
       yield this.#showNodes(pose, nodes.subarray(at, at + NODES_PER_STEP));
     }

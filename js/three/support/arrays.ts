@@ -86,6 +86,23 @@ export function handednessOf(matrix: Matrix4): Handedness {
   return determinant(e) < 0 ? "mirrored" : "plain";
 }
 
+/** Sets `box` to one around itself moved by the matrix at `at`. Box3.applyMatrix4() is far slower. */
+export function moveBox({ min, max }: Box3, matrices: Float32Array, at: number): void {
+  const x = (min.x + max.x) / 2;
+  const y = (min.y + max.y) / 2;
+  const z = (min.z + max.z) / 2;
+  const width = max.x - x;
+  const height = max.y - y;
+  const depth = max.z - z;
+  for (let axis = 0, row = at; axis < 3; axis++, row++) {
+    const middle = matrices[row] * x + matrices[row + 4] * y + matrices[row + 8] * z + matrices[row + 12];
+    const half =
+      Math.abs(matrices[row]) * width + Math.abs(matrices[row + 4]) * height + Math.abs(matrices[row + 8]) * depth;
+    min.setComponent(axis, middle - half);
+    max.setComponent(axis, middle + half);
+  }
+}
+
 /** Widens `bounds` to hold a sphere moved by the matrix at `at`, which may stretch and shear it. */
 export function includeSphere(
   { min, max }: Box3,
