@@ -76,9 +76,10 @@ export function connectDropping(opener: Opener, notices: Notices): void {
   });
   onDrag("drop", (data) => {
     depth = 0;
-    droppedFiles(data).then(
-      (files) => opener.openFiles(files),
-      (error) => notices.fail("Could not read the folder", error),
-    );
+    // Listing a large folder takes a while.
+    notices.track("Reading", "the folder", "Could not read the folder", async ({ signal }) => {
+      const files = await droppedFiles(data);
+      if (!signal.aborted) opener.openFiles(files);
+    });
   });
 }

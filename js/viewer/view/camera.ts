@@ -43,6 +43,7 @@ export class Camera extends Emitter<"mode" | "moved"> {
   /** The space that the clip takes up. */
   readonly stage = new Box3();
   readonly #player: Player;
+  readonly #canvas: HTMLElement;
   readonly #orbit = new PerspectiveCamera(FIELD_OF_VIEW);
   readonly #perspective = new PerspectiveCamera();
   readonly #orthographic = new OrthographicCamera();
@@ -59,6 +60,7 @@ export class Camera extends Emitter<"mode" | "moved"> {
   constructor(player: Player, canvas: HTMLElement) {
     super();
     this.#player = player;
+    this.#canvas = canvas;
     this.#controls = new OrbitControls(this.#orbit, canvas);
     this.#controls.addEventListener("change", () => this.#steering || this.#takeOver());
   }
@@ -114,14 +116,6 @@ export class Camera extends Emitter<"mode" | "moved"> {
   /** Frames the model again, unless the user has chosen the view. */
   reframe(): void {
     if (this.#framedAspect !== undefined) this.frameAll();
-  }
-
-  setAspect(aspect: number): void {
-    if (aspect !== this.#orbit.aspect) {
-      this.#orbit.aspect = aspect;
-      this.#settle();
-    }
-    if (Math.abs(aspect / (this.#framedAspect ?? aspect) - 1) > SAME_ASPECT) this.frameAll();
   }
 
   use(mode: CameraMode): void {
@@ -180,7 +174,7 @@ export class Camera extends Emitter<"mode" | "moved"> {
     this.#takeOver();
   }
 
-  /** Catches up with the pose, and gives the camera to draw with. It sees at least `reach` beyond the stage's centre. */
+  /** Catches up with the pose and the canvas, and gives the camera to draw with. It sees `reach` beyond the stage's centre. */
   update(reach: number): PerspectiveCamera | OrthographicCamera {
     const camera = this.#catchUp();
     camera.far = camera.position.distanceTo(this.stage.getCenter(new Vector3())) + Math.max(reach, this.distance * 2);
@@ -194,7 +188,19 @@ export class Camera extends Emitter<"mode" | "moved"> {
     this.#controls.dispose();
   }
 
+  /** It is read whenever it is needed, so no view depends on whether a picture has been drawn since it changed. */
+  #readAspect(): number {
+    const aspect = this.#canvas.clientWidth / this.#canvas.clientHeight;
+    if (aspect > 0 && Number.isFinite(aspect) && aspect !== this.#orbit.aspect) {
+      this.#orbit.aspect = aspect;
+      this.#settle();
+    }
+    return this.#orbit.aspect;
+  }
+
   #catchUp(): PerspectiveCamera | OrthographicCamera {
+    const aspect = this.#readAspect();
+    if (Math.abs(aspect / (this.#framedAspect ?? aspect) - 1) > SAME_ASPECT) this.frameAll();
     const pose = this.#player.model?.playback.pose;
     if (pose && this.following >= 0) {
       const travel = positionOf(pose, this.following, new Vector3()).sub(this.#followed);
@@ -245,14 +251,15 @@ export class Camera extends Emitter<"mode" | "moved"> {
 
   /** Backs away along the line of sight until every corner of the box is in the picture. */
   #frame(box: Box3): void {
+    const aspect = this.#readAspect();
     const centre = box.getCenter(new Vector3());
     const toCamera = this.#orbit.quaternion.clone().invert();
-    const tangent = (Math.tan(MathUtils.degToRad(FIELD_OF_VIEW) / 2) * Math.max(1, 1 / this.#orbit.aspect)) / MARGIN;
+    const tangent = (Math.tan(MathUtils.degToRad(FIELD_OF_VIEW) / 2) * Math.max(1, 1 / aspect)) / MARGIN;
     let distance = 0;
     for (let corner = 0; corner < 8; corner++) {
       const pick = (bit: number) => (corner & bit ? box.max : box.min);
       const { x, y, z } = new Vector3(pick(1).x, pick(2).y, pick(4).z).sub(centre).applyQuaternion(toCamera);
-      distance = Math.max(distance, z + Math.max(Math.abs(x) / this.#orbit.aspect, Math.abs(y)) / tangent);
+      distance = Math.max(distance, z + Math.max(Math.abs(x) / aspect, Math.abs(y)) / tangent);
     }
     this.#place(new Vector3(0, 0, distance).applyQuaternion(this.#orbit.quaternion).add(centre), centre);
   }

@@ -43,8 +43,6 @@ export class Viewport {
   readonly #marker: Marker;
   readonly #overlay: Overlay;
   readonly #observers: readonly (ResizeObserver | IntersectionObserver)[];
-  /** In CSS pixels. */
-  readonly #size = new Vector2();
   /** Those who wait for a copy of the next picture. */
   #captures: { target: HTMLCanvasElement; done(): void; fail(error: unknown): void }[] = [];
   #model: Player["model"];
@@ -224,18 +222,16 @@ export class Viewport {
     if (width === 0 || height === 0) return false;
     const ratio = captured ? captured.height / height : Math.min(devicePixelRatio, MOST_PIXEL_RATIO);
     const { colors } = this.#palette;
-    this.#size.set(width, height);
     this.#palette.update();
     this.#world.background = this.#palette.opaque ? colors.stage : null;
     this.#ground.setColor(colors.grid);
-    this.camera.setAspect(width / height);
     const camera = this.camera.update(this.#ground.reach);
     this.#studio.aim(camera, this.camera.target, this.camera.distance, this.camera.stage);
     if (this.#skeleton?.visible) this.#skeleton.update(colors.bone);
     this.#marker.update(camera, colors.accent);
     if (captured) this.#marker.visible = false;
     this.#surface.draw(this.#world, camera, captured?.width ?? Math.round(width * ratio), Math.round(height * ratio));
-    this.#overlay.draw(camera, this.#palette, this.#size, ratio);
+    this.#overlay.draw(camera, this.#palette, new Vector2(width, height), ratio);
     return true;
   }
 
@@ -258,9 +254,10 @@ export class Viewport {
     const { model } = this.#player;
     if (!model?.origin) return undefined;
     const { playback } = model;
-    const at = new Vector2((2 * x) / this.#size.x - 1, 1 - (2 * y) / this.#size.y);
+    const size = new Vector2(this.size.width, this.size.height);
+    const at = new Vector2((2 * x) / size.x - 1, 1 - (2 * y) / size.y);
     const camera = this.camera.update(this.#ground.reach);
-    const joint = this.#skeleton?.visible ? this.#skeleton.pick(camera, at, this.#size) : -1;
+    const joint = this.#skeleton?.visible ? this.#skeleton.pick(camera, at, size) : -1;
     if (joint >= 0) return { node: joint, anchor: { node: joint, offset: [0, 0, 0] } };
     const raycaster = new Raycaster();
     raycaster.params.Line.threshold = raycaster.params.Points.threshold = this.camera.distance * 0.005;
