@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { Set3d } from "../js/support/three-scenes.mjs";
 import { htmlPage, serve } from "./support.mjs";
-import { difference, humanBvh, openTab, patchOf, pixelsOf, slider, solidImage, square } from "./viewer-support.mjs";
+import { difference, humanBvh, patchOf, pixelsOf, slider, solidImage, square } from "./viewer-support.mjs";
+import { openTab } from "./viewer-tabs.mjs";
 
 function hall() {
   const set = new Set3d();
@@ -37,7 +38,6 @@ async function embed(t, markup, options) {
         viewer.addEventListener(type, (event) => heard.push(event));
       }
       var next = (type) => new Promise((done) => viewer.addEventListener(type, done, { once: true }));
-      var frames = async (count) => { while (count--) await new Promise(requestAnimationFrame); };
     </script>
     <script type="module" src="/dist/element.js"></script>`;
   return openTab(t, server.url + path, { viewport: { width: 340, height: 260 }, ...options });
@@ -46,7 +46,7 @@ async function embed(t, markup, options) {
 const loaded = (page) => page.waitForFunction(() => viewer.scene);
 
 async function picture(page, index = 0) {
-  await page.evaluate(() => frames(2));
+  await page.evaluate(() => drawn());
   return pixelsOf(await page.locator("rigreel-viewer").nth(index).screenshot());
 }
 
@@ -58,6 +58,7 @@ test("importing it on a server does not throw", async () => {
 
 test("two tags show a file, with a poster until then, and fetch nothing else", async (t) => {
   const page = await embed(t, `<rigreel-viewer poster="/poster.bmp" style="display: inline-block"></rigreel-viewer>`);
+  await page.locator(".poster").evaluate((image) => image.decode());
   assert.ok(patchOf(await picture(page), "blue").share > 0.5);
   const requests = [];
   page.on("request", (request) => request.url().startsWith("http") && requests.push(new URL(request.url()).pathname));
@@ -119,6 +120,7 @@ test("its controls and keys work, and a click selects", async (t) => {
     `<rigreel-viewer src="/slider.fbx" time="1" controls></rigreel-viewer><p style="height: 900px">`,
   );
   await loaded(page);
+  await page.evaluate(() => drawn());
   await page.mouse.move(160, 75);
   await page.mouse.wheel(0, 20);
   await page.waitForFunction(() => scrollY > 0);
@@ -166,7 +168,6 @@ test("a script follows, highlights, switches layers and takes the page's colours
   const corner = async (style) => {
     await page.evaluate((text) => {
       document.body.style.cssText = text;
-      return frames(4);
     }, style);
     return [...(await picture(page)).subarray(0, 3)];
   };
@@ -221,30 +222,31 @@ test("twenty share a page, draw only in sight, and free everything when removed"
   assert.equal(await page.evaluate(() => lazy.scene), undefined);
 
   const counts = await page.evaluate(async () => {
-    const during = async () => {
-      await frames(4);
+    const drawsDuring = async (wait) => {
       const before = draws;
-      await frames(4);
+      for (let frame = 0; frame < 4; frame++) await wait();
       return draws - before;
     };
     viewer.loop = true;
     viewer.play();
-    const inSight = await during();
+    const inSight = await drawsDuring(() => next("timeupdate"));
     lazy.scrollIntoView();
     await new Promise((done) => lazy.addEventListener("load", done));
-    return [inSight > 0, await during()];
+    await drawn();
+    return [inSight > 0, await drawsDuring(drawn), viewer.paused];
   });
-  assert.deepEqual(counts, [true, 0]);
+  assert.deepEqual(counts, [true, 0, false]);
   assert.ok(patchOf(await picture(page, 20), "red").share > 0.03, "a larger one comes after the small ones");
 
   const freed = await page.evaluate(async () => {
     const { scene } = viewer;
+    viewer.pause();
     document.body.append(viewer);
-    await frames(1);
+    await drawn();
     const survivesMove = viewer.scene === scene;
     document.body.replaceChildren();
-    await frames(1);
-    const disposed = await Promise.try(() => scene.createPose()).catch((error) => /disposed/.test(error.message));
+    await drawn();
+    const disposed = await (async () => scene.createPose())().catch((error) => /disposed/.test(error.message));
     const lost = [...contexts].map((context) => context.isContextLost());
     document.body.append(viewer);
     await next("load");
@@ -252,7 +254,8 @@ test("twenty share a page, draw only in sight, and free everything when removed"
   });
   assert.deepEqual(freed, { survivesMove: true, disposed: true, lost: [true] });
   assert.ok(patchOf(await picture(page), "red").share > 0.03, "it works again when it is put back");
-  assert.equal(page.workers().length, 0);
+  // One that was left running would hold the test up until it fails.
+  await Promise.all(page.workers().map((worker) => worker.waitForEvent("close")));
 });
 
 for (const three of ["three", "three-oldest"]) {
@@ -268,7 +271,7 @@ for (const three of ["three", "three-oldest"]) {
       const viewer = document.querySelector("rigreel-viewer");
       const blob = await viewer.toBlob();
       viewer.remove();
-      return [...(await blob.bytes())];
+      return [...new Uint8Array(await blob.arrayBuffer())];
     });
     assert.ok(patchOf(pixelsOf(Uint8Array.from(png)), "red").share > 0.01);
   });

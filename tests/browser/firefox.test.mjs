@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { findFirefox } from "../../scripts/support/packages.mjs";
 import { serve } from "./support.mjs";
@@ -52,6 +53,7 @@ async function tryBoth() {
   viewer.play();
   await until(() => viewer.currentTime > 0 || viewer.paused);
   viewer.pause();
+  viewer.currentTime = 0;
   const element = await orange(await viewer.toBlob());
 
   const save = await opened();
@@ -63,15 +65,10 @@ async function tryBoth() {
   return { element, page, saved };
 }
 
-/** Starts a program until the test ends. */
-function start(t, program, args, options) {
+/** Starts a program, and gives it with a promise of its end. */
+function start(program, args, options) {
   const child = spawn(program, args, options);
-  const ended = once(child, "exit");
-  t.after(() => {
-    child.kill();
-    return ended;
-  });
-  return child;
+  return { child, ended: once(child, "exit") };
 }
 
 test("the page, a page saved from it and the element draw the fox in Firefox", { timeout: 180_000 }, async (t) => {
@@ -97,14 +94,23 @@ test("the page, a page saved from it and the element draw the fox in Firefox", {
   writeFileSync(join(profile, "user.js"), lines.join("\n"));
   const env = { ...process.env };
   const args = ["--no-remote", "--profile", profile, server.url];
+  let display;
   // On Linux it has WebGL only under a display.
   if (process.platform === "linux") {
     const options = { stdio: ["ignore", "pipe", "ignore"] };
-    const display = start(t, "Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "800x800x24"], options);
-    Object.assign(env, { DISPLAY: `:${String(await once(display.stdout, "data")).trim()}`, MOZ_ENABLE_WAYLAND: "0" });
+    display = start("Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "800x800x24"], options);
+    const [number] = await once(createInterface(display.child.stdout), "line");
+    Object.assign(env, { DISPLAY: `:${number}`, MOZ_ENABLE_WAYLAND: "0" });
   } else args.unshift("--headless");
-  start(t, firefox, args, { env, stdio: "ignore" });
-  t.after(() => rmSync(profile, { recursive: true, force: true, maxRetries: 10 }));
+  const browser = start(firefox, args, { env, stdio: "ignore" });
+  t.after(async () => {
+    // If it shut down in order, or lost its display first, its helpers could write to the profile while that is removed.
+    browser.child.kill("SIGKILL");
+    await browser.ended;
+    display?.child.kill();
+    await display?.ended;
+    rmSync(profile, { recursive: true, force: true });
+  });
 
   const result = JSON.parse(await report);
   assert.deepEqual(Object.keys(result), ["element", "page", "saved"], result.error);

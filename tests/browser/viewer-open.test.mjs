@@ -22,6 +22,7 @@ import {
   square,
   writeFiles,
 } from "./viewer-support.mjs";
+import { untilHeard } from "./viewer-tabs.mjs";
 
 const RED = solidImage([255, 0, 0]);
 const GREEN = solidImage([0, 255, 0]);
@@ -104,8 +105,8 @@ test("a bad file and a cancelled load leave the scene playing", async (t) => {
     await page.waitForFunction((time) => document.querySelector("input[type=range]").valueAsNumber !== time, before);
   };
   await viewer.shows("character.fbx");
-  await viewer.button("Shadows").click();
-  await viewer.button("Play").click();
+  // Drawn on a processor, they would take the time from the loads.
+  for (const name of ["Shadows", "Ground", "Play"]) await viewer.button(name).click();
 
   await viewer.drop(place("cut.fbx"));
   await page.getByRole("alert").getByText("TRUNCATED").waitFor();
@@ -115,10 +116,9 @@ test("a bad file and a cancelled load leave the scene playing", async (t) => {
   await stillPlays();
 
   const slow = await delay(viewer, "slow.bmp");
-  await viewer.drop(place("slow.fbx"), place("slow.bmp"));
+  const [worker] = await Promise.all([page.waitForEvent("worker"), viewer.drop(place("slow.fbx"), place("slow.bmp"))]);
   await slow.reached();
   await page.getByRole("progressbar", { name: "Reading slow.fbx" }).waitFor();
-  const [worker] = page.workers();
   await Promise.all([worker.waitForEvent("close"), viewer.button("Cancel").click()]);
   await slow.end();
   await stillPlays();
@@ -155,7 +155,8 @@ test("missing images get a notice, and dropping them changes nothing but the tex
   const red = await viewer.patch("red");
   assert.ok(red.share > 0.01);
 
-  await viewer.field("Files to open").setInputFiles(writeFiles({ "wood.bmp": GREEN })("wood.bmp"));
+  const wood = writeFiles({ "wood.bmp": GREEN })("wood.bmp");
+  await untilHeard(page, "change", () => viewer.field("Files to open").setInputFiles(wood));
   await viewer.idle();
   const green = await viewer.patch("green");
   for (const key of ["share", "x", "y"]) assert.ok(Math.abs(green[key] - red[key]) < 0.003, key);
@@ -222,8 +223,7 @@ test("a Demo3D folder opens with its own files, and a hidden layer starts switch
     "plant/layers.csv": "Name,Visible,Color\nSafety,True,#FFFFFF\n",
   });
   // A page from a server lists a folder in another way than one from disk.
-  const viewer = await openViewer(t, await serveViewer(t));
-  await viewer.shows("character.fbx");
+  const viewer = await openEmpty(t, { at: (await serveViewer(t)).at });
   await viewer.drop(place("plant/cell.demo3dx/Model.demo3dx"));
   await viewer.says("Open its whole folder");
   await viewer.drop(place("plant"));

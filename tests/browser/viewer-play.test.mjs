@@ -14,6 +14,7 @@ import {
   WAREHOUSE,
   writeFiles,
 } from "./viewer-support.mjs";
+import { untilHeard } from "./viewer-tabs.mjs";
 
 const near = (actual, expected, tolerance) =>
   assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not within ${tolerance} of ${expected}`);
@@ -28,13 +29,14 @@ function shift() {
   return set.bytes();
 }
 
-test("it opens playing the character, on WebGPU where there is one", async (t) => {
+test("it opens playing the character, on WebGPU unless the address asks for WebGL", async (t) => {
   const viewport = { width: 360, height: 400 };
-  const viewer = await openViewer(t, { query: "", reducedMotion: "no-preference", viewport });
+  const query = BACKEND === "webgpu" ? "" : "?backend=webgl";
+  const viewer = await openViewer(t, { query, reducedMotion: "no-preference", viewport });
   await viewer.page.waitForFunction(() => document.querySelector("input[type=range]").valueAsNumber > 0);
   await viewer.page.keyboard.press("Space");
   await viewer.button("Play").waitFor();
-  assert.equal(await viewer.page.locator("#backend").innerText(), "WebGPU");
+  assert.equal(await viewer.page.locator("#backend").innerText(), { webgpu: "WebGPU", webgl: "WebGL" }[BACKEND]);
   assert.equal(await viewer.page.evaluate(() => document.documentElement.scrollWidth), viewport.width);
 
   await viewer.scrub(0);
@@ -100,7 +102,9 @@ test("a click in the picture selects, following keeps the node in place, and a p
       original.call(this, argument);
     };
   }, BACKEND);
-  await page.waitForTimeout(300);
+  await page.evaluate(async () => {
+    for (let frame = 0; frame < 10; frame++) await drawn();
+  });
   assert.equal(await page.evaluate(() => window.draws), 0);
   await viewer.button("Hide node").click();
   assert.ok((await viewer.share("red")) < 0.001, "only the marker's X axis is left");
@@ -226,7 +230,7 @@ test("a followed load stays as large and stays in the middle, until another node
   near(followed.share / before.share, 1, 0.25);
 
   await page.mouse.move(40, 120);
-  await page.mouse.wheel(0, -1200);
+  await untilHeard(page, "wheel", () => page.mouse.wheel(0, -1200));
   await viewer.scrub(1);
   const zoomed = await viewer.patch("red");
   assert.ok(zoomed.share > followed.share * 2);
@@ -301,7 +305,8 @@ test("a time or a frame can be typed, a range loops, and the keys step through a
     assert.equal(await viewer.time(), time);
   }
 
-  await viewer.type("Range end", "100.75");
+  // The longest step, of 4 s, is no multiple of this range, so it comes round however slowly frames are drawn.
+  await viewer.type("Range end", "100.95");
   await viewer.field("Speed").selectOption("4");
   await viewer.button("Play").click();
   const times = await page.evaluate(async () => {
@@ -312,7 +317,7 @@ test("a time or a frame can be typed, a range loops, and the keys step through a
     }
     return seen;
   });
-  for (const time of times) near(time, 100.5, 0.25);
+  for (const time of times) assert.ok(time >= 100.25 && time <= 100.95, `${time} is out of the range`);
 });
 
 test("a node's path is drawn, and a measurement moves with its two ends", async (t) => {
@@ -350,11 +355,11 @@ test("a small phone shows every control whole, and a tapped node's name", async 
   const viewer = await openEmpty(t, phone);
   const { page } = viewer;
   await viewer.dropFiles({ "a slider with a long name.fbx": slider(), "b.fbx": slider() });
-  await page.getByRole("dialog").getByRole("button", { name: "a slider" }).tap();
+  await page.getByRole("dialog").getByRole("button", { name: "a slider" }).click();
   await viewer.shows("a slider with a long name.fbx");
   await viewer.field("Speed").selectOption("0.25");
   await viewer.scrub(1);
-  await page.locator(".picture").tap();
+  await untilHeard(page, "click", () => page.locator(".picture").tap());
   assert.equal(await page.locator(".selection").innerText(), "slider");
   const cut = await page.evaluate(() => {
     const speed = document.querySelector(".speed");

@@ -6,17 +6,8 @@ import { gunzipSync } from "node:zlib";
 import { Fbx, QUAD } from "../js/support/fbx-writer.mjs";
 import { track } from "../js/support/raw3d-writer.mjs";
 import { png, Set3d } from "../js/support/three-scenes.mjs";
-import {
-  difference,
-  openTab,
-  openViewer,
-  openWith,
-  slider,
-  solidImage,
-  square,
-  VIEWER,
-  writeFiles,
-} from "./viewer-support.mjs";
+import { difference, openViewer, openWith, slider, solidImage, square, VIEWER, writeFiles } from "./viewer-support.mjs";
+import { openTab } from "./viewer-tabs.mjs";
 
 const NAME = "<img src=x onerror=window.broken=1>";
 const NOTE = "</script><script>window.broken=1</script><!--";

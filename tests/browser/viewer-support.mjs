@@ -3,11 +3,12 @@ import assert from "node:assert/strict";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { after, before } from "node:test";
+import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { decode } from "fast-png";
 import { Fbx, QUAD } from "../js/support/fbx-writer.mjs";
-import { launchChromium, openPage, root } from "./support.mjs";
+import { root } from "./support.mjs";
+import { openTab, untilHeard } from "./viewer-tabs.mjs";
 
 export const VIEWER = join(root, "dist", "viewer.html");
 export const BACKEND = process.env.RIGREEL_BACKEND ?? "webgl";
@@ -15,16 +16,8 @@ export const CHARACTER = join(root, "examples", "assets", "character.fbx");
 export const MOTION = join(root, "tests", "fixtures", "character-motion.fbx");
 export const WAREHOUSE = join(root, "examples", "assets", "warehouse.raw3d");
 
-let browser;
-let scratch;
-before(async () => {
-  browser = await launchChromium();
-  scratch = mkdtempSync(join(tmpdir(), "rigreel-viewer-"));
-});
-after(async () => {
-  await browser.close();
-  rmSync(scratch, { recursive: true });
-});
+const scratch = mkdtempSync(join(tmpdir(), "rigreel-viewer-"));
+after(() => rmSync(scratch, { recursive: true }));
 
 /** Writes `{ path: content }` into a new folder, and gives a function from a path to its place on disk. */
 export function writeFiles(files) {
@@ -152,9 +145,12 @@ class Viewer {
   async drop(...files) {
     const session = await this.page.context().newCDPSession(this.page);
     const data = { items: [], files, dragOperationsMask: 1 };
-    for (const type of ["dragEnter", "dragOver", "drop"]) {
-      await session.send("Input.dispatchDragEvent", { type, x: 100, y: 150, data });
-    }
+    await untilHeard(this.page, "drop", async () => {
+      for (const type of ["dragEnter", "dragOver", "drop"]) {
+        await session.send("Input.dispatchDragEvent", { type, x: 100, y: 150, data });
+      }
+    });
+    await session.detach();
   }
 
   /** A table of names and contents. */
@@ -167,7 +163,6 @@ class Viewer {
       .getByRole("heading", { name: title, exact: true, includeHidden: true })
       .waitFor({ state: "attached" });
     await this.idle();
-    await this.settle();
   }
 
   /** Waits until nothing is being read or saved. */
@@ -201,15 +196,16 @@ class Viewer {
     await this.page.mouse.click(x + across * width, y + down * height);
   }
 
+  /** Waits until the picture shows every change so far. The viewer must be paused. */
   settle() {
-    return this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+    return this.page.evaluate(() => drawn());
   }
 
   /** The canvas alone, as RGBA. */
   async picture() {
     await this.settle();
     const style = ".stage > :not(canvas) { opacity: 0 } .picture { outline: 0 }";
-    return pixelsOf(await this.page.locator(".picture").screenshot({ style }));
+    return pixelsOf(await this.page.screenshot({ style, clip: await this.page.locator(".picture").boundingBox() }));
   }
 
   async patch(color) {
@@ -244,24 +240,6 @@ export function difference(a, b) {
   let count = 0;
   for (let at = 0; at < a.length; at += 4) if ([0, 1, 2].some((c) => Math.abs(a[at + c] - b[at + c]) > 24)) count++;
   return (4 * count) / a.length;
-}
-
-/**
- * Opens an address in a new tab until the test ends, and then expects that the page has logged no error but those
- * that match `expectedErrors`. By default it asks for reduced motion, so a viewer starts paused.
- */
-export async function openTab(t, address, { expectedErrors, ...options } = {}) {
-  const defaults = { viewport: { width: 740, height: 440 }, reducedMotion: "reduce" };
-  const { page, errors } = await openPage(browser, address, { ...defaults, ...options });
-  page.setDefaultTimeout(60_000);
-  t.after(async () => {
-    await page.close();
-    assert.deepEqual(
-      errors.filter((error) => !expectedErrors?.test(error)),
-      [],
-    );
-  });
-  return page;
 }
 
 /** Opens the viewer at an address or from disk. It draws with WebGL, unless RIGREEL_BACKEND is "webgpu". */

@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import { launchChromium, openPage, serve } from "./support.mjs";
 
-test("the WebGPU example draws 1,000 characters, each in its own pose, without Three.js", async (t) => {
-  const [server, browser] = await Promise.all([serve(), launchChromium()]);
-  t.after(() => Promise.all([browser.close(), server.close()]));
-  const { page, errors } = await openPage(browser, server.url, { viewport: { width: 160, height: 120 } });
+const [server, browser] = await Promise.all([serve(), launchChromium()]);
+after(() => Promise.all([browser.close(), server.close()]));
+const { page, errors } = await openPage(browser, server.url, { viewport: { width: 160, height: 120 } });
+page.setDefaultTimeout(120_000);
+
+test("the WebGPU example draws 1,000 characters, each in its own pose, without Three.js", async () => {
   const requests = [];
   page.on("request", (request) => requests.push(request.url()));
   await page.addInitScript(() => {
@@ -17,6 +19,9 @@ test("the WebGPU example draws 1,000 characters, each in its own pose, without T
         return listener(...args) ?? result;
       };
     };
+    // The poses must not depend on how long the page took to start.
+    const request = requestAnimationFrame;
+    window.requestAnimationFrame = (callback) => request(() => callback(1000));
     const seen = { draws: [], poses: 0 };
     spy(GPURenderPassEncoder.prototype, "drawIndexed", (_, instances) => void seen.draws.push(instances));
     spy(GPUQueue.prototype, "writeBuffer", (buffer, _, array) => {
@@ -35,9 +40,7 @@ test("the WebGPU example draws 1,000 characters, each in its own pose, without T
     });
   });
   await page.goto(`${server.url}/examples/webgpu/`);
-  const seen = await (
-    await page.waitForFunction(() => window.seen, undefined, { polling: 100, timeout: 90_000 })
-  ).jsonValue();
+  const seen = await (await page.waitForFunction(() => window.seen, undefined, { polling: 100 })).jsonValue();
   assert.deepEqual(seen.draws, [1000]);
   assert.ok(seen.poses > 900, `${seen.poses} poses`);
   assert.ok(seen.colors > 500, `${seen.colors} colours`);
@@ -48,10 +51,7 @@ test("the WebGPU example draws 1,000 characters, each in its own pose, without T
   assert.deepEqual(errors, []);
 });
 
-test("the WebGPU example says what is wrong with a count, and claims no characters", async (t) => {
-  const [server, browser] = await Promise.all([serve(), launchChromium()]);
-  t.after(() => Promise.all([browser.close(), server.close()]));
-  const { page } = await openPage(browser, server.url, { viewport: { width: 160, height: 120 } });
+test("the WebGPU example says what is wrong with a count, and claims no characters", async () => {
   const answers = { abc: /whole number .* "abc"/, 0: /whole number/, 2.5: /whole number/, 200000: /at most \d+ char/ };
   for (const [count, answer] of Object.entries(answers)) {
     await page.goto(`${server.url}/examples/webgpu/?count=${count}`);
