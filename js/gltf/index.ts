@@ -1,4 +1,5 @@
-export { fromDocument, loadGltf } from "./read/index.js";
+export { fromDocument } from "./read/document.js";
+export { loadGltf } from "./read/index.js";
 export { KHRAnimationPointer } from "./write/animation-pointer.js";
 export { toDocument, toGLB } from "./write/document.js";
 export { addClips } from "./write/file/add-clips.js";

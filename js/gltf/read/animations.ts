@@ -1,18 +1,14 @@
 // Animations. A channel's target is spelt as a JSON pointer, so that core glTF and KHR_animation_pointer are one case.
-import type { Accessor, Animation, AnimationSampler, Material, Node } from "@gltf-transform/core";
+import type { GLTF } from "@gltf-transform/core";
 import type { ClipDescription, TrackDescription, TrackTarget } from "rigreel";
 import type { Budget } from "./budget.js";
-import { invalid, type Omissions, quote } from "./errors.js";
+import { encodeSrgb } from "./color.js";
+import { invalid, quote } from "./errors.js";
+import { extensionOf, type GltfFile } from "./file.js";
 import { colorTransform, emissiveStrength } from "./materials.js";
-import { encodeSrgb, numbersOf } from "./numbers.js";
-
-/** For each channel of each animation, its KHR_animation_pointer, if it has one. */
-export type Pointers = (string | undefined)[][];
 
 /** What each of the file's items became, by its index in the file. */
 export interface Targets {
-  nodes: Map<Node, number>;
-  materials: Material[];
   /** The materials whose colour map a pointer moves or scales. */
   sliding: Set<number>;
   /** The meshes with morphs that a node draws. */
@@ -38,17 +34,16 @@ const INTERPOLATIONS: Record<string, TrackDescription["interpolation"]> = {
 const COLOR_PLACING = "pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform";
 
 /** A material's own placing cannot turn a map, so those that are turned are left out. */
-export function slidingMaterials(materials: Material[], pointers: Pointers): Set<number> {
-  const all = new Set(pointers.flat());
+export function slidingMaterials(materials: GLTF.IMaterial[], pointers: ReadonlySet<string>): Set<number> {
   const isPointedAt = (index: number) =>
-    ["offset", "scale"].some((part) => all.has(`/materials/${index}/${COLOR_PLACING}/${part}`));
+    ["offset", "scale"].some((part) => pointers.has(`/materials/${index}/${COLOR_PLACING}/${part}`));
   return new Set(
-    [...materials.keys()].filter((index) => isPointedAt(index) && !colorTransform(materials[index])?.getRotation()),
+    [...materials.keys()].filter((index) => isPointedAt(index) && !colorTransform(materials[index])?.rotation),
   );
 }
 
 /** Undefined for a property that a scene does not have. */
-function drivesOf(pointer: string, targets: Targets): Drive[] | undefined {
+function drivesOf(pointer: string, targets: Targets, json: GLTF.IGLTF): Drive[] | undefined {
   const [, list, digits, property] = /^(?:\/extensions\/KHR_lights_punctual)?\/(\w+)\/(\d+)\/(.*)$/.exec(pointer) ?? [];
   const index = Number(digits);
   const lights = (name: "color" | "intensity" | "range" | "innerAngle" | "outerAngle", rest?: Omit<Drive, "to">) =>
@@ -78,7 +73,7 @@ function drivesOf(pointer: string, targets: Targets): Drive[] | undefined {
     case "materials/normalTexture/scale":
       return [{ to: { material: index, property: "normalScale" } }];
     case "materials/emissiveFactor": {
-      const strength = targets.materials[index] ? emissiveStrength(targets.materials[index]) : 1;
+      const strength = emissiveStrength(json.materials?.[index]);
       return [{ to: { material: index, property: "emissive" }, change: (value) => encodeSrgb(value * strength) }];
     }
     case "lights/color":
@@ -107,39 +102,43 @@ function valuesFor({ part, change }: Drive, values: ArrayLike<number>, budget: B
   });
 }
 
+/** What each channel changes. */
+export function listPointers({ channels = [] }: GLTF.IAnimation): string[] {
+  return channels.map(({ target }) =>
+    target.node === undefined
+      ? String(extensionOf<{ pointer?: string }>(target, "KHR_animation_pointer")?.pointer ?? "a channel with no node")
+      : `/nodes/${target.node}/${target.path}`,
+  );
+}
+
 export function describeAnimation(
-  animation: Animation,
+  { json, accessors, budget, omissions }: GltfFile,
+  { channels, samplers }: GLTF.IAnimation,
   name: string,
-  pointers: (string | undefined)[],
-  { targets, budget, omissions }: { targets: Targets; budget: Budget; omissions: Omissions },
+  pointers: string[],
+  targets: Targets,
 ): ClipDescription {
-  // Of two channels on one target, the later counts.
-  const samplers = new Map<string, AnimationSampler | null>();
-  for (const [index, channel] of animation.listChannels().entries()) {
-    const node = channel.getTargetNode();
-    const pointer = node ? `/nodes/${targets.nodes.get(node)}/${channel.getTargetPath()}` : pointers[index];
-    samplers.set(pointer ?? `a channel of ${name} with no node`, channel.getSampler());
-  }
   const tracks: TrackDescription[] = [];
   let duration = 0;
-  for (const [pointer, sampler] of samplers) {
-    const [input, output] = [sampler?.getInput(), sampler?.getOutput()] as (Accessor | undefined)[];
-    const interpolation = INTERPOLATIONS[sampler?.getInterpolation() ?? ""];
-    if (!input || !output || !interpolation)
+  // Of two channels on one target, the later counts.
+  for (const [pointer, channel] of new Map(pointers.map((pointer, index) => [pointer, channels[index]]))) {
+    const { input, output, interpolation: given = "LINEAR" } = samplers[channel.sampler];
+    const interpolation = INTERPOLATIONS[given];
+    if (typeof interpolation !== "string" || input === undefined || output === undefined)
       throw invalid(`${quote(pointer)} in the animation ${quote(name)} lacks keys or a known interpolation`);
-    const times = numbersOf(input, budget);
+    const times = accessors.numbers(input);
     if (times.length === 0) continue;
     duration = Math.max(duration, times[times.length - 1]);
-    const drives = drivesOf(pointer, targets);
+    const drives = drivesOf(pointer, targets, json);
     if (!drives || (interpolation === "cubic" && drives.some(({ change }) => change))) {
       omissions.add("these animated properties keep their rest values", pointer);
       continue;
     }
-    const values = numbersOf(output, budget);
+    const values = accessors.numbers(output);
     budget.describe(drives.length);
     budget.spend("keys", times.length * drives.length);
     for (const drive of drives)
-      tracks.push({ ...drive.to, times, values: valuesFor(drive, values, budget), interpolation });
+      tracks.push(Object.assign(drive.to, { times, values: valuesFor(drive, values, budget), interpolation }));
   }
   // A time that is not a number is refused with its track.
   return { name, duration: Number.isFinite(duration) ? duration : 0, tracks };

@@ -30,6 +30,10 @@ export class Budget {
     return Math.min(LIMITS[name].most, this.#lowered[name] ?? Infinity);
   }
 
+  get limitsMemory(): boolean {
+    return this.#most("memoryBytes") < Infinity;
+  }
+
   exceeded(name: Name): RigreelError {
     return new RigreelError(
       "LIMIT_EXCEEDED",
@@ -53,13 +57,13 @@ export class Budget {
     this.spend("memoryBytes", byteCount);
   }
 
-  /** For items that the file does not list one by one, such as a shared mesh's morphs for each of its nodes. */
+  /** For the items of the description, which can be far more than the file lists, as a shared mesh's morphs are. */
   describe(itemCount: number): void {
     this.#describedItems += itemCount;
     if (this.#describedItems > MOST_DESCRIBED_ITEMS) {
       throw new RigreelError(
         "LIMIT_EXCEEDED",
-        `the file has more than ${MOST_DESCRIBED_ITEMS} parts, morphs, tracks and other items`,
+        `the file has more than ${MOST_DESCRIBED_ITEMS} nodes, parts, morphs, tracks and other items`,
       );
     }
     this.spend("memoryBytes", itemCount * DESCRIBED_ITEM_BYTES);

@@ -1,7 +1,6 @@
-// glTF-Transform trusts a file: it takes a dangling reference for none, reads past the end of a view, and allocates what
-// a count asks for. So references, ranges and sizes are checked first. createScene() checks the values.
+// Checks references, ranges and sizes, so that the rest of the reader can trust them. createScene() checks the values.
 import type { GLTF } from "@gltf-transform/core";
-import { RigreelError } from "rigreel";
+import { COMPONENTS, packingOf, WIDTHS } from "./accessors.js";
 import type { Budget } from "./budget.js";
 import { invalid } from "./errors.js";
 
@@ -25,7 +24,11 @@ const REFERENCES: Record<string, string[]> = {
   ],
   images: ["textures.*.source"],
   samplers: ["textures.*.sampler"],
-  textures: ["materials.*.*.index", "materials.*.pbrMetallicRoughness.*.index"],
+  textures: [
+    "materials.*.*.index",
+    "materials.*.pbrMetallicRoughness.*.index",
+    "materials.*.extensions.KHR_materials_pbrSpecularGlossiness.*.index",
+  ],
   materials: ["meshes.*.primitives.*.material"],
   meshes: ["nodes.*.mesh"],
   cameras: ["nodes.*.camera"],
@@ -34,52 +37,31 @@ const REFERENCES: Record<string, string[]> = {
   scenes: ["scene"],
 };
 
-/** About the bytes that glTF-Transform's graph takes for each, measured in V8. */
-const ITEM_BYTES: Record<string, number> = {
-  "nodes.*": 2500,
-  "accessors.*": 1500,
-  "materials.*": 10000,
-  "meshes.*": 1500,
-  "meshes.*.primitives.*": 1500,
-  "meshes.*.primitives.*.targets.*": 1500,
-  "animations.*": 1500,
-  "animations.*.channels.*": 2000,
-  "animations.*.samplers.*": 2000,
-  "buffers.*": 1500,
-  "images.*": 1500,
-  "skins.*": 1500,
-  "cameras.*": 1500,
-  "scenes.*": 1500,
-  "extensions.KHR_lights_punctual.lights.*": 1500,
-};
-const REFERENCE_BYTES = 300;
-/** An engine whose heap is full does not throw: it ends the process. Its heap commonly ends at 2 to 4 GB. */
-const MOST_GRAPH_BYTES = 1e9;
-
-const WIDTHS: Record<string, number> = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 };
-const COMPONENT_BYTES: Record<number, number> = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 };
-
 type Visit = (value: unknown, place: () => string) => void;
 
-function walk(value: unknown, steps: string[], trail: (string | number)[], visit: Visit): void {
+/** Visits what is at a path, or undefined where only its last step is missing. */
+function each(json: unknown, path: string, visit: Visit): void {
+  const steps = path.split(".");
+  const trail: (string | number)[] = [];
   const place = () =>
     trail
       .map((step) => (typeof step === "number" ? `[${step}]` : `.${step.slice(0, 100)}`))
       .join("")
       .slice(1);
-  if (trail.length === steps.length) visit(value, place);
-  if (trail.length === steps.length || typeof value !== "object" || value === null) return;
-  const step = steps[trail.length];
-  const keys =
-    step !== "*" ? [step] : Array.isArray(value) ? value.keys() : Object.keys(value).filter((key) => key !== "extras");
-  for (const key of keys) {
-    trail.push(key);
-    walk((value as Record<string, unknown>)[key], steps, trail, visit);
-    trail.pop();
-  }
+  const walk = (owner: Record<string, unknown>, key: string | number, depth: number): void => {
+    trail[depth] = key;
+    const value = owner[key] as Record<string, unknown>;
+    const step = steps[depth + 1];
+    if (step === undefined) visit(value, place);
+    else if (typeof value !== "object" || value === null) return;
+    else if (step !== "*") walk(value, step, depth + 1);
+    else if (Array.isArray(value)) for (let index = 0; index < value.length; index++) walk(value, index, depth + 1);
+    else for (const name in value) if (name !== "extras") walk(value, name, depth + 1);
+  };
+  walk(json as Record<string, unknown>, steps[0], 0);
 }
 
-const each = (json: unknown, path: string, visit: Visit): void => walk(json, path.split("."), [], visit);
+const bytesOf = (componentType: number): number => COMPONENTS[componentType]?.Type.BYTES_PER_ELEMENT ?? 0;
 
 function whole(value: unknown, place: string): number {
   if (Number.isSafeInteger(value) && (value as number) >= 0) return value as number;
@@ -92,9 +74,7 @@ function checkIndex(value: unknown, list: unknown, name: string, place: () => st
   throw invalid(`${place()} must refer to one of its ${count} ${name}`);
 }
 
-/** Gives how many there are. */
-function checkReferences(json: GLTF.IGLTF): number {
-  let count = 0;
+function checkReferences(json: GLTF.IGLTF): void {
   for (const [name, paths] of Object.entries(REFERENCES)) {
     const list = json[name as keyof GLTF.IGLTF];
     if (list !== undefined && !Array.isArray(list)) throw invalid(`${name} must be an array`);
@@ -102,10 +82,9 @@ function checkReferences(json: GLTF.IGLTF): number {
       if (typeof item !== "object" || item === null) throw invalid(`${place()} must be an object`);
     });
     for (const path of paths) {
+      const isNeeded = path.endsWith("!");
       each(json, path.replace("!", ""), (value, place) => {
-        if (value === undefined && !path.endsWith("!")) return;
-        checkIndex(value, list, name, place);
-        count++;
+        if (value !== undefined || isNeeded) checkIndex(value, list, name, place);
       });
     }
   }
@@ -117,26 +96,21 @@ function checkReferences(json: GLTF.IGLTF): number {
     for (const [at, { sampler }] of channels.entries())
       checkIndex(sampler, samplers, "samplers", () => `animations[${index}].channels[${at}].sampler`);
   }
-  return count;
 }
 
-// glTF-Transform would quietly keep one of two parents, and one of two equal joints.
-function checkHierarchy({ nodes = [], skins = [] }: GLTF.IGLTF): void {
-  const hasParent = new Set<number>();
-  for (const child of nodes.flatMap(({ children = [] }) => children)) {
-    if (hasParent.has(child)) throw invalid(`nodes[${child}] has two parents`);
-    hasParent.add(child);
-  }
-  for (const [index, { joints }] of skins.entries()) {
-    if (!Array.isArray(joints) || new Set(joints).size < joints.length)
-      throw invalid(`skins[${index}].joints must list each joint once`);
-  }
+function checkLists({ nodes = [], skins = [], scenes = [] }: GLTF.IGLTF): void {
+  const check = (list: unknown, place: string) => {
+    if (!Array.isArray(list)) throw invalid(`${place} must be an array`);
+  };
+  for (const [index, { children = [] }] of nodes.entries()) check(children, `nodes[${index}].children`);
+  for (const [index, { joints }] of skins.entries()) check(joints, `skins[${index}].joints`);
+  for (const [index, { nodes: tops = [] }] of scenes.entries()) check(tops, `scenes[${index}].nodes`);
 }
 
 function checkViews({ bufferViews = [], buffers = [] }: GLTF.IGLTF, budget: Budget): void {
   for (const [index, view] of bufferViews.entries()) {
     const place = `bufferViews[${index}]`;
-    const packed = view.extensions?.EXT_meshopt_compression as (GLTF.IBufferView & { count: number }) | undefined;
+    const packed = packingOf(view);
     const { buffer, byteOffset = 0, byteLength } = packed ?? view;
     const end = whole(byteOffset, `${place}.byteOffset`) + whole(byteLength, `${place}.byteLength`);
     if (end > whole(buffers[buffer].byteLength, `buffers[${buffer}].byteLength`))
@@ -170,34 +144,19 @@ function checkAccessors({ accessors = [], bufferViews = [] }: GLTF.IGLTF, budget
   for (const [index, accessor] of accessors.entries()) {
     const place = `accessors[${index}]`;
     const { sparse, type, componentType } = accessor;
-    const size = WIDTHS[type] * COMPONENT_BYTES[componentType];
+    const size = WIDTHS[type] * bytesOf(componentType);
     checkRange(accessor, whole(accessor.count, `${place}.count`), size, place);
     if (!sparse) continue;
     const count = whole(sparse.count, `${place}.sparse.count`);
-    // glTF-Transform would take the accessor's own offset in place of a missing one.
-    sparse.indices.byteOffset ??= 0;
-    sparse.values.byteOffset ??= 0;
-    checkRange(sparse.indices, count, COMPONENT_BYTES[sparse.indices.componentType], `${place}.sparse.indices`);
+    checkRange(sparse.indices, count, bytesOf(sparse.indices.componentType), `${place}.sparse.indices`);
     checkRange(sparse.values, count, size, `${place}.sparse.values`);
   }
 }
 
 export function checkStructure(json: GLTF.IGLTF, budget: Budget): void {
   budget.check("nodes", json.nodes?.length ?? 0);
-  let graphBytes = checkReferences(json) * REFERENCE_BYTES;
-  for (const [path, bytes] of Object.entries(ITEM_BYTES)) {
-    each(json, path, () => {
-      graphBytes += bytes;
-    });
-  }
-  if (graphBytes > MOST_GRAPH_BYTES) {
-    throw new RigreelError(
-      "LIMIT_EXCEEDED",
-      "the glTF file has so many nodes, accessors, channels and other items that they would take over 1 GB",
-    );
-  }
-  budget.spend("memoryBytes", graphBytes);
-  checkHierarchy(json);
+  checkReferences(json);
+  checkLists(json);
   checkViews(json, budget);
   checkAccessors(json, budget);
   for (const [index, { bufferView, uri }] of (json.images ?? []).entries()) {

@@ -1,19 +1,19 @@
-// From a file's bytes to its JSON, and to the bytes of its buffers and images.
-import { BufferUtils, type GLTF, type JSONDocument } from "@gltf-transform/core";
-import { type LoadOptions, load, RigreelError, type Source } from "rigreel";
+// From a file's bytes to its JSON and its binary chunk.
+import type { GLTF } from "@gltf-transform/core";
+import { load, RigreelError, type Source } from "rigreel";
 import type { Budget } from "./budget.js";
 import { invalid, quote } from "./errors.js";
 
-type Bytes = Uint8Array<ArrayBuffer>;
+export type Bytes = Uint8Array<ArrayBuffer>;
 
-const [MAGIC, JSON_CHUNK, BINARY_CHUNK] = [0x46546c67, 0x4e4f534a, 0x004e4942];
-const [HEADER_BYTES, CHUNK_HEADER_BYTES] = [12, 8];
+export const [MAGIC, JSON_CHUNK, BINARY_CHUNK] = [0x46546c67, 0x4e4f534a, 0x004e4942];
+export const [HEADER_BYTES, CHUNK_HEADER_BYTES] = [12, 8];
 /** What V8 takes for the costliest JSON, "[{},{},...", for each of its brackets, commas and colons. */
 const BYTES_PER_JSON_MARK = 40;
 /** An engine whose heap is full does not throw: it ends the process. This many take at most about a gigabyte. */
 const MOST_JSON_MARKS = 25e6;
 
-function viewOf(given: unknown, problem: string): Bytes {
+export function viewOf(given: unknown, problem: string): Bytes {
   if (ArrayBuffer.isView(given)) return new Uint8Array(given.buffer as ArrayBuffer, given.byteOffset, given.byteLength);
   if (/ArrayBuffer]$/.test(Object.prototype.toString.call(given))) return new Uint8Array(given as ArrayBuffer);
   throw new TypeError(problem);
@@ -58,7 +58,8 @@ function unsupportedVersion(version: unknown): RigreelError {
   );
 }
 
-function parseJson(bytes: Bytes, budget: Budget): GLTF.IGLTF {
+function spendOnJson(bytes: Bytes, budget: Budget): void {
+  if (bytes.length <= MOST_JSON_MARKS && !budget.limitsMemory) return;
   let marks = 0;
   for (let at = 0; at < bytes.length; at++) {
     const byte = bytes[at];
@@ -68,6 +69,10 @@ function parseJson(bytes: Bytes, budget: Budget): GLTF.IGLTF {
     throw new RigreelError("LIMIT_EXCEEDED", `the file's JSON has more than ${MOST_JSON_MARKS} values`);
   // The text, and the strings that are made from it.
   budget.spend("memoryBytes", marks * BYTES_PER_JSON_MARK + bytes.length * 2);
+}
+
+function parseJson(bytes: Bytes, budget: Budget): GLTF.IGLTF {
+  spendOnJson(bytes, budget);
   let json: GLTF.IGLTF;
   try {
     // Some writers pad with zeros in place of spaces.
@@ -81,8 +86,6 @@ function parseJson(bytes: Bytes, budget: Budget): GLTF.IGLTF {
   if (version === undefined)
     throw new RigreelError("UNKNOWN_FORMAT", "the file is JSON, but has no asset.version as glTF does");
   if (!/^2(\.|$)/.test(String(version))) throw unsupportedVersion(version);
-  // Later minor versions promise to be readable, and glTF-Transform accepts only this one.
-  json.asset.version = "2.0";
   return json;
 }
 
@@ -97,113 +100,24 @@ async function refuseOther(bytes: Bytes): Promise<never> {
   throw isNamed ? refusal : new RigreelError("UNKNOWN_FORMAT", "the file is not glTF; load() opens the other formats");
 }
 
-export async function readContainer(
-  source: Source,
-  budget: Budget,
-): Promise<{ json: GLTF.IGLTF; binary: Bytes | undefined }> {
-  const bytes = await bytesOf(source, budget);
+export interface Container {
+  json: GLTF.IGLTF;
+  binary: Bytes | undefined;
+}
+
+/** Undefined for a file that starts as neither GLB nor JSON does. */
+export function splitContainer(bytes: Bytes, budget: Budget): Container | undefined {
   if (bytes.length >= 4 && new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true) === MAGIC) {
     const chunks = readChunks(bytes);
     const text = chunks.get(JSON_CHUNK);
     if (!text) throw invalid("it has no JSON chunk");
     return { json: parseJson(text, budget), binary: chunks.get(BINARY_CHUNK) };
   }
-  if (!/^\s*\{/.test(new TextDecoder().decode(bytes.slice(0, 4096)))) return refuseOther(bytes);
+  if (!/^\s*\{/.test(new TextDecoder().decode(bytes.slice(0, 4096)))) return undefined;
   return { json: parseJson(bytes, budget), binary: undefined };
 }
 
-function pathOf(uri: string): string {
-  try {
-    return decodeURIComponent(uri);
-  } catch {
-    // Exporters that escape nothing leave a lone "%".
-    return uri;
-  }
-}
-
-const isData = (uri: string): boolean => /^data:/i.test(uri);
-
-function decodeData(uri: string, place: string): Bytes {
-  try {
-    return viewOf(BufferUtils.createBufferFromDataURI(uri), "");
-  } catch (cause) {
-    throw invalid(`the data URI of ${place} cannot be decoded`, cause);
-  }
-}
-
-/** Asks for all at once, and does not wait for them after an abort. */
-async function askHost(
-  paths: string[],
-  budget: Budget,
-  { resolveResource, signal }: LoadOptions,
-): Promise<Map<string, Bytes | undefined>> {
-  const asking = Array.from(new Set(paths), async (path) => {
-    const answer = await resolveResource?.(path);
-    if (answer === undefined || answer === null) return [path, undefined] as const;
-    const bytes = viewOf(answer, `resolveResource(${quote(path)}) must give a Uint8Array or undefined`);
-    budget.check("inputBytes", bytes.length);
-    budget.spend("memoryBytes", bytes.length);
-    return [path, bytes] as const;
-  });
-  const { promise: aborted, stop } = watch(signal);
-  return new Map(await Promise.race([Promise.all(asking), aborted]).finally(stop));
-}
-
-function watch(signal: AbortSignal | undefined): { promise: Promise<never>; stop(): void } {
-  const watching = new AbortController();
-  const promise = new Promise<never>((_, reject) => {
-    if (signal?.aborted) reject(signal.reason);
-    signal?.addEventListener("abort", () => reject(signal.reason), { signal: watching.signal });
-  });
-  return { promise, stop: () => watching.abort() };
-}
-
-/** Gives each buffer and image a URI of ours, so that nothing in the file chooses what glTF-Transform looks up. */
-export async function readResources(
-  json: GLTF.IGLTF,
-  binary: Bytes | undefined,
-  budget: Budget,
-  options: LoadOptions,
-): Promise<{ resources: JSONDocument["resources"]; imagePaths: string[] }> {
-  const { buffers = [], images = [], bufferViews = [] } = json;
-  const outsidePath = ({ uri }: { uri?: string }): string => (uri === undefined || isData(uri) ? "" : pathOf(uri));
-  // A compressed file's fallback buffers are never read.
-  const needed = new Set(
-    bufferViews.map((view) => ((view.extensions?.EXT_meshopt_compression ?? view) as GLTF.IBufferView).buffer),
-  );
-  const imagePaths = images.map((image) => (image.bufferView === undefined ? outsidePath(image) : ""));
-  const paths = [
-    ...buffers.filter((_, index) => needed.has(index)).map(outsidePath),
-    ...(options.motionOnly ? [] : imagePaths),
-  ];
-  const answers = await askHost(paths.filter(Boolean), budget, options);
-
-  const resources: Record<string, Bytes | null> = {};
-  const contentOf = (item: { uri?: string }, place: string) =>
-    item.uri !== undefined && isData(item.uri) ? decodeData(item.uri, place) : answers.get(outsidePath(item));
-  for (const [index, buffer] of buffers.entries()) {
-    const place = `buffers[${index}]`;
-    const bytes = buffer.uri === undefined ? binary : contentOf(buffer, place);
-    if (needed.has(index) && !bytes) {
-      if (buffer.uri === undefined) throw invalid(`${place} has no URI, and there is no binary chunk`);
-      throw new RigreelError(
-        "GLTF_BUFFER_MISSING",
-        `the glTF file keeps its data in ${quote(outsidePath(buffer))}, which was not supplied`,
-      );
-    }
-    if (needed.has(index) && bytes && bytes.length < buffer.byteLength) {
-      throw new RigreelError(
-        "TRUNCATED",
-        `${outsidePath(buffer) ? quote(outsidePath(buffer)) : place} is cut short: it has ${bytes.length} of ${buffer.byteLength} bytes`,
-      );
-    }
-    buffer.uri = `__buffer${index}`;
-    resources[buffer.uri] = bytes ?? null;
-  }
-  for (const [index, image] of images.entries()) {
-    const bytes = image.bufferView === undefined ? contentOf(image, `images[${index}]`) : undefined;
-    image.uri = `__image${index}`;
-    resources[image.uri] = bytes ?? null;
-  }
-  return { resources: resources as JSONDocument["resources"], imagePaths };
+export async function readContainer(source: Source, budget: Budget): Promise<Container> {
+  const bytes = await bytesOf(source, budget);
+  return splitContainer(bytes, budget) ?? refuseOther(bytes);
 }

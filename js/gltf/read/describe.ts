@@ -1,73 +1,49 @@
-// A glTF-Transform document as a description for createScene().
-import type { Document, Node, Root } from "@gltf-transform/core";
-import type { LoadOptions, SceneDescription, Warning } from "rigreel";
-import { describeAnimation, type Pointers } from "./animations.js";
-import type { Budget } from "./budget.js";
+// A file as a description for createScene().
+import type { LoadOptions, SceneDescription } from "rigreel";
+import { describeAnimation, listPointers } from "./animations.js";
 import { Omissions } from "./errors.js";
-import { warnOfExtensions } from "./extensions.js";
+import { readHumanoid, warnOfExtensions } from "./extensions.js";
+import { type GltfFile, nameOf } from "./file.js";
 import { Materials } from "./materials.js";
 import { NodeList } from "./nodes.js";
 
-/** What a file says, and glTF-Transform's document does not keep. */
-export interface FileExtras {
-  generator: string | undefined;
-  warnings: Warning[];
-  humanoid: Record<string, number>;
-  pointers: Pointers;
-}
+/** A material has this many times as many fields as a node or a track. */
+const ITEMS_PER_MATERIAL = 3;
 
-function weighedNodes(root: Root, nodes: Map<Node, number>, pointers: Pointers): Set<number> {
-  const channels = root.listAnimations().flatMap((animation) => animation.listChannels());
-  const direct = channels
-    .filter((channel) => channel.getTargetPath() === "weights")
-    .map((channel) => nodes.get(channel.getTargetNode() as Node) ?? -1);
-  const pointed = pointers.flat().map((pointer) => Number(/^\/nodes\/(\d+)\/weights$/.exec(pointer ?? "")?.[1] ?? -1));
-  return new Set([...direct, ...pointed]);
-}
-
-export function describeDocument(
-  document: Document,
-  budget: Budget,
-  { motionOnly }: LoadOptions,
-  extras?: FileExtras,
-): SceneDescription {
-  const root = document.getRoot();
-  const { pointers = [], humanoid } = extras ?? {};
+export function describeFile(parts: Omit<GltfFile, "omissions">, { motionOnly }: LoadOptions): SceneDescription {
   const [omissions, missing] = [new Omissions(), new Omissions()];
-  const list = new NodeList(root, budget, pointers);
+  const file = { ...parts, omissions };
+  const { json, budget } = file;
+  const { materials = [], animations = [], scenes = [], scene: shown = 0 } = json;
+  budget.describe(ITEMS_PER_MATERIAL * materials.length + animations.length);
+  const pointers = animations.map(listPointers);
+  const list = new NodeList(file, new Set(pointers.flat()));
   const { targets } = list;
-  if (!motionOnly) list.addMeshes(weighedNodes(root, targets.nodes, pointers));
-  const looks = new Materials(motionOnly ? new Omissions() : omissions);
-  const materials = targets.materials.map((material, index) => looks.describe(material, targets.sliding.has(index)));
+  if (!motionOnly) list.addMeshes();
+  const looks = new Materials(file, motionOnly ? new Omissions() : omissions);
+  const described = materials.map((material, index) => looks.describe(material, targets.sliding.has(index)));
   for (const { bytes, path, name } of motionOnly ? [] : looks.textures)
     if (!bytes) missing.add("these images were not supplied", path || name || "");
-  const shown = root.getDefaultScene() ?? root.listScenes()[0];
-  for (const scene of root.listScenes())
-    if (scene !== shown)
-      omissions.add("the nodes that are only in these other scenes are marked deleted", scene.getName());
-  const clips = root.listAnimations().map((animation, index) =>
-    describeAnimation(animation, animation.getName() || `animation_${index}`, pointers[index] ?? [], {
-      targets,
-      budget,
-      omissions,
-    }),
+  for (const [index, scene] of scenes.entries())
+    if (index !== shown)
+      omissions.add("the nodes that are only in these other scenes are marked deleted", nameOf(scene));
+  const clips = animations.map((animation, index) =>
+    describeAnimation(file, animation, nameOf(animation) || `animation_${index}`, pointers[index], targets),
   );
-  const ofExtensions =
-    extras?.warnings ?? warnOfExtensions(root.listExtensionsUsed().map(({ extensionName }) => extensionName));
   return {
     format: "gltf",
-    file: { exporter: extras ? extras.generator : root.getAsset().generator, version: "2.0" },
+    file: { exporter: json.asset.generator, version: "2.0" },
     conventions: { lightUnit: "photometric", alphaMode: "opaque" },
     nodes: list.nodes,
     meshes: list.meshes,
     lights: list.lights,
     cameras: list.cameras,
     textures: motionOnly ? looks.textures.map((texture) => ({ ...texture, bytes: undefined })) : looks.textures,
-    materials,
+    materials: described,
     clips,
-    humanoid,
+    humanoid: readHumanoid(json),
     warnings: [
-      ...ofExtensions,
+      ...warnOfExtensions(json.extensionsUsed ?? []),
       ...omissions.warnings("GLTF_FEATURE_IGNORED"),
       ...missing.warnings("GLTF_RESOURCE_MISSING"),
     ],

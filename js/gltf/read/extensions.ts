@@ -1,45 +1,33 @@
-// Which extensions are read, and those that are read from the JSON because glTF-Transform does not know them.
+// Which extensions are read, and VRM's table of bones.
 import type { GLTF } from "@gltf-transform/core";
-import {
-  EXTMeshGPUInstancing,
-  EXTMeshoptCompression,
-  KHRLightsPunctual,
-  KHRMaterialsEmissiveStrength,
-  KHRMaterialsPBRSpecularGlossiness,
-  KHRMaterialsUnlit,
-  KHRMeshQuantization,
-  KHRNodeVisibility,
-  KHRTextureTransform,
-} from "@gltf-transform/extensions";
 import { RigreelError, type Warning } from "rigreel";
-import type { Pointers } from "./animations.js";
 import { invalid, Omissions, quote } from "./errors.js";
 
-export const EXTENSIONS = [
-  EXTMeshGPUInstancing,
-  EXTMeshoptCompression,
-  KHRLightsPunctual,
-  KHRMaterialsEmissiveStrength,
-  KHRMaterialsPBRSpecularGlossiness,
-  KHRMaterialsUnlit,
-  KHRMeshQuantization,
-  KHRNodeVisibility,
-  KHRTextureTransform,
+const READ = [
+  "EXT_mesh_gpu_instancing",
+  "EXT_meshopt_compression",
+  "KHR_animation_pointer",
+  "KHR_lights_punctual",
+  "KHR_materials_emissive_strength",
+  "KHR_materials_pbrSpecularGlossiness",
+  "KHR_materials_unlit",
+  "KHR_mesh_quantization",
+  "KHR_node_visibility",
+  "KHR_texture_transform",
 ];
 
 const DRACO = "KHR_draco_mesh_compression";
 /** Each names another image for a texture. The core's own image is preferred, since every host can decode it. */
 const IMAGE_FORMATS = ["EXT_texture_webp", "EXT_texture_avif", "KHR_texture_basisu"];
 /** These lose nothing that a scene could hold. A file that only offers Draco has plain data too. */
-const OTHERS = [...IMAGE_FORMATS, DRACO, "KHR_animation_pointer", "KHR_xmp_json_ld", "VRMC_vrm_animation"];
+const OTHERS = [...IMAGE_FORMATS, DRACO, "KHR_xmp_json_ld", "VRMC_vrm_animation"];
 const VRM = ["VRM", "VRMC_vrm"];
 
 export function warnOfExtensions(names: string[]): Warning[] {
   const omissions = new Omissions();
   for (const name of names) {
     if (VRM.includes(name)) omissions.add("only the humanoid table is read, and no expressions or gaze, of", name);
-    else if (!OTHERS.includes(name) && !EXTENSIONS.some(({ EXTENSION_NAME }) => EXTENSION_NAME === name))
-      omissions.add("these extensions are not applied", name);
+    else if (!OTHERS.includes(name) && !READ.includes(name)) omissions.add("these extensions are not applied", name);
   }
   return omissions.warnings("GLTF_FEATURE_IGNORED");
 }
@@ -58,8 +46,17 @@ function refuseRequired(name: string): void {
   );
 }
 
-/** Leaves the JSON with the extensions that glTF-Transform is to read, and gives warnings of the rest. */
-export function chooseExtensions(json: GLTF.IGLTF): Warning[] {
+/** Gives each texture the `source` that is to be read. */
+export function chooseImages(json: GLTF.IGLTF): void {
+  for (const texture of json.textures ?? []) {
+    const others = IMAGE_FORMATS.map((name) => (texture.extensions?.[name] as GLTF.ITexture | undefined)?.source);
+    const source = texture.source ?? others.find((image) => image !== undefined);
+    if (source !== undefined) texture.source = source;
+  }
+}
+
+/** Refuses a file that cannot be read without some extension, and leaves one name for each of the others. */
+export function chooseExtensions(json: GLTF.IGLTF): void {
   // The ratified extension is the earlier one with more modes, all of which the decoder knows.
   const renamed = (name: string) => (name === "KHR_meshopt_compression" ? "EXT_meshopt_compression" : name);
   const required = (json.extensionsRequired ?? []).map(renamed);
@@ -73,14 +70,8 @@ export function chooseExtensions(json: GLTF.IGLTF): Warning[] {
   for (const { extensions, attributes } of (json.meshes ?? []).flatMap(({ primitives }) => primitives ?? [])) {
     if (extensions?.[DRACO] && json.accessors?.[attributes.POSITION]?.bufferView === undefined) refuseRequired(DRACO);
   }
-  for (const texture of json.textures ?? []) {
-    const others = IMAGE_FORMATS.map((name) => (texture.extensions?.[name] as GLTF.ITexture | undefined)?.source);
-    const source = texture.source ?? others.find((image) => image !== undefined);
-    if (source !== undefined) texture.source = source;
-  }
+  chooseImages(json);
   json.extensionsUsed = [...used];
-  json.extensionsRequired = [];
-  return warnOfExtensions([...used]);
 }
 
 interface HumanoidExtension {
@@ -107,12 +98,4 @@ export function readHumanoid({ extensions = {}, nodes = [] }: GLTF.IGLTF): Recor
       throw invalid(`the humanoid bone ${quote(bone)} must refer to one of its ${nodes.length} nodes`);
   }
   return Object.fromEntries(present);
-}
-
-export function readPointers({ animations = [] }: GLTF.IGLTF): Pointers {
-  return animations.map(({ channels = [] }) =>
-    channels.map(
-      ({ target }) => (target.extensions?.KHR_animation_pointer as { pointer?: string } | undefined)?.pointer,
-    ),
-  );
 }

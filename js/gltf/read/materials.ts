@@ -1,118 +1,143 @@
-import { type Material, type Texture, TextureInfo } from "@gltf-transform/core";
-import type { EmissiveStrength, PBRSpecularGlossiness, Transform } from "@gltf-transform/extensions";
-import type { AlphaMode, Material as SceneMaterial, Texture as SceneTexture } from "rigreel";
+import type { GLTF } from "@gltf-transform/core";
+import type { AlphaMode, Material, Texture, Vec2 } from "rigreel";
+import { encodeColor } from "./color.js";
 import type { Omissions } from "./errors.js";
-import { encodeColor } from "./numbers.js";
+import { extensionOf, type GltfFile, nameOf } from "./file.js";
 
-const { CLAMP_TO_EDGE, MIRRORED_REPEAT } = TextureInfo.WrapMode;
+const [CLAMP_TO_EDGE, MIRRORED_REPEAT, NEAREST] = [33071, 33648, 9728];
+const WHITE = [1, 1, 1, 1];
+
+interface Transform {
+  offset?: Vec2;
+  rotation?: number;
+  scale?: Vec2;
+  texCoord?: number;
+}
+
+interface SpecularGlossiness {
+  diffuseFactor?: number[];
+  diffuseTexture?: GLTF.ITextureInfo;
+  glossinessFactor?: number;
+}
 
 /** Scales, then turns, then moves. */
-function uvMatrix(transform: Transform): SceneTexture["uvTransform"] {
-  const [[u, v], [width, height], angle] = [transform.getOffset(), transform.getScale(), transform.getRotation()];
-  const [cosine, sine] = [Math.cos(angle), Math.sin(angle)];
-  return [cosine * width, 0 - sine * width, sine * height, cosine * height, u, v];
+function uvMatrix({ offset: [u, v] = [0, 0], scale: [width, height] = [1, 1], rotation = 0 }: Transform) {
+  const [cosine, sine] = [Math.cos(rotation), Math.sin(rotation)];
+  return [cosine * width, 0 - sine * width, sine * height, cosine * height, u, v] as const;
 }
 
-export function colorTransform(material: Material): Transform | undefined {
-  return material.getBaseColorTextureInfo()?.getExtension<Transform>("KHR_texture_transform") ?? undefined;
+const transformOf = (info: GLTF.ITextureInfo | undefined) =>
+  extensionOf<Transform>(info as GLTF.IProperty, "KHR_texture_transform");
+
+export const colorTransform = (material: GLTF.IMaterial): Transform | undefined =>
+  transformOf(material.pbrMetallicRoughness?.baseColorTexture);
+
+export function emissiveStrength(material: GLTF.IMaterial | undefined): number {
+  return extensionOf<{ emissiveStrength?: number }>(material, "KHR_materials_emissive_strength")?.emissiveStrength ?? 1;
 }
 
-export function emissiveStrength(material: Material): number {
-  return material.getExtension<EmissiveStrength>("KHR_materials_emissive_strength")?.getEmissiveStrength() ?? 1;
-}
-
-/** glTF-Transform's texture is an image. A scene's is an image with the way that it is read. */
+/** A scene's texture is an image with the way that it is read. */
 export class Materials {
-  readonly textures: Partial<SceneTexture>[] = [];
-  readonly #positions = new Map<Texture, Map<string, number>>();
+  readonly textures: Partial<Texture>[] = [];
+  readonly #positions = new Map<string, number>();
+  readonly #file: GltfFile;
   readonly #omissions: Omissions;
   /** Of the material that is being described. */
-  #slidingMap: TextureInfo | undefined;
+  #slidingMap: GLTF.ITextureInfo | undefined;
 
-  constructor(omissions: Omissions) {
+  constructor(file: GltfFile, omissions: Omissions) {
+    this.#file = file;
     this.#omissions = omissions;
   }
 
-  #placing(info: TextureInfo, transform: Transform | null): SceneTexture["uvTransform"] {
+  #placing(info: GLTF.ITextureInfo, transform: Transform | undefined): Texture["uvTransform"] {
     if (info === this.#slidingMap) return undefined;
     // A map with no matrix of its own would slide too.
     return transform ? uvMatrix(transform) : this.#slidingMap && [1, 0, 0, 1, 0, 0];
   }
 
-  #texture(image: Texture | null, info: TextureInfo | null): number {
-    if (!image || !info) return -1;
-    const transform = info.getExtension<Transform>("KHR_texture_transform");
-    const [wrapU, wrapV] = [info.getWrapS(), info.getWrapT()].map(
-      (mode) => (mode === CLAMP_TO_EDGE ? "clamp" : "repeat") as SceneTexture["wrapU"],
+  #texture(info: GLTF.ITextureInfo | undefined): number {
+    const { json, images, budget } = this.#file;
+    const { source, sampler = -1 } = json.textures?.[info?.index ?? -1] ?? {};
+    if (!info || source === undefined) return -1;
+    const { wrapS, wrapT, magFilter } = json.samplers?.[sampler] ?? {};
+    const transform = transformOf(info);
+    const [wrapU, wrapV] = [wrapS, wrapT].map((mode): Texture["wrapU"] =>
+      mode === CLAMP_TO_EDGE ? "clamp" : "repeat",
     );
     const reading = {
       wrapU,
       wrapV,
-      uvSet: `TEXCOORD_${transform?.getTexCoord() ?? info.getTexCoord()}`,
+      uvSet: `TEXCOORD_${transform?.texCoord ?? info.texCoord ?? 0}`,
       uvTransform: this.#placing(info, transform),
     };
-    const positions = this.#positions.get(image) ?? new Map<string, number>();
-    this.#positions.set(image, positions);
-    const key = JSON.stringify(reading);
-    const [name, path] = [image.getName(), image.getURI()];
-    if ([info.getWrapS(), info.getWrapT()].includes(MIRRORED_REPEAT))
+    const image = json.images?.[source] ?? {};
+    const [name, { path, bytes }] = [nameOf(image), images[source]];
+    if (wrapS === MIRRORED_REPEAT || wrapT === MIRRORED_REPEAT)
       this.#omissions.add("these images repeat without being mirrored", path || name);
-    if (info.getMagFilter() === TextureInfo.MagFilter.NEAREST)
+    if (magFilter === NEAREST)
       this.#omissions.add("these images are smoothed, though the file asks for sharp texels", path || name);
-    if (image.getMimeType() === "image/ktx2") {
+    if (image.mimeType === "image/ktx2" || /\.ktx2$/i.test(path)) {
       this.#omissions.add(
         'these images are KTX2, which browsers do not decode; run "npx @gltf-transform/cli ktxdecompress IN OUT"',
         path || name,
       );
     }
-    const position =
-      positions.get(key) ?? this.textures.push({ name, path, bytes: image.getImage() ?? undefined, ...reading }) - 1;
-    positions.set(key, position);
-    return position;
+    const key = `${source} ${JSON.stringify(reading)}`;
+    if (!this.#positions.has(key)) {
+      budget.describe(1);
+      this.#positions.set(key, this.textures.push({ name, path, bytes, ...reading }) - 1);
+    }
+    return this.#positions.get(key) as number;
   }
 
-  #finish(material: Material): Partial<SceneMaterial> {
-    const older = material.getExtension<PBRSpecularGlossiness>("KHR_materials_pbrSpecularGlossiness");
-    if (older)
+  #finish(material: GLTF.IMaterial): Partial<Material> {
+    const older = extensionOf<SpecularGlossiness>(material, "KHR_materials_pbrSpecularGlossiness");
+    if (older) {
       this.#omissions.add(
         "these specular-glossiness materials keep only their diffuse colour and glossiness factor",
-        material.getName(),
+        nameOf(material),
       );
-    const color = older?.getDiffuseFactor() ?? material.getBaseColorFactor();
-    const map = older
-      ? -1
-      : this.#texture(material.getMetallicRoughnessTexture(), material.getMetallicRoughnessTextureInfo());
+    }
+    const finish = older
+      ? {
+          baseColorFactor: older.diffuseFactor,
+          baseColorTexture: older.diffuseTexture,
+          roughnessFactor: 1 - (older.glossinessFactor ?? 1),
+          metallicFactor: 0,
+        }
+      : (material.pbrMetallicRoughness ?? {});
+    const color = finish.baseColorFactor ?? WHITE;
+    const map = this.#texture(finish.metallicRoughnessTexture);
     return {
       color: encodeColor(color),
       opacity: color[3],
-      texture: older
-        ? this.#texture(older.getDiffuseTexture(), older.getDiffuseTextureInfo())
-        : this.#texture(material.getBaseColorTexture(), material.getBaseColorTextureInfo()),
-      roughness: older ? 1 - older.getGlossinessFactor() : material.getRoughnessFactor(),
-      metalness: older ? 0 : material.getMetallicFactor(),
+      texture: this.#texture(finish.baseColorTexture),
+      roughness: finish.roughnessFactor ?? 1,
+      metalness: finish.metallicFactor ?? 1,
       roughnessTexture: map,
       metalnessTexture: map,
     };
   }
 
   /** Clips cannot change a texture's matrix. So a colour map that `slides` is placed by its material's own fields. */
-  describe(material: Material, slides: boolean): Partial<SceneMaterial> {
+  describe(material: GLTF.IMaterial, slides: boolean): Partial<Material> {
     const transform = slides ? colorTransform(material) : undefined;
-    this.#slidingMap = (slides && material.getBaseColorTextureInfo()) || undefined;
-    if (material.getOcclusionTexture())
-      this.#omissions.add("the occlusion maps of these materials are not applied", material.getName());
+    this.#slidingMap = slides ? material.pbrMetallicRoughness?.baseColorTexture : undefined;
+    if (material.occlusionTexture)
+      this.#omissions.add("the occlusion maps of these materials are not applied", nameOf(material));
     return {
-      name: material.getName(),
-      shading: material.getExtension("KHR_materials_unlit") ? "unlit" : "lit",
-      doubleSided: material.getDoubleSided(),
-      alphaMode: material.getAlphaMode().toLowerCase() as AlphaMode,
-      alphaCutoff: material.getAlphaCutoff(),
+      name: nameOf(material),
+      shading: extensionOf(material, "KHR_materials_unlit") ? "unlit" : "lit",
+      doubleSided: material.doubleSided ?? false,
+      alphaMode: (material.alphaMode ?? "OPAQUE").toLowerCase() as AlphaMode,
+      alphaCutoff: material.alphaCutoff ?? 0.5,
       ...this.#finish(material),
-      ...(transform && { uvOffset: transform.getOffset(), uvScale: transform.getScale() }),
-      emissive: encodeColor(material.getEmissiveFactor(), emissiveStrength(material)),
-      emissiveTexture: this.#texture(material.getEmissiveTexture(), material.getEmissiveTextureInfo()),
-      normalTexture: this.#texture(material.getNormalTexture(), material.getNormalTextureInfo()),
-      normalScale: material.getNormalScale(),
+      ...(transform && { uvOffset: transform.offset ?? [0, 0], uvScale: transform.scale ?? [1, 1] }),
+      emissive: encodeColor(material.emissiveFactor ?? [0, 0, 0], emissiveStrength(material)),
+      emissiveTexture: this.#texture(material.emissiveTexture),
+      normalTexture: this.#texture(material.normalTexture),
+      normalScale: material.normalTexture?.scale ?? 1,
     };
   }
 }

@@ -1,18 +1,30 @@
 // The file's nodes, with the meshes, cameras and lights on them. They keep their indices, as their ids.
-import type { Camera, Material, Mesh, Node, Root, Skin } from "@gltf-transform/core";
-import type { InstancedMesh, Light, Visibility } from "@gltf-transform/extensions";
+import type { GLTF } from "@gltf-transform/core";
 import type { AttributeValue, CameraState, LightState, MeshDescription, NodeDescription } from "rigreel";
-import { type Pointers, slidingMaterials, type Targets } from "./animations.js";
-import type { Budget } from "./budget.js";
+import { decompose, ROTATION, SCALE } from "../../common/transform.js";
+import { slidingMaterials, type Targets } from "./animations.js";
+import { encodeColor } from "./color.js";
+import { invalid } from "./errors.js";
+import { extensionOf, type GltfFile, nameOf } from "./file.js";
 import { type Group, joinPrimitives } from "./meshes.js";
-import { encodeColor, numbersOf } from "./numbers.js";
 
 /** In metres. It stands for a camera's infinite far plane. */
 const FARTHEST = 1e6;
+/** A cosine between axes, above what rounding a matrix to four digits leaves. */
+const NOTICEABLE_SHEAR = 1e-3;
 
-const positionsOf = <Item>(items: Item[]): Map<Item, number> => new Map(items.map((item, index) => [item, index]));
+interface Light {
+  type: LightState["type"];
+  color?: number[];
+  intensity?: number;
+  range?: number;
+  spot?: { innerConeAngle?: number; outerConeAngle?: number };
+}
 
-function append<Key>(lists: Map<Key, number[]>, key: Key, item: number): void {
+type Bindings = { joints: number[]; inverseBindMatrices: ArrayLike<number> | undefined };
+type Writable<Fields> = { -readonly [Key in keyof Fields]: Fields[Key] };
+
+function append(lists: Map<number, number[]>, key: number, item: number): void {
   if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }
 
@@ -27,205 +39,181 @@ function attributesOf(extras: unknown): Record<string, AttributeValue> | undefin
   );
 }
 
-function describeCamera(camera: Camera, node: number): Partial<CameraState> {
-  const near = camera.getZNear();
-  if (camera.getType() === "orthographic") {
-    const [width, height] = [camera.getXMag(), camera.getYMag()];
-    return {
-      node,
-      near,
-      far: camera.getZFar(),
-      projection: "orthographic",
-      height: 2 * Math.abs(height),
-      aspectRatio: Math.abs(width / height) || 1,
-    };
+function describeCamera({ type, perspective, orthographic }: GLTF.ICamera, node: number): Partial<CameraState> {
+  if (type === "orthographic" && orthographic) {
+    const { xmag, ymag, znear: near, zfar: far } = orthographic;
+    const aspectRatio = Math.abs(xmag / ymag) || 1;
+    return { node, near, far, projection: "orthographic", height: 2 * Math.abs(ymag), aspectRatio };
   }
-  return {
-    node,
-    near,
-    far: Math.min(camera.getZFar(), FARTHEST),
-    fieldOfView: camera.getYFov(),
-    aspectRatio: camera.getAspectRatio() ?? 1,
-  };
+  if (!perspective) throw invalid(`the camera of nodes[${node}] has no projection`);
+  const { znear: near, zfar = FARTHEST, yfov: fieldOfView, aspectRatio = 1 } = perspective;
+  return { node, near, far: Math.min(zfar, FARTHEST), fieldOfView, aspectRatio };
 }
 
-function describeLight(light: Light, node: number): Partial<LightState> {
-  const type = light.getType();
+function describeLight({ type, color = [1, 1, 1], intensity = 1, range = 0, spot }: Light, node: number) {
+  const { innerConeAngle = 0, outerConeAngle = Math.PI / 4 } = spot ?? {};
   // glTF's cone is the square of a ramp between the cosines of two half angles.
-  const cone = { innerAngle: light.getInnerConeAngle() * 2, outerAngle: light.getOuterConeAngle() * 2, falloff: 2 };
+  const cone = { innerAngle: innerConeAngle * 2, outerAngle: outerConeAngle * 2, falloff: 2 };
   return {
     node,
     type,
-    color: encodeColor(light.getColor()),
-    intensity: light.getIntensity(),
-    range: light.getRange() ?? 0,
+    color: encodeColor(color),
+    intensity,
+    range,
     attenuation: type === "directional" ? [1, 0, 0] : [0, 0, 1],
     ...(type === "spot" && cone),
-  };
+  } satisfies Partial<LightState>;
 }
 
 export class NodeList {
-  readonly nodes: NodeDescription[] = [];
+  readonly nodes: Writable<NodeDescription>[];
   readonly meshes: MeshDescription[] = [];
   readonly lights: Partial<LightState>[] = [];
   readonly cameras: Partial<CameraState>[] = [];
   readonly targets: Targets;
-  readonly #budget: Budget;
-  readonly #materials: Map<Material | null, number>;
-  readonly #groups = new Map<Mesh, Group[]>();
+  readonly #file: GltfFile;
+  readonly #given: GLTF.INode[];
+  readonly #pointers: ReadonlySet<string>;
+  readonly #groups = new Map<number, Group[]>();
   /** For each group, its mesh by what it depends on: the node where that weighs its morphs, else the skin. */
-  readonly #variants = new Map<Group, Map<Node | Skin | null, number>>();
-  readonly #slots = new Map<Group, number[]>();
-  readonly #skins = new Map<Skin, { joints: number[]; inverseBindMatrices: ArrayLike<number> | undefined }>();
+  readonly #variants = new Map<Group, Map<GLTF.INode | number | undefined, number>>();
+  readonly #skins = new Map<number, Bindings>();
 
-  constructor(root: Root, budget: Budget, pointers: Pointers) {
-    this.#budget = budget;
-    this.#materials = positionsOf<Material | null>(root.listMaterials());
-    const nodes = positionsOf(root.listNodes());
+  /** `pointers` lead to all that the animations change. */
+  constructor(file: GltfFile, pointers: ReadonlySet<string>) {
+    const { nodes = [], skins = [], scenes, scene = 0, materials = [] } = file.json;
+    this.#file = file;
+    this.#given = nodes;
+    this.#pointers = pointers;
     this.targets = {
-      nodes,
-      materials: root.listMaterials(),
-      sliding: slidingMaterials(root.listMaterials(), pointers),
+      sliding: slidingMaterials(materials, pointers),
       morphed: new Map(),
       lights: new Map(),
       cameras: new Map(),
     };
-    const parents = new Map(
-      root.listNodes().flatMap((parent, index) => parent.listChildren().map((child) => [child, index])),
-    );
-    const shown = root.getDefaultScene() ?? root.listScenes()[0];
-    const tops = new Set(shown?.listChildren());
-    budget.spend("nodes", nodes.size);
-    for (const node of nodes.keys()) {
-      const isElsewhere = shown !== undefined && !parents.has(node) && !tops.has(node);
-      // A matrix that scales to nothing has no rotation.
-      const rotation =
-        node.getScale().includes(0) && node.getRotation().some((number) => !Number.isFinite(number))
-          ? undefined
-          : node.getRotation();
-      this.nodes.push({
-        name: node.getName(),
-        parent: parents.get(node),
-        translation: node.getTranslation(),
-        rotation,
-        scale: node.getScale(),
-        // glTF hides all that is below a hidden node too.
-        deleted: isElsewhere || node.getExtension<Visibility>("KHR_node_visibility")?.getVisible() === false,
-        attributes: attributesOf(node.getExtras()),
-      });
+    file.budget.spend("nodes", nodes.length);
+    file.budget.describe(nodes.length);
+    this.nodes = nodes.map((node) => this.#describe(node));
+    for (const [parent, { children = [] }] of nodes.entries()) {
+      for (const child of children) {
+        if (this.nodes[child].parent !== undefined) throw invalid(`nodes[${child}] has two parents`);
+        this.nodes[child].parent = parent;
+      }
     }
-    for (const joint of root.listSkins().flatMap((skin) => skin.listJoints()))
-      this.#change(nodes.get(joint) as number, { kind: "joint" });
-    this.#addFixtures(root);
+    const tops = scenes?.[scene] && new Set(scenes[scene].nodes);
+    for (const [index, node] of this.nodes.entries()) {
+      if (tops && node.parent === undefined && !tops.has(index)) node.deleted = true;
+    }
+    for (const { joints } of skins) for (const joint of joints) this.nodes[joint].kind = "joint";
+    this.#addFixtures();
   }
 
-  #change(node: number, changes: NodeDescription): void {
-    this.nodes[node] = { ...this.nodes[node], ...changes };
+  #describe(node: GLTF.INode): Writable<NodeDescription> {
+    let { translation, rotation, scale } = node;
+    if (node.matrix) {
+      const { transform, shear } = decompose(node.matrix);
+      [translation, rotation, scale] = [
+        transform.slice(0, 3),
+        transform.slice(ROTATION, SCALE),
+        transform.slice(SCALE),
+      ];
+      if (shear > NOTICEABLE_SHEAR) this.#file.omissions.add("the shear of these nodes is left out", nameOf(node));
+    }
+    // glTF hides all that is below a hidden node too.
+    const deleted = extensionOf<{ visible?: boolean }>(node, "KHR_node_visibility")?.visible === false || undefined;
+    return { name: nameOf(node), translation, rotation, scale, deleted, attributes: attributesOf(node.extras) };
   }
 
-  #addFixtures(root: Root): void {
-    const cameras = positionsOf(root.listCameras());
-    const lights = positionsOf(
-      root
-        .listExtensionsUsed()
-        .find(({ extensionName }) => extensionName === "KHR_lights_punctual")
-        ?.listProperties() ?? [],
-    );
-    for (const [node, index] of this.targets.nodes) {
-      const [camera, light] = [node.getCamera(), node.getExtension<Light>("KHR_lights_punctual")];
-      if (camera)
-        append(this.targets.cameras, cameras.get(camera), this.cameras.push(describeCamera(camera, index)) - 1);
-      if (light) append(this.targets.lights, lights.get(light), this.lights.push(describeLight(light, index)) - 1);
+  #addFixtures(): void {
+    const { json, budget } = this.#file;
+    const { lights = [] } = extensionOf<{ lights?: Light[] }>(json, "KHR_lights_punctual") ?? {};
+    for (const [index, node] of this.#given.entries()) {
+      const { camera } = node;
+      const light = extensionOf<{ light?: number }>(node, "KHR_lights_punctual")?.light;
+      if (camera !== undefined || light !== undefined) budget.describe(2);
+      if (camera !== undefined && json.cameras)
+        append(this.targets.cameras, camera, this.cameras.push(describeCamera(json.cameras[camera], index)) - 1);
+      if (light !== undefined)
+        append(this.targets.lights, light, this.lights.push(describeLight(lights[light], index)) - 1);
     }
   }
 
   /** A node that the file does not have, with an id below 0. */
   #addChild(parent: number, rest: NodeDescription): number {
-    this.#budget.spend("nodes", 1);
-    this.#budget.describe(1);
-    const number = this.nodes.length - this.targets.nodes.size + 1;
+    this.#file.budget.spend("nodes", 1);
+    this.#file.budget.describe(1);
+    const number = this.nodes.length - this.#given.length + 1;
     return this.nodes.push({ name: `${this.nodes[parent].name}#${number}`, id: -number, parent, ...rest }) - 1;
   }
 
-  #bindings(skin: Skin): { joints: number[]; inverseBindMatrices: ArrayLike<number> | undefined } {
+  #bindings(skin: number): Bindings {
     let bindings = this.#skins.get(skin);
     if (!bindings) {
-      const joints = skin.listJoints().map((joint) => this.targets.nodes.get(joint) as number);
+      const { joints, inverseBindMatrices: binds } = (this.#file.json.skins as GLTF.ISkin[])[skin];
+      const matrices = binds === undefined ? undefined : this.#file.accessors.numbers(binds);
       // There may be more matrices than joints.
-      bindings = {
-        joints,
-        inverseBindMatrices: skin
-          .getInverseBindMatrices()
-          ?.getArray()
-          ?.subarray(0, joints.length * 16),
-      };
+      bindings = { joints, inverseBindMatrices: matrices?.subarray(0, joints.length * 16) };
       this.#skins.set(skin, bindings);
     }
     return bindings;
   }
 
-  #meshFor(node: Node, group: Group, hasOwnWeights: boolean): number {
-    const skin = group.influences ? node.getSkin() : null;
-    const key = hasOwnWeights && group.morphs.length > 0 ? node : skin;
-    const variants = this.#variants.get(group) ?? new Map<Node | Skin | null, number>();
+  #meshFor(index: number, mesh: GLTF.IMesh, group: Group): number {
+    const node = this.#given[index];
+    const { influences } = group;
+    const skin = influences && node.skin;
+    const weighs = group.morphs.length > 0 && (node.weights?.length || this.#pointers.has(`/nodes/${index}/weights`));
+    const key = weighs ? node : skin;
+    const variants = this.#variants.get(group) ?? new Map<typeof key, number>();
     this.#variants.set(group, variants);
     const known = variants.get(key);
     if (known !== undefined) return known;
-    const weights = node.getWeights().length > 0 ? node.getWeights() : (node.getMesh()?.getWeights() ?? []);
-    this.#budget.describe(1 + group.primitives.length + group.morphs.length);
+    const weights = node.weights?.length ? node.weights : (mesh.weights ?? []);
+    this.#file.budget.describe(1 + group.materials.length + group.morphs.length);
     variants.set(key, this.meshes.length);
-    const morphs = group.morphs.map((morph, index) => ({ ...morph, weight: weights[index] }));
     return (
       this.meshes.push({
         ...group.mesh,
-        morphs,
-        skin: skin && group.influences ? { ...this.#bindings(skin), influences: group.influences } : undefined,
+        morphs: group.morphs.map((morph, at) => ({ ...morph, weight: weights[at] })),
+        skin: influences && skin !== undefined ? { ...this.#bindings(skin), influences } : undefined,
       }) - 1
     );
   }
 
-  #slotsOf(group: Group): number[] {
-    const slots =
-      this.#slots.get(group) ?? group.primitives.map((primitive) => this.#materials.get(primitive.getMaterial()) ?? -1);
-    this.#slots.set(group, slots);
-    return slots;
-  }
-
   /** The nodes that draw the mesh: the node itself, or a child for each of its instances. */
-  #placesOf(node: Node, index: number): number[] {
-    const instances = node.getExtension<InstancedMesh>("EXT_mesh_gpu_instancing");
-    if (!instances) return [index];
-    const [translations, rotations, scales] = ["TRANSLATION", "ROTATION", "SCALE"].map((semantic) => {
-      const accessor = instances.getAttribute(semantic);
-      return accessor && numbersOf(accessor, this.#budget);
-    });
-    const item = (numbers: ArrayLike<number> | null, at: number, width: number) =>
-      numbers ? Array.from({ length: width }, (_, k) => numbers[at * width + k]) : undefined;
-    const count = instances.listAttributes()[0]?.getCount() ?? 0;
-    this.#budget.check("nodes", count);
+  #placesOf(index: number): number[] {
+    const { accessors, budget } = this.#file;
+    const { attributes } =
+      extensionOf<{ attributes?: Record<string, number> }>(this.#given[index], "EXT_mesh_gpu_instancing") ?? {};
+    if (!attributes) return [index];
+    const item = (semantic: string, at: number, width: number) =>
+      attributes[semantic] === undefined
+        ? undefined
+        : [...accessors.numbers(attributes[semantic]).subarray(at * width, (at + 1) * width)];
+    const count = accessors.count(Object.values(attributes)[0]);
+    budget.check("nodes", count);
     return Array.from({ length: count }, (_, at) =>
       this.#addChild(index, {
-        translation: item(translations, at, 3),
-        rotation: item(rotations, at, 4),
-        scale: item(scales, at, 3),
+        translation: item("TRANSLATION", at, 3),
+        rotation: item("ROTATION", at, 4),
+        scale: item("SCALE", at, 3),
       }),
     );
   }
 
-  /** `weighed` holds the nodes whose morph weights some animation changes. */
-  addMeshes(weighed: Set<number>): void {
-    for (const [node, index] of this.targets.nodes) {
-      const mesh = node.getMesh();
-      if (!mesh) continue;
-      const groups = this.#groups.get(mesh) ?? joinPrimitives(mesh, this.#budget);
+  addMeshes(): void {
+    const { meshes = [] } = this.#file.json;
+    for (const [index, { mesh }] of this.#given.entries()) {
+      if (mesh === undefined) continue;
+      const groups = this.#groups.get(mesh) ?? joinPrimitives(this.#file, meshes[mesh]);
       this.#groups.set(mesh, groups);
       const drawings = groups.map((group) => {
-        const drawn = this.#meshFor(node, group, weighed.has(index) || node.getWeights().length > 0);
+        const drawn = this.#meshFor(index, meshes[mesh], group);
         if (group.morphs.length > 0) append(this.targets.morphed, index, drawn);
-        return { mesh: drawn, materials: this.#slotsOf(group) };
+        return { mesh: drawn, materials: group.materials };
       });
-      for (const place of drawings.length > 0 ? this.#placesOf(node, index) : []) {
-        this.#change(place, drawings[0]);
+      for (const place of drawings.length > 0 ? this.#placesOf(index) : []) {
+        Object.assign(this.nodes[place], drawings[0]);
         for (const drawing of drawings.slice(1)) this.#addChild(place, drawing);
       }
     }

@@ -28,7 +28,7 @@ async function embedBuffers(json: GLTF.IGLTF, binary: Uint8Array | undefined, pa
     const data = buffer.uri === undefined ? (index === 0 ? binary : undefined) : await resolve(buffer.uri, options);
     if (!data && buffer.uri !== undefined) {
       throw new RigreelError(
-        "TRUNCATED",
+        "GLTF_BUFFER_MISSING",
         `the buffer ${JSON.stringify(buffer.uri)} was not supplied by resolveResource`,
       );
     }
@@ -91,7 +91,7 @@ function appendAnimations(json: GLTF.IGLTF, from: GLTF.IGLTF, ids: readonly numb
  * file that `scene` was loaded from.
  */
 export async function addClips(
-  file: Uint8Array,
+  file: ArrayBuffer | ArrayBufferView,
   scene: Scene,
   options: AddClipsOptions = {},
 ): Promise<{ bytes: Uint8Array<ArrayBuffer>; warnings: GltfWarning[] }> {

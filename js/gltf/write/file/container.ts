@@ -1,9 +1,18 @@
 // The GLB container and the buffers within it, at the level of JSON, where nothing that is not understood gets lost.
 import type { GLTF } from "@gltf-transform/core";
 import { RigreelError } from "rigreel";
+import { Budget } from "../../read/budget.js";
+import {
+  BINARY_CHUNK,
+  CHUNK_HEADER_BYTES,
+  type Container,
+  HEADER_BYTES,
+  JSON_CHUNK,
+  MAGIC,
+  splitContainer,
+  viewOf,
+} from "../../read/container.js";
 
-const [MAGIC, JSON_CHUNK, BINARY_CHUNK] = [0x46546c67, 0x4e4f534a, 0x004e4942];
-const [HEADER_BYTES, CHUNK_HEADER_BYTES] = [12, 8];
 const MESHOPT_NAMES = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 const SPACE = 0x20;
 
@@ -62,25 +71,8 @@ export function packGLB(json: GLTF.IGLTF, parts: Parts): Uint8Array<ArrayBuffer>
 }
 
 /** Of a .glb or a .gltf file. */
-export function openContainer(bytes: Uint8Array): { json: GLTF.IGLTF; binary: Uint8Array | undefined } {
-  if (!(bytes instanceof Uint8Array)) throw new TypeError(`file must be a Uint8Array, got ${String(bytes)}`);
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const chunks = new Map<number, Uint8Array>();
-  const isBinary = bytes.length >= HEADER_BYTES && view.getUint32(0, true) === MAGIC;
-  for (
-    let at = HEADER_BYTES;
-    isBinary && at + CHUNK_HEADER_BYTES <= Math.min(bytes.length, view.getUint32(8, true));
-  ) {
-    const end = at + CHUNK_HEADER_BYTES + view.getUint32(at, true);
-    if (end > bytes.length) throw new RigreelError("TRUNCATED", `the GLB file ends inside the chunk at byte ${at}`);
-    chunks.set(view.getUint32(at + 4, true), bytes.subarray(at + CHUNK_HEADER_BYTES, end));
-    at = end;
-  }
-  try {
-    const json = JSON.parse(new TextDecoder().decode(isBinary ? chunks.get(JSON_CHUNK) : bytes));
-    if (json.asset.version) return { json, binary: chunks.get(BINARY_CHUNK) };
-  } catch {
-    // Whatever went wrong, it is not glTF.
-  }
-  throw new RigreelError("UNKNOWN_FORMAT", "the file is neither GLB nor glTF");
+export function openContainer(file: ArrayBuffer | ArrayBufferView): Container {
+  const container = splitContainer(viewOf(file, "file must be an ArrayBuffer or a typed array"), new Budget());
+  if (!container) throw new RigreelError("UNKNOWN_FORMAT", "the file is neither GLB nor glTF");
+  return container;
 }
