@@ -26,8 +26,11 @@ test("the crowd example draws, and a click picks a character", async () => {
     viewport: { width: 240, height: 240 },
   });
   await page.getByText("1 characters in").waitFor();
-  await page.mouse.click(120, 90);
+  // The body is here whichever way it faces and wherever it is in its stride. Lower down, the legs part.
+  await page.mouse.click(120, 65);
   await page.getByText("Number 0 waves.").waitFor();
+  await page.mouse.click(10, 230);
+  await page.getByText("Click one.").waitFor();
   assert.deepEqual(errors, []);
   await page.close();
 });

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { NodeIO } from "@gltf-transform/core";
+import { ALL_FORMATS, BufferSource, EncodedPacketSink, Input } from "mediabunny";
 import { BVHLoader } from "three/addons/loaders/BVHLoader.js";
 import {
   CHARACTER,
@@ -84,6 +85,38 @@ test("a .gltf opens with its buffer, and its GLB keeps what rigreel does not rea
   assert.ok((await viewer.share("green")) > 0.1);
 });
 
+/**
+ * A video's duration by the browser's player, and the middle of the red in each frame by its decoder. The player's own
+ * picture will not do: without a GPU, a copy of it is often blank for a while after "seeked".
+ */
+async function watch(page, video) {
+  const track = await new Input({ source: new BufferSource(video), formats: ALL_FORMATS }).getPrimaryVideoTrack();
+  const chunks = [];
+  for await (const { type, microsecondTimestamp, data } of new EncodedPacketSink(track).packets()) {
+    chunks.push({ type, timestamp: microsecondTimestamp, data });
+  }
+  const decode = async ({ bytes, config, chunks }) => {
+    const player = Object.assign(document.createElement("video"), { src: URL.createObjectURL(new Blob([bytes])) });
+    await new Promise((done, fail) => Object.assign(player, { onloadedmetadata: done, onerror: fail }));
+    const pictures = [];
+    const decoder = new VideoDecoder({ output: (picture) => pictures.push(picture), error: reportError });
+    decoder.configure({ ...config, hardwareAcceleration: "prefer-software" });
+    for (const chunk of chunks) decoder.decode(new EncodedVideoChunk(chunk));
+    await decoder.flush();
+    const middles = [];
+    for (const picture of pictures) {
+      const { width, height } = picture.visibleRect;
+      const data = new Uint8Array(width * height * 4);
+      await picture.copyTo(data, { format: "RGBA" });
+      picture.close();
+      const red = [...Array(width * height).keys()].filter((at) => data[at * 4] > data[at * 4 + 1] + 100);
+      middles.push(red.reduce((sum, at) => sum + (at % width), 0) / red.length / width);
+    }
+    return { duration: player.duration, middles };
+  };
+  return page.evaluate(decode, { bytes: video, config: await track.getDecoderConfig(), chunks });
+}
+
 test("a PNG is the picture without the selection's marker, and a video has each frame of the range", async (t) => {
   const viewer = await openWith(t, { "slider.fbx": slider() });
   const { page } = viewer;
@@ -102,28 +135,11 @@ test("a PNG is the picture without the selection's marker, and a video has each 
   await viewer.saveMenu("Video…");
   await page.getByText("slide, from 1.000 to 1.400: 0.4 s in 12 frames.").waitFor();
   await page.getByLabel("Size").selectOption("As on the screen");
-  const video = readFileSync(await viewer.download(() => viewer.button("Render").click()));
+  const video = new Uint8Array(readFileSync(await viewer.download(() => viewer.button("Render").click())));
   assert.equal(await viewer.field("Go to frame").inputValue(), "41");
 
-  // The browser's own player is the judge.
-  const { duration, middles } = await page.evaluate(async (bytes) => {
-    const player = document.createElement("video");
-    const next = (type) => new Promise((done) => player.addEventListener(type, done, { once: true }));
-    player.src = URL.createObjectURL(new Blob([Uint8Array.from(bytes)]));
-    await next("loadeddata");
-    const { videoWidth: width, videoHeight: height } = player;
-    const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
-    const middles = [];
-    for (let frame = 0; frame < 12; frame++) {
-      player.currentTime = (frame + 0.5) / 30;
-      await next("seeked");
-      context.drawImage(player, 0, 0);
-      const { data } = context.getImageData(0, 0, width, height);
-      const red = [...Array(width * height).keys()].filter((at) => data[at * 4] > data[at * 4 + 1] + 100);
-      middles.push(red.reduce((sum, at) => sum + (at % width), 0) / red.length / width);
-    }
-    return { duration: player.duration, middles };
-  }, Array.from(video));
+  const { duration, middles } = await watch(page, video);
+  assert.equal(middles.length, 12);
   assert.ok(Math.abs(duration - 0.4) < 0.002, `it lasts ${duration} s`);
   for (const [frame, middle] of middles.entries()) {
     const wanted = expected[0] + ((expected[1] - expected[0]) * frame) / 11;
