@@ -1,7 +1,7 @@
 // Where nodes are at a time. A large recording has an event at each of thousands of times, and most concern one node,
 // so that node's ancestors are sampled and the rest of the scene is not.
 import type { Clip, Pose, SceneEvent } from "rigreel";
-import { compose } from "../sample/affine.js";
+import { compose } from "../../common/transform.js";
 
 /** In the generated warehouse, placing one node by its ancestors takes as long as posing this many nodes together. */
 const NODES_PER_LOOKUP = 4000;
@@ -64,11 +64,10 @@ export class Locator {
     for (let at = node; at >= 0; at = this.parentAt(at, time)) chain.push(at);
     const { translations, rotations, scales } = this.#pose.scene.bake(this.#clip, { times: [time], nodes: chain });
     if (scales.subarray(6).some((scale) => scale !== 1)) return undefined;
-    const matrix = new Float64Array(16);
     let point = [...translations.subarray(0, 3)];
     for (let link = 1; link < chain.length; link++) {
       const part = (values: Float32Array, width: number) => values.subarray(width * link, width * (link + 1));
-      compose(matrix, Float64Array.of(...part(translations, 3), ...part(rotations, 4), ...part(scales, 3)));
+      const matrix = compose([...part(translations, 3), ...part(rotations, 4), ...part(scales, 3)]);
       const [x, y, z] = point;
       point = [0, 1, 2].map((row) => matrix[row] * x + matrix[4 + row] * y + matrix[8 + row] * z + matrix[12 + row]);
     }
