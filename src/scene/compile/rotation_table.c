@@ -5,16 +5,6 @@ static rr_quat key_rotation(const rr_curve *curve, uint32_t key) {
   return rr_quat_normalize(rr_quat_load(rr_quaternion_key(curve->values, curve->span_kind, key)));
 }
 
-// `key` only moves forwards.
-static rr_quat rotation_at(const rr_curve *curve, uint32_t *key, double time) {
-  while (*key + 1 < curve->key_count && curve->times[*key + 1] <= time) ++*key;
-  uint32_t k = *key;
-  if (time <= curve->times[k] || k + 1 == curve->key_count || curve->span_kind == RR_SPAN_STEP)
-    return key_rotation(curve, k);
-  double fraction = (time - curve->times[k]) / (curve->times[k + 1] - curve->times[k]);
-  return rr_quat_slerp(key_rotation(curve, k), key_rotation(curve, k + 1), fraction);
-}
-
 static void set_lane(rr_arc4 *arc, uint32_t lane, rr_quat q, float mirror) {
   arc->rotation.x[lane] = (float)q.x * mirror;
   arc->rotation.y[lane] = (float)q.y * mirror;
@@ -22,18 +12,32 @@ static void set_lane(rr_arc4 *arc, uint32_t lane, rr_quat q, float mirror) {
   arc->rotation.w[lane] = (float)q.w;
 }
 
-// `arc` is the column's place in the first row. The rows are one more than the times.
+// `arc` is the column's place in the first row. The rows are one more than the times, among which are all of the
+// curve's. A span's angle is found once, however many rows other curves' times cut it into.
 static void fill_lane(const rr_table_plan *plan, const rr_curve *curve, float mirror, rr_arc4 *arc, uint32_t lane) {
-  uint32_t key = 0;
-  rr_quat q = rotation_at(curve, &key, plan->times.times[0]);
-  for (uint32_t row = 0; row <= plan->times.count; row++, arc += plan->targets.count) {
-    set_lane(arc, lane, q, mirror);
-    rr_quat next = row + 1 < plan->times.count ? rotation_at(curve, &key, plan->times.times[row + 1]) : q;
+  const double *times = plan->times.times;
+  rr_quat from = key_rotation(curve, 0);
+  for (uint32_t key = 0, row = 0; key <= curve->key_count; key++) {
+    // The span that ends at `key`. Before the first key and after the last it does not turn.
+    bool is_last = key == curve->key_count;
+    rr_quat to = is_last ? from : key_rotation(curve, key);
     // The sign that lies nearer makes the arc the shorter one.
-    if (rr_quat_dot(q, next) < 0) next = rr_quat_sum(next, -1, next, 0);
-    rr_quat chord = rr_quat_sum(next, 1, q, -1);
-    arc->angle[lane] = curve->span_kind == RR_SPAN_STEP ? -1 : (float)(2 * asin(sqrt(rr_quat_dot(chord, chord)) / 2));
-    q = next;
+    if (rr_quat_dot(from, to) < 0) to = rr_quat_sum(to, -1, to, 0);
+    rr_quat chord = rr_quat_sum(to, 1, from, -1);
+    double squared = rr_quat_dot(chord, chord), sine = sqrt(squared * (1 - squared / 4));
+    bool turns = key > 0 && sine > 0 && curve->span_kind != RR_SPAN_STEP;
+    double start = turns ? curve->times[key - 1] : 0;
+    double speed = turns ? 2 * asin(sqrt(squared) / 2) / (curve->times[key] - start) : 0;
+    // At right angles to `from`, towards `to`, and as long as the sine of the angle between them.
+    rr_quat across = rr_quat_sum(chord, 1, from, squared / 2);
+    for (; is_last ? row <= plan->times.count : times[row] < curve->times[key]; row++, arc += plan->targets.count) {
+      double part = turns && times[row] > start ? sin(speed * (times[row] - start)) : 0;
+      set_lane(arc, lane, part > 0 ? rr_quat_sum(from, sqrt(1 - part * part), across, part / sine) : from, mirror);
+      arc->angle[lane] = turns                              ? (float)(speed * (times[row + 1] - times[row]))
+                         : curve->span_kind == RR_SPAN_STEP ? -1
+                                                            : 0;
+    }
+    from = to;
   }
 }
 
