@@ -30,7 +30,7 @@ void rr_pose_compute_results(const rr_scene *scene, rr_pose *pose) {
 
 static void compute_everything(const rr_scene *scene, rr_pose *pose) {
   rr_play_formulas(scene, pose);
-  rr_compute_locals(scene, pose, rr_list_all_groups(scene, pose), scene->group_count, false);
+  rr_compute_locals(scene, pose, rr_list_all_groups(scene, pose), scene->group_count, scene->group_count, false);
   rr_pose_compute_results(scene, pose);
 }
 
@@ -66,7 +66,7 @@ static RR_NOINLINE void sample_afresh(const rr_scene *scene, rr_pose *pose, uint
 
 typedef struct {
   const uint32_t *groups;
-  uint32_t count;
+  uint32_t count, placed_count;  // Those whose translations or scales may have changed come first.
   bool is_all_live;
 } changed_groups;
 
@@ -90,9 +90,11 @@ RR_INLINE changed_groups advance(const rr_scene *scene, rr_pose *pose, double se
   if (changed[RR_DIRTY_PARENTS]) rr_order_live_nodes(scene, pose);
   // A table writes to most live groups in every frame, and marks none.
   if (clip->key_table.times.count + clip->rotation_table.times.count > 0) {
-    return (changed_groups){RR_ITEMS(scene, uint32_t, scene->live_groups), scene->live_groups.count, true};
+    return (changed_groups){RR_ITEMS(scene, uint32_t, scene->live_groups), scene->live_groups.count,
+                            scene->live_placed_count, true};
   }
-  return (changed_groups){RR_IN(pose, uint32_t, scene->pose.dirty_groups), list_dirty_groups(scene, pose), false};
+  uint32_t count = list_dirty_groups(scene, pose);
+  return (changed_groups){RR_IN(pose, uint32_t, scene->pose.dirty_groups), count, count, false};
 }
 
 RR_INLINE void clear_dirty(const rr_scene *scene, rr_pose *pose, changed_groups changes) {
@@ -107,7 +109,7 @@ void rr_sample_local_pose(const rr_scene *scene, rr_pose *pose, uint32_t clip, d
     return;
   }
   changed_groups changes = advance(scene, pose, seconds);
-  rr_compute_locals(scene, pose, changes.groups, changes.count, false);
+  rr_compute_locals(scene, pose, changes.groups, changes.count, changes.placed_count, false);
   clear_dirty(scene, pose, changes);
 }
 
@@ -118,8 +120,8 @@ void rr_pose_sample(const rr_scene *scene, rr_pose *pose, uint32_t clip, double 
   }
   changed_groups changes = advance(scene, pose, seconds);
   const uint8_t *changed = RR_IN(pose, uint8_t, rr_dirty_offset(scene, 0));
-  rr_compute_locals(scene, pose, changes.groups, changes.count, true);
-  rr_check_scales(scene, pose, changes.groups, changes.is_all_live ? scene->live_placed_count : changes.count);
+  rr_compute_locals(scene, pose, changes.groups, changes.count, changes.placed_count, true);
+  rr_check_scales(scene, pose, changes.groups, changes.placed_count);
   rr_compute_live_worlds(scene, pose, !changes.is_all_live && !changed[RR_DIRTY_PARENTS]);
   if (changed[RR_DIRTY_PARENTS] | changed[RR_DIRTY_FLAGS]) rr_compute_drawn(scene, pose, true);
   if (scene->animated_materials.count > 0) rr_resolve_materials(scene, pose, changed[RR_DIRTY_LAYERS]);

@@ -115,7 +115,8 @@ typedef struct {
 
 // They are read from memory because engines rebuild a vector constant each time a loop uses it.
 typedef struct {
-  rr_f32x4 turns_per_unit, rounder, turn_high, turn_low, half_radians_per_unit, sine[4], cosine[4], one;
+  rr_f32x4 turns_per_unit, rounder, turn_high, turn_low, nearly_half_turn_squared, half_radians_per_unit, sine[4],
+      cosine[4], one;
 } rr_angle_constants;
 
 // How a group turns Euler angles into quaternions, and which of its scales matter to a special inherit mode.

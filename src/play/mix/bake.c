@@ -57,7 +57,7 @@ static void play_part(const rr_bake_job *job, const clip_part *part, const rr_pl
   rr_play_layer_stacks(scene, pose, clip, time);
   for (uint32_t i = 0; i < part->rigid_count; i++) rr_play_one_rigid_motion(scene, pose, clip, part->rigids[i], time);
   if (job->row_count > 0) rr_play_formulas(scene, pose);
-  rr_compute_locals(scene, pose, part->groups, part->group_count, false);
+  rr_compute_locals(scene, pose, part->groups, part->group_count, part->group_count, false);
   for (uint32_t i = 0; i < job->row_count; i++) rr_resolve_material_row(scene, pose, job->rows[i]);
 }
 

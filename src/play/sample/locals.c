@@ -6,34 +6,47 @@
 
 typedef struct {
   rr_f32x4 sine, cosine;
-  rr_u32x4 turns;  // The lowest bit tells whether both have the opposite sign.
-} half_angle;
+} sine_and_cosine;
 
-RR_INLINE half_angle halve(const rr_angle_constants *k, rr_f32x4 angle) {
-  // Adding the rounder leaves the nearest whole number of turns in the low bits.
-  rr_f32x4 rounded = angle * k->turns_per_unit + k->rounder, turns = rounded - k->rounder;
-  rr_f32x4 x = (angle - turns * k->turn_high - turns * k->turn_low) * k->half_radians_per_unit, xx = x * x;
+// For radians within a quarter turn of 0.
+RR_INLINE sine_and_cosine evaluate(const rr_angle_constants *k, rr_f32x4 x) {
+  rr_f32x4 xx = x * x;
   rr_f32x4 sine = ((k->sine[3] * xx + k->sine[2]) * xx + k->sine[1]) * xx + k->sine[0];
   rr_f32x4 cosine = ((k->cosine[3] * xx + k->cosine[2]) * xx + k->cosine[1]) * xx + k->cosine[0];
-  return (half_angle){x + x * xx * sine, k->one + xx * cosine, (rr_u32x4)rounded};
+  return (sine_and_cosine){x + x * xx * sine, k->one + xx * cosine};
+}
+
+// Each turn that is taken off flips the quaternion, and so the sign bit of `flip`.
+RR_INLINE rr_f32x4 take_off_turns(const rr_angle_constants *k, rr_f32x4 angle, rr_u32x4 *flip) {
+  // Adding the rounder leaves the nearest whole number of turns in the low bits.
+  rr_f32x4 rounded = angle * k->turns_per_unit + k->rounder, turns = rounded - k->rounder;
+  *flip ^= (rr_u32x4)rounded << 31;
+  return angle - turns * k->turn_high - turns * k->turn_low;
 }
 
 // The sine and cosine of half the angle about X, and the four products of those about Y and Z.
-typedef struct __attribute__((may_alias)) {
+typedef struct {
   rr_f32x4 sx, cx, cc, ss, sc, cs;
 } half_products;
 
-_Static_assert(sizeof(half_products) <= sizeof(rr_transform4), "they wait in the group's transforms");
-
 RR_INLINE half_products products_of(const rr_angle_constants *k, const rr_f32x4 *angles) {
-  half_angle x = halve(k, angles[0]), y = halve(k, angles[1]), z = halve(k, angles[2]);
-  rr_u32x4 flip = (x.turns ^ y.turns ^ z.turns) << 31;
+  rr_f32x4 a = angles[0], b = angles[1], c = angles[2];
+  rr_u32x4 flip = {0};
+  // Few joints ever turn so far, and the result is the same to the bit.
+  if (rr_any((rr_u32x4)(rr_max4(a * a, rr_max4(b * b, c * c)) > k->nearly_half_turn_squared))) {
+    a = take_off_turns(k, a, &flip);
+    b = take_off_turns(k, b, &flip);
+    c = take_off_turns(k, c, &flip);
+  }
+  sine_and_cosine x = evaluate(k, a * k->half_radians_per_unit), y = evaluate(k, b * k->half_radians_per_unit),
+                  z = evaluate(k, c * k->half_radians_per_unit);
   return (half_products){rr_xor4(x.sine, flip), rr_xor4(x.cosine, flip), y.cosine * z.cosine,
                          y.sine * z.sine,       y.sine * z.cosine,       y.cosine * z.sine};
 }
 
-RR_INLINE rr_vec4x4 quaternions_of(const rr_f32x4 *products, const rr_group_form *form) {
-  rr_f32x4 sx = products[0], cx = products[1], cc = products[2], ss = products[3], sc = products[4], cs = products[5];
+RR_INLINE rr_vec4x4 quaternions_of(const half_products *products, const rr_group_form *form) {
+  rr_f32x4 sx = products->sx, cx = products->cx, cc = products->cc, ss = products->ss, sc = products->sc,
+           cs = products->cs;
   rr_vec4x4 q = {sx * cc + rr_xor4(cx * ss, form->signs[0]), cx * sc + rr_xor4(sx * cs, form->signs[1]),
                  cx * cs + rr_xor4(sx * sc, form->signs[2]), cx * cc + rr_xor4(sx * ss, form->signs[3])};
   return form->has_pre_rotation ? rr_quat4_multiply(form->pre_rotation, q) : q;
@@ -85,23 +98,34 @@ static void correct_node(const rr_scene *scene, rr_pose *pose, const rr_special_
   rr_set_transform(rr_local_pose(scene, pose), special->node, &local);
 }
 
+static RR_NOINLINE void copy_placement(const rr_scene *scene, rr_pose *pose, const uint32_t *groups, uint32_t count) {
+  const rr_f32x4 *inputs = RR_IN(pose, rr_f32x4, scene->pose.inputs);
+  rr_transform4 *local = rr_local_pose(scene, pose);
+  for (uint32_t i = 0; i < count; i++) {
+    size_t group = groups[i];
+    const rr_f32x4 *t = inputs + group * RR_INPUT_VECTORS + RR_NODE_TRANSLATION,
+                   *s = inputs + group * RR_INPUT_VECTORS + RR_NODE_SCALE;
+    local[group].translation = (rr_vec3x4){t[0], t[1], t[2]};
+    local[group].scale = (rr_vec3x4){s[0], s[1], s[2]};
+  }
+}
+
 static RR_NOINLINE void correct_special_nodes(const rr_scene *scene, rr_pose *pose, const uint32_t *groups,
-                                              uint32_t count, bool with_matrices) {
+                                              uint32_t count, uint32_t placed_count, bool with_matrices) {
   const rr_special_node *specials = RR_ITEMS(scene, rr_special_node, scene->special_nodes);
   const uint32_t *starts = RR_AT(scene, uint32_t, scene->special_starts);
   for (uint32_t i = 0; i < count; i++) {
     uint32_t first = starts[groups[i]], end = starts[groups[i] + 1];
+    if (first == end) continue;
+    // A correction works in place, so it needs a fresh copy even where only the rotation has changed.
+    if (i >= placed_count) copy_placement(scene, pose, groups + i, 1);
     for (uint32_t k = first; k < end; k++) correct_node(scene, pose, &specials[k]);
-    if (with_matrices && end > first) rr_compute_local_matrices(scene, pose, groups + i, 1);
+    if (with_matrices) rr_compute_local_matrices(scene, pose, groups + i, 1);
   }
 }
 
-RR_INLINE void write_group(rr_transform4 *out, const rr_f32x4 *inputs, rr_vec4x4 rotation) {
-  const rr_f32x4 *t = inputs + RR_NODE_TRANSLATION, *s = inputs + RR_NODE_SCALE;
-  out->rotation = rotation;
-  out->translation = (rr_vec3x4){t[0], t[1], t[2]};
-  out->scale = (rr_vec3x4){s[0], s[1], s[2]};
-}
+// Enough for a figure with fingers and a face, in 3 kB of the stack.
+enum { MOST_GROUPS_AT_ONCE = 32 };
 
 RR_INLINE void convert_angles(const rr_scene *scene, rr_pose *pose, const uint32_t *groups, uint32_t count,
                               bool with_matrices) {
@@ -110,15 +134,13 @@ RR_INLINE void convert_angles(const rr_scene *scene, rr_pose *pose, const uint32
   rr_transform4 *local = rr_local_pose(scene, pose);
   rr_f32x4 *matrices = rr_local_matrices(scene, pose);
   // Two short loops overlap their long chains of arithmetic better than one long one.
+  half_products products[MOST_GROUPS_AT_ONCE];
+  for (uint32_t i = 0; i < count; i++)
+    products[i] = products_of(&scene->angles, inputs + (size_t)groups[i] * RR_INPUT_VECTORS + RR_NODE_ROTATION);
   for (uint32_t i = 0; i < count; i++) {
     size_t group = groups[i];
-    *(half_products *)(local + group) =
-        products_of(&scene->angles, inputs + group * RR_INPUT_VECTORS + RR_NODE_ROTATION);
-  }
-  for (uint32_t i = 0; i < count; i++) {
-    size_t group = groups[i];
-    rr_vec4x4 q = quaternions_of((const rr_f32x4 *)(local + group), RR_AT(scene, rr_group_form, forms[group]));
-    write_group(local + group, inputs + group * RR_INPUT_VECTORS, q);
+    rr_vec4x4 q = quaternions_of(&products[i], RR_AT(scene, rr_group_form, forms[group]));
+    local[group].rotation = q;
     if (with_matrices)
       rr_write_local_matrices(matrices + group * RR_MATRIX_VECTORS, local + group, q, scene->angles.one);
   }
@@ -134,17 +156,19 @@ static RR_NOINLINE void normalize_quaternions(const rr_scene *scene, rr_pose *po
     rr_vec4x4 q = {x[0], x[1], x[2], x[RR_X_TO_W]};
     // The lanes past the last node are zero.
     q.w = rr_select4((rr_u32x4)(rr_quat4_dot(q, q) == 0), one, q.w);
-    write_group(local + groups[i], inputs, rr_quat4_normalize(q, one));
+    local[groups[i]].rotation = rr_quat4_normalize(q, one);
   }
 }
 
 void rr_compute_locals(const rr_scene *scene, rr_pose *pose, const uint32_t *groups, uint32_t count,
-                       bool with_matrices) {
+                       uint32_t placed_count, bool with_matrices) {
+  copy_placement(scene, pose, groups, placed_count);
   if (scene->has_quaternions) {
     normalize_quaternions(scene, pose, groups, count);
     if (with_matrices) rr_compute_local_matrices(scene, pose, groups, count);
   } else {
-    convert_angles(scene, pose, groups, count, with_matrices);
+    for (uint32_t first = 0; first < count; first += MOST_GROUPS_AT_ONCE)
+      convert_angles(scene, pose, groups + first, RR_MIN(count - first, MOST_GROUPS_AT_ONCE), with_matrices);
   }
-  if (scene->special_nodes.count > 0) correct_special_nodes(scene, pose, groups, count, with_matrices);
+  if (scene->special_nodes.count > 0) correct_special_nodes(scene, pose, groups, count, placed_count, with_matrices);
 }

@@ -21,9 +21,10 @@ void rr_play_tracks(const rr_scene *scene, rr_pose *pose, const rr_play_clip *cl
 void rr_play_layer_stacks(const rr_scene *scene, rr_pose *pose, const rr_play_clip *clip, double time);
 void rr_play_rigid_motions(const rr_scene *scene, rr_pose *pose, const rr_play_clip *clip, double time);
 void rr_play_formulas(const rr_scene *scene, rr_pose *pose);
-// With the matrices, the caller still has to rr_check_scales().
+// Past the first `placed_count` groups only rotations have changed. With the matrices, the caller still has to
+// rr_check_scales().
 void rr_compute_locals(const rr_scene *scene, rr_pose *pose, const uint32_t *groups, uint32_t count,
-                       bool with_matrices);
+                       uint32_t placed_count, bool with_matrices);
 
 // One of the clip's tracks or rigid motions, by its position.
 void rr_play_one_track(const rr_scene *scene, rr_pose *pose, const rr_play_clip *clip, uint32_t index, double time);

@@ -72,6 +72,8 @@ static void set_units(rr_scene *scene, const rr_file *file) {
   angles->rounder = rr_splat(0x1.8p23F);
   angles->turn_high = rr_splat((float)turn_high);
   angles->turn_low = rr_splat((float)(turn - turn_high));
+  // Short enough of a half that no rounding makes a turn of it.
+  angles->nearly_half_turn_squared = rr_splat((float)(0.499 * turn * 0.499 * turn));
   angles->half_radians_per_unit = rr_splat((float)(scene->radians_per_unit / 2));
   angles->one = rr_splat(1);
   for (int i = 0; i < 4; i++) {
