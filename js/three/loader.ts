@@ -1,4 +1,5 @@
 import { load } from "rigreel";
+import { checkType } from "../common/checks.js";
 import { createOwningPlayback } from "./playback.js";
 import { SceneLoader } from "./scene-loader.js";
 import { rethrowAfter } from "./support/disposal.js";
@@ -14,6 +15,7 @@ export class RigreelLoader extends SceneLoader<Playback> {
 
   /** The options of load() and createPlayback(), for the loads that start from now on. */
   setOptions(options: LoaderOptions): this {
+    checkType("options", options, "object");
     this.#options = options;
     return this;
   }

@@ -8,11 +8,11 @@ import { adopt } from "./nodes/drawing.js";
 import { Factory } from "./nodes/factory.js";
 import { PlaybackGroup } from "./nodes/group.js";
 import { assign, Overrides } from "./nodes/overrides.js";
-import { checkHit, cornersOf, heaviestJoint, pickNode, sharesAt } from "./nodes/picking.js";
+import { checkHit, cornersOf, heaviestJoint, pickNode, sharesAt, wantsJoint } from "./nodes/picking.js";
 import { Picture } from "./nodes/picture.js";
 import { Visibility } from "./nodes/visibility.js";
 import { prepare, type Setup, Warnings } from "./setup.js";
-import { checkMaterial, indexIn, nodeIndices, type Reference, toColor } from "./support/arguments.js";
+import { checkMaterial, checkPose, indexIn, nodeIndices, type Reference, toColor } from "./support/arguments.js";
 import { DISPOSE, rethrowAfter, runAll } from "./support/disposal.js";
 import { pace } from "./support/pace.js";
 import type { Playback, PlaybackOptions, PlaybackWarning } from "./types.js";
@@ -100,7 +100,7 @@ class ScenePlayback implements Playback {
   seek(seconds: number): this {
     this.#check("seek");
     this.#sample(this.#clip, seconds);
-    return this.show(this.#ownPose);
+    return this.#present(this.#ownPose);
   }
 
   async seekAsync(seconds: number): Promise<boolean> {
@@ -110,13 +110,13 @@ class ScenePlayback implements Playback {
 
   mix(layers: readonly MixLayer[]): this {
     this.#check("mix");
-    return this.show(this.#ownPose.mix(layers));
+    return this.#present(this.#ownPose.mix(layers));
   }
 
   setClip(reference: ClipReference | null, seconds = 0): this {
     this.#check("setClip");
     this.#chooseClip(reference, seconds);
-    return this.show(this.#ownPose);
+    return this.#present(this.#ownPose);
   }
 
   #chooseClip(reference: ClipReference | null, seconds: number): void {
@@ -137,6 +137,11 @@ class ScenePlayback implements Playback {
   show(pose: Pose = this.#pose): this {
     this.#check("show");
     if (pose?.scene !== this.scene) throw new TypeError("pose must be a pose of this playback's scene");
+    checkPose("show", pose);
+    return this.#present(pose);
+  }
+
+  #present(pose: Pose): this {
     this.#pose = pose;
     this.#draw();
     this.#streams.abort();
@@ -160,9 +165,10 @@ class ScenePlayback implements Playback {
     return [...streams].filter((stream) => stream >= 0).sort((a, b) => a - b);
   }
 
-  nodeAt(hit: Intersection, { joint = false } = {}): number {
+  nodeAt(hit: Intersection, options = {}): number {
     this.#check("nodeAt");
     checkHit(hit);
+    const joint = wantsJoint(options);
     const node = pickNode(this.group, hit);
     const skin = joint && hit.object.parent === this.group && this.scene.meshes[this.#pose.meshes[node]]?.skin;
     const driver = skin ? heaviestJoint(skin, cornersOf(hit), sharesAt(hit)) : -1;
@@ -170,20 +176,21 @@ class ScenePlayback implements Playback {
   }
 
   setMaterial(nodes: Reference | Iterable<Reference>, material: Material | null): this {
-    this.#check("setMaterial");
+    this.#checkShown("setMaterial");
     checkMaterial(material);
     return this.#restyle(assign(this.#overrides.materials, nodeIndices(this.scene, nodes), material));
   }
 
   setHighlight(nodes: Reference | Iterable<Reference>, color: ColorRepresentation | null): this {
-    this.#check("setHighlight");
+    this.#checkShown("setHighlight");
     const hex = color === null ? null : toColor(color).getHex();
     return this.#restyle(assign(this.#overrides.highlights, nodeIndices(this.scene, nodes), hex));
   }
 
   clearHighlights(): this {
     this.#check("clearHighlights");
-    return this.setHighlight(this.#overrides.highlights.keys(), null);
+    const { highlights } = this.#overrides;
+    return highlights.size > 0 ? this.setHighlight(highlights.keys(), null) : this;
   }
 
   #restyle(nodes: readonly number[]): this {
@@ -195,9 +202,12 @@ class ScenePlayback implements Playback {
   }
 
   attach(reference: number | string, object: Object3D): this {
-    this.#check("attach");
+    this.#checkShown("attach");
     const node = this.scene.findNode(reference);
     if (!object?.isObject3D) throw new TypeError("object must be a Three.js Object3D");
+    for (let above: Object3D | null = this.group; above; above = above.parent) {
+      if (above === object) throw new RangeError("object must not be the playback's group, nor hold it");
+    }
     this.detach(object);
     const holder = adopt(new Group(), () => node).add(object);
     this.#attachments.push({ node, holder, object });
@@ -220,12 +230,12 @@ class ScenePlayback implements Playback {
   }
 
   setNodeVisible(node: number | string, visible: boolean): this {
-    this.#check("setNodeVisible");
+    this.#checkShown("setNodeVisible");
     return this.#setVisible("node", this.scene.findNode(node), visible);
   }
 
   setLayerVisible(layer: number | string, visible: boolean): this {
-    this.#check("setLayerVisible");
+    this.#checkShown("setLayerVisible");
     return this.#setVisible("layer", indexIn(this.scene.layers, layer, "layer"), visible);
   }
 
@@ -244,6 +254,12 @@ class ScenePlayback implements Playback {
 
   #check(method: string): void {
     if (this.#disposed) throw new Error(`${method}() called on a disposed playback`);
+  }
+
+  /** For the methods that draw the last pose again. */
+  #checkShown(method: string): void {
+    this.#check(method);
+    checkPose(method, this.#pose);
   }
 
   dispose(): void {

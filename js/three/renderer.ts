@@ -1,6 +1,7 @@
 // Renderers, and the shading that suits each. "three/webgpu" is loaded only when it is needed.
 import { REVISION } from "three";
 import type * as WebGpu from "three/webgpu";
+import { checkType } from "../common/checks.js";
 import { TEXTURE_SIDE } from "./deform/texels.js";
 import { LONGEST_SIDE } from "./materials/images.js";
 import { glslShading } from "./shaders/glsl.js";
@@ -54,6 +55,7 @@ export async function configureRenderer<R extends Renderer>(
   if (typeof renderer?.render !== "function" || !renderer.shadowMap) {
     throw new TypeError("renderer must be a WebGLRenderer or a WebGPURenderer");
   }
+  checkType("options", options, "object");
   checkNamespace(options.three);
   renderer.shadowMap.enabled = true;
   if (!("backend" in renderer)) {
@@ -75,6 +77,7 @@ async function hasWebGpu(): Promise<boolean> {
 
 /** Makes a WebGPURenderer where WebGPU works, and a WebGLRenderer elsewhere. */
 export async function createRenderer(options: RendererOptions = {}): Promise<RendererSetup> {
+  checkType("options", options, "object");
   const { canvas, antialias = true, alpha = false, backend = "auto" } = options;
   if (backend !== "auto" && backend !== "webgl")
     throw new RangeError(`backend must be "auto" or "webgl", got ${backend}`);

@@ -1,5 +1,6 @@
 // What a playback and a crowd both do before they make any object.
 import type { Scene } from "rigreel";
+import { checkType } from "../common/checks.js";
 import { Assets } from "./assets.js";
 import type { Images } from "./materials/images.js";
 import { shadingFor } from "./renderer.js";
@@ -16,7 +17,7 @@ export interface Setup {
 const CHOICES = { parallaxHeightChannel: ["r", "g", "b", "a"], alpha: ["auto", "blend", "ignore"] };
 
 function checkOptions(options: PlaybackOptions): void {
-  if (typeof options !== "object" || options === null) throw new TypeError("options must be an object");
+  checkType("options", options, "object");
   for (const name of ["parallaxHeightChannel", "alpha"] as const) {
     const value = options[name] ?? CHOICES[name][0];
     if (!CHOICES[name].includes(value))

@@ -6,14 +6,14 @@ import { BACKENDS, BLACK, BLUE, useBrowser, WHITE } from "./three-support.mjs";
 
 const { open, run, draw } = useBrowser();
 
-/** Each character is { x, y, scale, turn, clip, time, next, fade, tint }. It takes the playback's place. */
+/** Each character is { x, y, scale, flip, turn, clip, time, next, fade, tint }. It takes the playback's place. */
 async function gather(characters) {
   const { createCrowdPlayback } = await import("rigreel/three");
   const { THREE, scene, three, world } = view;
-  view.placeOf = ({ x = 0, y = 0, scale = 1, turn = 0 }) =>
+  view.placeOf = ({ x = 0, y = 0, scale = 1, flip = 1, turn = 0 }) =>
     new THREE.Matrix4()
       .makeRotationY(turn)
-      .scale(new THREE.Vector3(scale, scale, scale))
+      .scale(new THREE.Vector3(scale * flip, scale, scale))
       .setPosition(x, y, 0);
   view.crowd?.dispose();
   const crowd = await createCrowdPlayback(scene, { three, count: characters.length, defaultLight: view.lit });
@@ -65,16 +65,17 @@ const FIGURES = [
   { x: -1.9, y: -0.3, scale: 0.4, clip: 1, time: 0.7, turn: 0.6 },
   { x: -1.9, y: -1.9, scale: 0.5, time: 1, next: 1, fade: 0.3, tint: "#8080ff" },
 ];
+const MIRRORED = { x: 1.9, y: 1.4, scale: 0.4, flip: -1, time: 0.2, turn: 0.4, tint: "yellow" };
 const STRIPS = [
   { x: -1, time: 0.2 },
-  { x: 1, time: 1, scale: 0.8 },
+  { x: 1, time: 1, scale: 0.8, flip: -1 },
 ];
 
 for (const backend of BACKENDS) {
-  test(`${backend}: skinned, rigid and mirrored meshes with their own clips, fades and tints`, async () => {
+  test(`${backend}: skinned, rigid and mirrored meshes and characters with their own clips, fades and tints`, async () => {
     await open(backend, figure());
-    await run(gather, FIGURES);
-    await assertAsPlaybacks(FIGURES);
+    await run(gather, [...FIGURES, MIRRORED]);
+    await assertAsPlaybacks([...FIGURES, MIRRORED]);
   });
 
   test(`${backend}: 12 influences, dual quaternions and morphs in a crowd`, async () => {
@@ -104,7 +105,7 @@ for (const backend of BACKENDS) {
     await open(backend, strip({ influences: 8 }), { defaultLight: false });
     const characters = [
       { x: -5, time: 0.1 },
-      { x: -1, time: 0.3 },
+      { x: -1, time: 0.3, flip: -1 },
     ];
     await run(() => {
       const { THREE, world } = view;

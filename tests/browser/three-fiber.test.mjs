@@ -15,7 +15,8 @@ import { createRoot } from "react-dom/client";
 const page = createRoot(document.querySelector("div"));
 page.render(<StrictMode><App /></StrictMode>);
 globalThis.unmount = () => page.unmount();
-globalThis.skins = () => [..._roots.values()][0]?.store.getState().scene.getObjectsByProperty("isSkinnedMesh", true) ?? [];`;
+globalThis.state = () => [..._roots.values()][0]?.store.getState();
+globalThis.skins = () => state()?.scene?.getObjectsByProperty("isSkinnedMesh", true) ?? [];`;
 
 test("React Three Fiber shows three copies of one URL, each at its own time", async (t) => {
   const { outputFiles } = buildSync({
@@ -36,17 +37,22 @@ test("React Three Fiber shows three copies of one URL, each at its own time", as
   const { page, errors } = await openPage(browser, server.url, { viewport: { width: 240, height: 120 } });
   await page.waitForFunction(() => globalThis.skins?.().length === 3);
 
-  const snapshot = () =>
-    page.evaluate(async () => {
-      for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+  // The test sets the clock, which would otherwise bring one copy to another's time now and then.
+  const snapshot = (seconds) =>
+    page.evaluate((seconds) => {
+      state().setFrameloop("never");
+      state().advance(seconds);
       return skins().map(({ skeleton, geometry, matrixWorld }) => [
         skeleton.boneMatrices.join(),
         geometry.id,
         matrixWorld.elements[12],
       ]);
-    });
-  const [first, second] = [await snapshot(), await snapshot()];
-  assert.equal(new Set([...first, ...second].map(([pose]) => pose)).size, 6);
+    }, seconds);
+  const [first, later] = [await snapshot(0), await snapshot(0.3)];
+  const posesOf = (copies) => copies.map(([pose]) => pose);
+  assert.equal(new Set(posesOf(first)).size, 3);
+  // Each copy is 0.3 seconds ahead of the one before it.
+  assert.deepEqual(posesOf(later).slice(0, 2), posesOf(first).slice(1));
   assert.equal(new Set(first.map(([, geometry]) => geometry)).size, 1);
   assert.deepEqual(
     first.map(([, , x]) => x),

@@ -97,14 +97,31 @@ for (const backend of BACKENDS) {
   const TABLE = { type: "DualQuaternion", influences: 8 };
   const HOSTS = {
     "setMaterial()": () => void view.playback.setMaterial("strip", new view.THREE.MeshNormalMaterial()),
-    "an assigned material": () => {
-      view.playback.group.getObjectByName("strip").material = new view.THREE.MeshLambertMaterial();
-    },
     "a clone of its material": () => {
       const mesh = view.playback.group.getObjectByName("strip");
       mesh.material = mesh.material.clone();
       mesh.material.color.set("red");
     },
+    "an assigned material, with the host's own render hooks": () => {
+      const mesh = view.playback.group.getObjectByName("strip");
+      mesh.material = new view.THREE.MeshLambertMaterial();
+      mesh.onBeforeRender = mesh.onAfterRender = () => {};
+    },
+    ...(backend === "webgl" && {
+      "a material that expands Three.js's chunks": () => {
+        const { MeshLambertMaterial, ShaderChunk } = view.THREE;
+        const material = new MeshLambertMaterial();
+        material.onBeforeCompile = (shader) => {
+          for (const stage of ["vertexShader", "fragmentShader"]) {
+            shader[stage] = shader[stage].replace(
+              /#include <(skin\w+|color_pars_fragment)>/g,
+              (_, name) => ShaderChunk[name],
+            );
+          }
+        };
+        view.playback.setMaterial("strip", material);
+      },
+    }),
     "an override material": () => {
       view.world.overrideMaterial = new view.THREE.MeshNormalMaterial();
     },

@@ -1,4 +1,4 @@
-// One material of every character, in one draw call.
+// One material of a squad's characters, in one draw call.
 import {
   BufferAttribute,
   BufferGeometry,
@@ -11,17 +11,18 @@ import {
   Mesh,
   Ray,
   type Raycaster,
+  type Skeleton,
   SkinnedMesh,
   Vector3,
   type Vector4,
 } from "three";
 import type { TableMesh } from "../deform/instances.js";
-import type { PosedSkeleton } from "../deform/posed-mesh.js";
 import type { Texels } from "../deform/texels.js";
 import type { VertexTable } from "../deform/vertex-table.js";
 import { sharesAt } from "../nodes/picking.js";
+import { MIRROR } from "../support/arrays.js";
 import { announceDisposal } from "../support/versions.js";
-import type { Characters } from "./characters.js";
+import type { Squad } from "./squad.js";
 
 const ray = new Ray();
 const inverse = new Matrix4();
@@ -29,40 +30,40 @@ const inverse = new Matrix4();
 export class CrowdMesh extends SkinnedMesh<InstancedBufferGeometry> implements TableMesh {
   readonly table: VertexTable;
   readonly instanceTexels: number;
-  readonly #characters: Characters;
-  readonly #jointCount: number;
+  readonly squad: Squad;
 
   constructor(
     { geometry, table }: { geometry: InstancedBufferGeometry; table: VertexTable },
-    material: Material,
-    characters: Characters,
-    skeleton: PosedSkeleton,
-    jointCount: number,
+    material: Material | Material[],
+    squad: Squad,
+    skeleton: Skeleton,
   ) {
     super(geometry, material);
     this.table = table;
-    this.instanceTexels = characters.instanceTexels;
-    this.#characters = characters;
-    this.#jointCount = jointCount;
+    this.instanceTexels = squad.instanceTexels;
+    this.squad = squad;
     this.bindMode = DetachedBindMode;
     this.skeleton = skeleton;
+    if (squad.isMirrored) this.matrix.copy(MIRROR);
     // The same objects, so that they follow each update.
-    this.boundingBox = geometry.boundingBox = characters.box;
-    this.boundingSphere = geometry.boundingSphere = characters.sphere;
+    this.boundingBox = squad.box;
+    this.boundingSphere = squad.sphere;
+    geometry.boundingBox ??= squad.box;
+    geometry.boundingSphere ??= squad.sphere;
   }
 
   override computeBoundingBox(): void {}
 
   override computeBoundingSphere(): void {}
 
-  /** One vertex has a place for each character, so precise bounds get the corners of the crowd's box in turn. */
+  /** One vertex has a place for each character, so precise bounds get the corners of the squad's box in turn. */
   override applyBoneTransform<Target extends Vector3 | Vector4>(vertex: number, target: Target): Target {
-    const { min, max } = this.#characters.box;
+    const { min, max } = this.squad.box;
     return Object.assign(target, vertex % 2 ? max : min);
   }
 
   instancesFor(camera: Camera): Texels {
-    const { instances, count } = this.#characters.viewOf(camera, this.matrixWorld);
+    const { instances, count } = this.squad.viewOf(camera, this.matrixWorld);
     this.geometry.instanceCount = count;
     return instances;
   }
@@ -70,7 +71,7 @@ export class CrowdMesh extends SkinnedMesh<InstancedBufferGeometry> implements T
   /** A hit's `instanceId` is its character. */
   override raycast(raycaster: Raycaster, hits: Intersection[]): void {
     ray.copy(raycaster.ray).applyMatrix4(inverse.copy(this.matrixWorld).invert());
-    for (const { character, matrix, weights } of this.#characters.near((sphere) => ray.intersectsSphere(sphere))) {
+    for (const { character, matrix, weights } of this.squad.along(ray)) {
       const first = hits.length;
       const standIn = this.#standIn(character, matrix, weights);
       standIn.raycast(raycaster, hits);
@@ -82,7 +83,9 @@ export class CrowdMesh extends SkinnedMesh<InstancedBufferGeometry> implements T
   /** A plain mesh whose vertices are where that character's are. */
   #standIn(character: number, matrix: Matrix4, weights: Float32Array): Mesh {
     const { position, uv } = this.geometry.attributes;
-    const matrices = (this.skeleton.boneMatrices as Float32Array).subarray(character * this.#jointCount * 16);
+    const matrices = (this.skeleton.boneMatrices as Float32Array).subarray(
+      character * this.squad.figure.joints.nodes.length * 16,
+    );
     const placed = new Float32Array(position.count * 3);
     const point = new Vector3();
     for (let vertex = 0; vertex < position.count; vertex++) {
@@ -92,7 +95,7 @@ export class CrowdMesh extends SkinnedMesh<InstancedBufferGeometry> implements T
     const geometry = new BufferGeometry().setIndex(this.geometry.index);
     geometry.setAttribute("position", new BufferAttribute(placed, 3));
     if (uv) geometry.setAttribute("uv", uv);
-    geometry.boundingSphere = this.#characters.sphere;
+    geometry.boundingSphere = this.squad.sphere;
     const standIn = new Mesh(geometry, this.material);
     standIn.matrixWorld = this.matrixWorld;
     return standIn;

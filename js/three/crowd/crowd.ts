@@ -1,5 +1,6 @@
 import type { Crowd, Pose, Scene } from "rigreel";
 import type { ColorRepresentation, Intersection, Material, Matrix4 } from "three";
+import { checkFinite } from "../../common/checks.js";
 import type { Assets } from "../assets.js";
 import { instanceTexels } from "../deform/instances.js";
 import { PosedSkeleton } from "../deform/posed-mesh.js";
@@ -10,8 +11,9 @@ import { Materials } from "../materials/materials.js";
 import { adopt, setDrawFlags } from "../nodes/drawing.js";
 import { vertexArrays } from "../nodes/geometry.js";
 import { PlaybackGroup } from "../nodes/group.js";
-import { checkHit, cornersOf, heaviestJoint, pickNode, sharesAt } from "../nodes/picking.js";
+import { checkHit, cornersOf, heaviestJoint, pickNode, sharesAt, wantsJoint } from "../nodes/picking.js";
 import { prepare, type Setup, Warnings } from "../setup.js";
+import type { Shading } from "../shaders/shading.js";
 import { checkMaterial, indexIn, type Reference, toColor } from "../support/arguments.js";
 import { DISPOSE, rethrowAfter, runAll } from "../support/disposal.js";
 import { discard } from "../support/versions.js";
@@ -27,6 +29,8 @@ const MOST_NAMES = 5;
 
 interface Draw {
   readonly mesh: CrowdMesh;
+  /** Draws the mirrored characters, from the same geometry. */
+  twin?: CrowdMesh;
   readonly merged: Merged;
   readonly fileMaterial: Material;
 }
@@ -66,6 +70,7 @@ class SceneCrowd implements CrowdPlayback {
   readonly warnings: readonly PlaybackWarning[];
   readonly #assets: Assets;
   readonly #materials: Materials;
+  readonly #shading: Shading;
   readonly #characters: Characters;
   readonly #crowd: Crowd;
   readonly #skinMatrices: Texels;
@@ -84,6 +89,7 @@ class SceneCrowd implements CrowdPlayback {
     this.count = count;
     this.warnings = list;
     this.#assets = assets;
+    this.#shading = shading;
     this.#materials = new Materials({ scene, images, shading, heightChannel, alpha, streams: new Map() });
     this.#materials.show(rest);
     this.#characters = new Characters(figure, count);
@@ -97,14 +103,10 @@ class SceneCrowd implements CrowdPlayback {
       return found;
     };
     this.#draws = mergeByMaterial(assets, rest, figure).map((merged) => {
-      const { base, traits, decal, castsShadow } = merged;
+      const { base, traits, decal } = merged;
       const fileMaterial = this.#materials.forBase(base, { primitive: "triangles", traits, decal });
-      const mesh = new CrowdMesh(merged.build(arraysOf), fileMaterial, this.#characters, skeleton, jointCount);
-      mesh.name = fileMaterial.name;
-      setDrawFlags(mesh, castsShadow, decal);
-      shading.drawByTable(mesh);
-      this.group.add(adopt(mesh, (hit) => merged.sourceOf(cornersOf(hit)[0])[0].node));
-      return { mesh, merged, fileMaterial };
+      const mesh = new CrowdMesh(merged.build(arraysOf), fileMaterial, this.#characters.plain, skeleton);
+      return { mesh: this.#ready(mesh, merged, fileMaterial.name), merged, fileMaterial };
     });
     if (options.defaultLight !== false) {
       const light = new DefaultLight(scene);
@@ -112,7 +114,19 @@ class SceneCrowd implements CrowdPlayback {
       this.group.add(light);
     }
     this.#crowd = scene.createCrowd({ joints: figure.joints, morphs: figure.morphs, count, clips });
+    // A file's first clip may be an empty take.
+    const first = clips || !scene.defaultClip ? 0 : scene.clips.indexOf(scene.defaultClip);
+    this.clips.fill(first);
+    this.nextClips.fill(first);
+    if (first > 0) this.#crowd.sample();
     this.#show();
+  }
+
+  #ready(mesh: CrowdMesh, merged: Merged, name: string): CrowdMesh {
+    mesh.name = name;
+    setDrawFlags(mesh, merged.castsShadow, merged.decal);
+    this.#shading.drawByTable(mesh);
+    return adopt(mesh, (hit) => merged.sourceOf(cornersOf(hit)[0])[0].node);
   }
 
   get matrices(): Float32Array {
@@ -165,6 +179,25 @@ class SceneCrowd implements CrowdPlayback {
     this.#skinMatrices.values.set(skinMatrices);
     this.#skinMatrices.needsUpdate = true;
     this.#characters.update(skinMatrices, shapeWeights);
+    const { mirrored } = this.#characters;
+    for (const draw of this.#draws) {
+      const { mesh, merged } = draw;
+      this.#muster(mesh);
+      if (!mirrored) continue;
+      if (!draw.twin) {
+        draw.twin = this.#ready(new CrowdMesh(mesh, mesh.material, mirrored, mesh.skeleton), merged, mesh.name);
+        // What the host has set on the crowd's objects so far.
+        const { castShadow, receiveShadow, renderOrder } = mesh;
+        Object.assign(draw.twin, { castShadow, receiveShadow, renderOrder }).layers.mask = mesh.layers.mask;
+      }
+      this.#muster(draw.twin);
+    }
+  }
+
+  /** An empty squad's objects leave the group, since they have no bounds. */
+  #muster(mesh: CrowdMesh): void {
+    if (mesh.squad.count === 0) mesh.removeFromParent();
+    else if (!mesh.parent) this.group.add(mesh);
   }
 
   characterAt(hit: Intersection): number {
@@ -173,10 +206,11 @@ class SceneCrowd implements CrowdPlayback {
     return pickNode(this.group, hit) < 0 ? -1 : (hit.instanceId ?? -1);
   }
 
-  nodeAt(hit: Intersection, { joint = false } = {}): number {
+  nodeAt(hit: Intersection, options = {}): number {
     this.#check("nodeAt");
     checkHit(hit);
-    const draw = this.#draws.find(({ mesh }) => mesh === hit.object);
+    const joint = wantsJoint(options);
+    const draw = this.#draws.find(({ mesh, twin }) => mesh === hit.object || twin === hit.object);
     if (!draw) return -1;
     const sources = cornersOf(hit).map((vertex) => draw.merged.sourceOf(vertex));
     const [[{ node, mesh }]] = sources;
@@ -187,10 +221,12 @@ class SceneCrowd implements CrowdPlayback {
 
   replaceMaterial(reference: Reference, material: Material | null): this {
     this.#check("replaceMaterial");
-    const base = indexIn(this.scene.materials, reference, "material");
+    const { materials } = this.scene;
+    if (reference !== -1) indexIn(materials, reference, "material");
     checkMaterial(material);
-    for (const { mesh, merged, fileMaterial } of this.#draws) {
-      if (merged.base === base) mesh.material = material ?? fileMaterial;
+    for (const { mesh, twin = mesh, merged, fileMaterial } of this.#draws) {
+      if (merged.base !== reference && materials[merged.base]?.name !== reference) continue;
+      mesh.material = twin.material = material ?? fileMaterial;
     }
     return this;
   }
@@ -201,6 +237,7 @@ class SceneCrowd implements CrowdPlayback {
 
   #checkCharacter(method: string, character: number): void {
     this.#check(method);
+    checkFinite("character", character);
     if (Number.isInteger(character) && character >= 0 && character < this.count) return;
     throw new RangeError(`character must be a whole number below ${this.count}, got ${character}`);
   }
@@ -210,7 +247,7 @@ class SceneCrowd implements CrowdPlayback {
     this.#disposed = true;
     runAll(
       () => this.group.removeFromParent().clear(),
-      () => this.#draws.map(({ mesh }) => discard(mesh)),
+      () => this.#draws.map(({ mesh, twin }) => [discard(mesh), twin && discard(twin)]),
       () => this.#skinMatrices.dispose(),
       () => this.#characters.dispose(),
       () => this.#materials.dispose(),

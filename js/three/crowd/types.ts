@@ -19,13 +19,16 @@ export interface CrowdPlayback {
   readonly count: number;
   readonly warnings: readonly PlaybackWarning[];
 
-  /** 16 for each character, column-major: its place in the group. It must not mirror. */
+  /** 16 for each character, column-major: its place in the group. */
   readonly matrices: Float32Array;
   /** 3 for each, in the working colour space. They multiply every material's colour, and start at 1. */
   readonly tints: Float32Array;
   /** 0 leaves a character out of pictures, shadows, bounds and ray casts. */
   readonly visible: Uint8Array;
-  /** Each character's position in the crowd's clips, and its time in seconds. As in seek(), time does not loop. */
+  /**
+   * Each character's position in the crowd's clips, and its time in seconds. As in seek(), time does not loop. Without
+   * the `clips` option, all start with scene.defaultClip.
+   */
   readonly clips: Uint32Array;
   readonly times: Float64Array;
   /** What each fades to, and how far it is, from 0 (`clips` alone) to 1. */
@@ -44,8 +47,8 @@ export interface CrowdPlayback {
   /** As Playback.nodeAt(). */
   nodeAt(hit: Intersection, options?: { joint?: boolean }): number;
   /**
-   * Draws one of scene.materials (an index or a name) with the host's material, on every character; null gives the
-   * file's back. The material is never disposed.
+   * Draws one of scene.materials (an index or a name; -1 is for what has none) with the host's material, on every
+   * character; null gives the file's back. The material is never disposed.
    */
   replaceMaterial(fileMaterial: number | string, material: Material | null): this;
 

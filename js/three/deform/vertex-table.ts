@@ -114,9 +114,15 @@ export class VertexTable {
     for (let at = end; at < end + attribute.getW(vertex) * 8; at += 8) {
       rest.addScaledVector(moved.fromArray(values, at), shapeWeights[values[at + 3]]);
     }
+    const { x, y, z } = rest;
     point.setScalar(0);
+    // Written out, because one ray through a crowd runs it for every vertex of several characters.
     for (let at = first; at < end; at += 4) {
-      point.addScaledVector(moved.copy(rest).applyMatrix4(matrix.fromArray(matrices, values[at] * 16)), values[at + 1]);
+      const m = values[at] * 16;
+      const weight = values[at + 1];
+      point.x += (matrices[m] * x + matrices[m + 4] * y + matrices[m + 8] * z + matrices[m + 12]) * weight;
+      point.y += (matrices[m + 1] * x + matrices[m + 5] * y + matrices[m + 9] * z + matrices[m + 13]) * weight;
+      point.z += (matrices[m + 2] * x + matrices[m + 6] * y + matrices[m + 10] * z + matrices[m + 14]) * weight;
     }
     const share = attribute.getZ(vertex);
     return share > 0 ? point.lerp(rest.applyMatrix4(this.#blendDualQuaternions(first, end, matrices)), share) : point;

@@ -1,6 +1,7 @@
 // From a Raycaster's hit to the node or joint that it belongs to.
 import type { Skin } from "rigreel";
 import { type Intersection, type Mesh, type Object3D, Triangle, Vector3 } from "three";
+import { checkType } from "../../common/checks.js";
 
 const pickers = new WeakMap<Object3D, (hit: Intersection) => number>();
 
@@ -11,6 +12,13 @@ export function setPicker(object: Object3D, pick: (hit: Intersection) => number)
 
 export function checkHit(hit: Intersection): void {
   if (!hit?.object?.isObject3D) throw new TypeError("hit must be an intersection from a Raycaster");
+}
+
+export function wantsJoint(options: { joint?: boolean }): boolean {
+  checkType("options", options, "object");
+  const { joint = false } = options;
+  checkType("joint", joint, "boolean");
+  return joint;
 }
 
 /** The node of a hit on something in `group`, or -1. */

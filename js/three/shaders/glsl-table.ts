@@ -1,8 +1,16 @@
 // Teaches whichever material draws a table mesh under WebGLRenderer to deform it: the binding's, the host's, an
 // override or a shadow's. For every other object the material draws as before. tsl-table.ts is its twin.
-import type { Camera, Material, Texture, WebGLProgramParametersWithUniforms, WebGLRenderer } from "three";
+import {
+  type Camera,
+  type Material,
+  ShaderChunk,
+  type Texture,
+  type WebGLProgramParametersWithUniforms,
+  type WebGLRenderer,
+} from "three";
 import { type TableMesh, TINT_TEXEL, WEIGHTS_TEXEL } from "../deform/instances.js";
 import { TABLE_ATTRIBUTE } from "../deform/vertex-table.js";
+import { keepHook } from "./hooks.js";
 
 const FUNCTIONS = /* glsl */ `
 attribute vec4 ${TABLE_ATTRIBUTE};
@@ -135,16 +143,25 @@ const uniforms = {
   rigreelInstanceTexels: { value: 0 },
 };
 
+/** A host's hook may have put a chunk's text in the place of its name. */
+function anchorIn(source: string, chunk: string): string {
+  const include = `#include <${chunk}>`;
+  return source.includes(include) ? include : ShaderChunk[chunk as keyof typeof ShaderChunk];
+}
+
 function addDeformation(shader: WebGLProgramParametersWithUniforms): void {
   // Three.js keeps only the uniforms of a material's latest shader, so all of them must have these.
   Object.assign(shader.uniforms, uniforms);
-  if (!shader.skinning || !shader.vertexShader.includes("#include <skinbase_vertex>")) return;
+  const { vertexShader, fragmentShader } = shader;
+  if (!shader.skinning || !vertexShader.includes(anchorIn(vertexShader, "skinbase_vertex"))) return;
   for (const [chunk, code] of Object.entries(VERTEX_CHUNKS)) {
-    shader.vertexShader = shader.vertexShader.replace(`#include <${chunk}>`, code);
+    shader.vertexShader = shader.vertexShader.replace(anchorIn(vertexShader, chunk), code);
   }
-  shader.fragmentShader = shader.fragmentShader
-    .replace("#include <color_pars_fragment>", "$&\nvarying vec3 rigreelTint;")
-    .replace("#include <color_fragment>", "$&\ndiffuseColor.rgb *= rigreelTint;");
+  const tinted = fragmentShader.replace(
+    anchorIn(fragmentShader, "color_fragment"),
+    "$&\ndiffuseColor.rgb *= rigreelTint;",
+  );
+  if (tinted !== fragmentShader) shader.fragmentShader = `varying vec3 rigreelTint;\n${tinted}`;
 }
 
 const hooks = new WeakSet<object>();
@@ -178,16 +195,15 @@ export function drawByGlslTable(mesh: TableMesh): void {
     teach(material);
     setUniforms(renderer, mesh.table.texture, mesh.instancesFor(camera), mesh.instanceTexels);
   };
-  const { onBeforeRender, onBeforeShadow } = mesh;
-  mesh.onBeforeRender = (renderer, scene, camera, geometry, material, group) => {
-    onBeforeRender.call(mesh, renderer, scene, camera, geometry, material, group);
-    begin(renderer, camera, material);
-  };
-  mesh.onBeforeShadow = (renderer, scene, camera, shadowCamera, geometry, material, group) => {
-    onBeforeShadow.call(mesh, renderer, scene, camera, shadowCamera, geometry, material, group);
-    begin(renderer, shadowCamera, material);
-  };
-  mesh.onAfterRender = mesh.onAfterShadow = (renderer: WebGLRenderer) => setUniforms(renderer, null, null, 0);
+  const end = (renderer: WebGLRenderer) => setUniforms(renderer, null, null, 0);
+  keepHook(mesh, "onBeforeRender", (renderer, _scene, camera, _geometry, material) =>
+    begin(renderer, camera, material),
+  );
+  keepHook(mesh, "onBeforeShadow", (renderer, _scene, _camera, shadowCamera, _geometry, material) =>
+    begin(renderer, shadowCamera, material),
+  );
+  keepHook(mesh, "onAfterRender", end);
+  keepHook(mesh, "onAfterShadow", end);
   // At once too, so that renderer.compile() makes the shaders that will be used.
   for (const material of [mesh.material].flat()) teach(material);
 }

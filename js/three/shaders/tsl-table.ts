@@ -3,6 +3,7 @@
 import type { Camera, Material, Node, NodeBuilder, NodeMaterial, Texture } from "three/webgpu";
 import { type TableMesh, TINT_TEXEL, WEIGHTS_TEXEL } from "../deform/instances.js";
 import { TABLE_ATTRIBUTE } from "../deform/vertex-table.js";
+import { keepHook } from "./hooks.js";
 import { TSL } from "./tsl-namespace.js";
 
 /** With the members that Three.js's type declarations leave out. */
@@ -187,11 +188,9 @@ function teach(material: Material): void {
 }
 
 export function drawByTslTable(mesh: TableMesh): void {
-  const { onBeforeRender } = mesh;
-  mesh.onBeforeRender = (renderer, scene, camera, geometry, material, group) => {
-    onBeforeRender.call(mesh, renderer, scene, camera, geometry, material, group);
+  keepHook(mesh, "onBeforeRender", (_renderer, scene, _camera, _geometry, material) => {
     teach(material);
     // Shadows are drawn with an override too.
     if (scene.overrideMaterial) teach(scene.overrideMaterial);
-  };
+  });
 }

@@ -1,6 +1,7 @@
 // Checks the host's arguments, and turns names into indices. Each error names the argument.
-import type { Scene } from "rigreel";
+import type { Pose, Scene, Vec3 } from "rigreel";
 import { Color, type ColorRepresentation, type Material } from "three";
+import { show } from "../../common/checks.js";
 
 /** An index or a name. */
 export type Reference = number | string;
@@ -23,6 +24,17 @@ export function checkMaterial(material: Material | null): void {
   if (material !== null && !material?.isMaterial) throw new TypeError("material must be a Three.js material or null");
 }
 
+const position: Vec3 = [0, 0, 0];
+
+/** A disposed pose's arrays may be another scene's by now, and only its methods say so. This is the cheapest. */
+export function checkPose(method: string, pose: Pose): void {
+  try {
+    if (pose.scene.nodes.count > 0) pose.worldPosition(0, position);
+  } catch (cause) {
+    throw new Error(`${method}() cannot draw a pose that has been disposed, or whose scene has`, { cause });
+  }
+}
+
 const color = new Color();
 
 /** The result is valid until the next call. */
@@ -30,7 +42,8 @@ export function toColor(value: ColorRepresentation): Color {
   if (typeof value === "string" || Number.isFinite(value) || (value as Color)?.isColor) {
     // Three.js only warns of a name that it does not know, and leaves the colour as it was.
     color.r = Number.NaN;
-    if (!Number.isNaN(color.set(value).r)) return color;
+    color.set(value);
+    if (Number.isFinite(color.r + color.g + color.b)) return color;
   }
-  throw new TypeError(`color must be a Three.js Color, a number or a CSS colour, got ${String(value)}`);
+  throw new TypeError(`color must be a Three.js Color, a number or a CSS colour, got ${show(value)}`);
 }

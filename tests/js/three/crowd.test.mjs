@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { createCrowdPlayback } from "rigreel/three";
 import * as THREE from "three";
 import { near, open } from "../support/fbx-checks.mjs";
+import { Fbx, QUAD } from "../support/fbx-writer.mjs";
 import { Set3d } from "../support/three-scenes.mjs";
 import { figure } from "../support/three-skins.mjs";
 
@@ -62,6 +63,43 @@ test("bounds hold the visible characters, and neither a hidden one nor one at Na
   assert.equal(pick(crowd, 50.5, 0.4), undefined);
 });
 
+test("a mirrored character is picked from its front, and takes draw calls only while there is one", async (t) => {
+  const crowd = await gather(t, figure(), { count: 2 });
+  for (const mesh of meshesOf(crowd)) mesh.castShadow = false;
+  crowd.setMatrixAt(1, at(-1, 5).scale(new THREE.Vector3(-1, 1, 1))).update();
+  const material = new THREE.MeshBasicMaterial({ name: "mine" });
+  crowd.replaceMaterial("white", material).replaceMaterial("green", new THREE.MeshBasicMaterial());
+  assert.deepEqual(pick(crowd, -1.2, 5.5), [1, "body", "left"]);
+  assert.deepEqual(pick(crowd, -3.5, 5.4), [1, "flag", "flag"]);
+  assert.deepEqual(pick(crowd, 0.2, 0.5), [0, "body", "left"]);
+  assert.deepEqual(
+    meshesOf(crowd).map((mesh) => [mesh.material === material, mesh.castShadow]),
+    [true, false, true, false].map((isMine) => [isMine, false]),
+  );
+  crowd.visible[0] = 0;
+  crowd.update();
+  for (const precise of [false, true]) {
+    const { min, max } = new THREE.Box3().setFromObject(crowd.group, precise);
+    near([...min, ...max], [-4, 5, 0, -1, 6, 0]);
+  }
+  assert.equal(meshesOf(crowd.setMatrixAt(1, at(0, 0)).update()).length, 2);
+  crowd.visible[1] = 0;
+  assert.ok(new THREE.Box3().setFromObject(crowd.update().group, true).isEmpty());
+});
+
+test("a crowd starts with the default clip, and what has no material takes the host's", async (t) => {
+  const fbx = new Fbx({ unit: 100 });
+  const square = fbx.mesh("square", QUAD);
+  fbx.clip("Take 001");
+  fbx.clip("slide").animate(square, "Lcl Translation", { x: { times: [0, 1], values: [10, 20] } });
+  const crowd = await gather(t, fbx, { count: 2 });
+  assert.deepEqual([...crowd.clips, ...crowd.nextClips], [1, 1, 1, 1]);
+  near(new THREE.Box3().setFromObject(crowd.group).min.x, 10 + crowd.scene.meshes[0].bounds.min[0]);
+  const material = new THREE.MeshBasicMaterial();
+  assert.equal(meshesOf(crowd.replaceMaterial(-1, material))[0].material, material);
+  assert.deepEqual([...(await gather(t, fbx, { count: 1, clips: ["Take 001", "slide"] })).clips], [0]);
+});
+
 test("the bundled character takes one object for each of its materials", async (t) => {
   const crowd = await gather(t, await readFile(new URL("../../../examples/assets/character.fbx", import.meta.url)), {
     count: 500,
@@ -101,6 +139,9 @@ test("a crowd's wrong arguments are named, and a disposed one refuses", async (t
   });
   await assert.rejects(createCrowdPlayback(await open(t, new Set3d().bytes()), { count: 1 }), /no triangles/);
   assert.throws(() => crowd.setMatrixAt(2, at(0, 0)), { name: "RangeError", message: /character/ });
+  assert.throws(() => crowd.setMatrixAt("0", at(0, 0)), { name: "TypeError", message: /character .*"0"/ });
+  assert.throws(() => crowd.setColorAt(0, new THREE.Color(0, Number.NaN, 0)), { name: "TypeError", message: /color/ });
+  assert.throws(() => crowd.nodeAt({ object: crowd.group }, true), { name: "TypeError", message: /options/ });
   assert.throws(() => crowd.setMatrixAt(0, [1]), { name: "TypeError", message: /matrix/ });
   assert.throws(() => crowd.setColorAt(0, {}), { name: "TypeError", message: /color/ });
   assert.throws(() => crowd.replaceMaterial("nope", null), { name: "RangeError", message: /material "nope"/ });

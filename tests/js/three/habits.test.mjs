@@ -138,6 +138,49 @@ test("disposing the scene while its playback is being built rejects", async (t) 
   await assert.rejects(build, /disposed/);
 });
 
+test("building takes one pose, with lights, a floor and merged nodes too", async (t) => {
+  const set = grid();
+  const lit = new Fbx();
+  lit.mesh("square", QUAD);
+  lit
+    .clip("slide")
+    .animate(lit.light("sun", { LightType: 1 }), "Lcl Translation", { x: { times: [0, 1], values: [0, 1] } });
+  for (const file of [set.bytes(), new Set3d({ ShowDefaultFloor: true }).bytes(), lit]) {
+    const scene = await open(t, file);
+    const { mock } = t.mock.method(scene, "createPose");
+    (await createPlayback(scene)).dispose();
+    assert.equal(mock.callCount(), 1);
+  }
+});
+
+test("a disposed pose is refused, and leaves the picture as it was", async (t) => {
+  const playback = await play(t, grid().bytes());
+  const [unseen, shown] = [playback.scene.createPose(), playback.scene.createPose()];
+  playback.show(shown);
+  for (const pose of [unseen, shown]) pose.dispose();
+  const uses = {
+    show: [unseen],
+    setHighlight: [0, "red"],
+    setMaterial: [0, new THREE.MeshBasicMaterial()],
+    setNodeVisible: [0, false],
+    attach: [0, new THREE.Group()],
+  };
+  for (const [method, values] of Object.entries(uses)) {
+    assert.throws(
+      () => playback[method](...values),
+      new RegExp(`${method}.. cannot draw a pose that has been disposed`),
+    );
+  }
+  near(boundsOf(playback.seek(0).group), [-2, -2, 0, 2, 2, 0]);
+});
+
+test("attach() refuses what would hold itself", async (t) => {
+  const playback = await play(t, grid().bytes());
+  for (const object of [playback.group, new THREE.Scene().add(playback.group)]) {
+    assert.throws(() => playback.attach(0, object), { name: "RangeError", message: /object must not be/ });
+  }
+});
+
 test("the floor is drawn, but does not count in the group's box", async (t) => {
   const set = new Set3d({ ShowDefaultFloor: true });
   set.tile("tile", [0, 1], set.lit([1, 0, 0]));

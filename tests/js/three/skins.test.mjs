@@ -52,6 +52,23 @@ test("rays and culling see every vertex where deform() puts it, however it is sk
   await fc.assert(property, { seed: 16, numRuns: 60 });
 });
 
+test("shapes follow each pose that is shown, and a host's edit of its weights", async (t) => {
+  const playback = await play(t, strip({ influences: 0 }));
+  const node = playback.scene.findNode("strip");
+  const weights = () => playback.group.getObjectByName("strip").morphTargetInfluences;
+  // The morph's two shapes are whole at 50 and 100 percent, and the clip takes it to 80.
+  playback.seek(1);
+  near(weights(), [0.4, 0.6]);
+  const pose = playback.scene.createPose();
+  playback.show(pose);
+  near(weights(), [0, 0]);
+  pose.morphWeights(node)[0] = 0.25;
+  playback.show();
+  near(weights(), [0.5, 0]);
+  playback.seek(1);
+  near(weights(), [0.4, 0.6]);
+});
+
 test("nodeAt() gives the joint that holds a hit on a skin, and the node for any other", async (t) => {
   const playback = await play(t, figure(), { clip: "rise" });
   playback.seek(1).group.position.x = 10;
