@@ -4,10 +4,10 @@ import type { Model } from "../viewer/state/model.js";
 import type { PlayerSettings } from "../viewer/state/player.js";
 import { reason, sentence } from "../viewer/ui/format.js";
 import { connectKeys, viewerKeys } from "../viewer/ui/keys.js";
-import { branchOf } from "../viewer/view/extent.js";
+import { branchOf, hasShapes } from "../viewer/view/extent.js";
 import { sharedSurface } from "../viewer/view/surface.js";
 import { prefersStillness, Viewer } from "../viewer/viewer.js";
-import { forwardEvents, type RigreelViewerEventMap } from "./events.js";
+import { forwardEvents, progressEvent, type RigreelViewerEventMap } from "./events.js";
 import { Loading } from "./loading.js";
 import { Shell } from "./shell.js";
 
@@ -28,7 +28,7 @@ function checkNumber(name: string, value: number): void {
  */
 export class RigreelViewer extends Base {
   static readonly observedAttributes: readonly string[] = [
-    ...["src", "motions", "span", "clip", "time", "camera"],
+    ...["src", "motions", "span", "loading", "clip", "time", "camera"],
     ...["loop", "poster", "alt", "skeleton", "no-ground"],
   ];
 
@@ -166,9 +166,11 @@ export class RigreelViewer extends Base {
 
   /** Tints nodes and what is below them now, in place of the last highlight. Null ends it. `color` is as "#ff8800" or "red". */
   highlight(nodes: NodeReference | Iterable<NodeReference> | null, color = HIGHLIGHT): void {
+    if (nodes === null && !this.scene) return;
     const { viewport, model } = this.#loaded("highlight");
     const { playback } = model;
-    const references = nodes === null ? [] : typeof nodes === "object" ? Array.from(nodes) : [nodes];
+    const isList = typeof nodes === "object" && nodes !== null && Symbol.iterator in nodes;
+    const references = isList ? [...nodes] : nodes === null ? [] : [nodes];
     const tops = references.map((node) => model.scene.findNode(node));
     playback.clearHighlights().setHighlight(branchOf(playback.pose, tops), color);
     viewport.invalidate();
@@ -176,8 +178,8 @@ export class RigreelViewer extends Base {
 
   /** Keeps the camera on a node as it moves. Null stops. */
   follow(node: NodeReference | null): void {
-    const { camera, model } = this.#loaded("follow");
-    camera.follow(node === null ? -1 : model.scene.findNode(node));
+    const index = node === null ? -1 : this.#loaded("follow").model.scene.findNode(node);
+    this.#viewer?.camera.follow(index);
   }
 
   /** Fills the picture with a node and what is below it, or with everything. */
@@ -215,6 +217,8 @@ export class RigreelViewer extends Base {
       Reflect.deleteProperty(this, name);
       Reflect.set(this, name, value);
     }
+    // Where it has been moved to, its colours may differ.
+    this.#viewer?.viewport.invalidate();
     if (this.#viewer) return;
     this.#viewer = this.#createViewer();
     for (const name of ["loop", "alt", "no-ground"]) this.attributeChangedCallback(name);
@@ -236,14 +240,18 @@ export class RigreelViewer extends Base {
   /** @internal */
   attributeChangedCallback(name: string, before?: string | null, now?: string | null): void {
     if (name === "poster") this.#shell.setPoster(this.poster);
+    // What was asked of a file that never came is not meant for the next.
+    if (name === "src" && before) this.#wishes = {};
+    if (name === "time") this.#wishes.time = undefined;
     if (!this.#viewer) return;
     const { player } = this.#viewer;
+    if (name === "loading" && now !== "lazy" && this.#loading?.waitsForSight) this.#reload();
     if (name === "src" || (["motions", "span"].includes(name) && before !== now)) this.#reload();
     if (name === "loop") player.setControls({ looping: this.hasAttribute("loop") });
     if (name === "alt") this.#viewer.describe(this.getAttribute("alt") || "3D view");
     if (name === "no-ground") player.setDisplay({ ground: !this.hasAttribute("no-ground") });
     if (!player.model) return;
-    if (name === "skeleton") player.setDisplay({ skeleton: this.hasAttribute("skeleton") });
+    if (name === "skeleton") player.setDisplay({ skeleton: now !== null || !hasShapes(player.model.scene) });
     if (name === "time") player.seek(this.#timeAttribute ?? 0);
     if (name === "camera") this.#chooseCamera(this.#viewer, player.model);
     if (name === "clip") {
@@ -294,8 +302,10 @@ export class RigreelViewer extends Base {
   /** The position in `names` of what an attribute names. A name that is not there is a slip worth a warning. */
   #named(attribute: string, names: readonly string[]): number {
     const name = this.getAttribute(attribute);
-    const position = name ? names.indexOf(name) : -1;
-    if (name && position < 0) {
+    if (!name) return -1;
+    // Blender exports its action "Walk" as "Armature|Walk".
+    const position = names.includes(name) ? names.indexOf(name) : names.findIndex((each) => each.endsWith(`|${name}`));
+    if (position < 0) {
       console.warn(`<rigreel-viewer>: ${this.src} has no ${attribute} "${name}". It has ${JSON.stringify(names)}.`);
     }
     return position;
@@ -326,7 +336,7 @@ export class RigreelViewer extends Base {
     if (!viewer || !this.src) return;
     const loading = new Loading(this, (loaded) => {
       this.#shell.cover({ progress: loaded });
-      this.dispatchEvent(new ProgressEvent("progress", { lengthComputable: true, loaded, total: 1 }));
+      this.dispatchEvent(progressEvent(loaded));
     });
     this.#loading = loading;
     loading

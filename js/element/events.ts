@@ -25,6 +25,13 @@ export interface RigreelViewerEventMap extends Omit<HTMLElementEventMap, "select
   select: CustomEvent<RigreelSelection | null>;
 }
 
+/** @internal */
+export function progressEvent(loaded: number): ProgressEvent {
+  // Older browsers would round it down to a whole number.
+  const event = new ProgressEvent("progress", { lengthComputable: true, total: 1 });
+  return Object.defineProperty(event, "loaded", { value: loaded });
+}
+
 /** @internal Turns the player's changes into events. They come a moment later, so a listener may do anything. */
 export function forwardEvents(player: Player, target: EventTarget): void {
   const send = (event: Event) => queueMicrotask(() => target.dispatchEvent(event));
@@ -41,8 +48,12 @@ export function forwardEvents(player: Player, target: EventTarget): void {
   player.on("selection", () => {
     if (player.selected === selected) return;
     selected = player.selected;
-    const nodes = selected < 0 ? undefined : player.model?.scene.nodes;
+    const { model } = player;
+    const nodes = selected < 0 ? undefined : model?.scene.nodes;
     const detail = nodes ? { node: selected, name: nodes.names[selected], path: nodes.path(selected) } : null;
-    send(new CustomEvent("select", { detail }));
+    queueMicrotask(() => {
+      // A node means nothing once its file has gone.
+      if (!detail || model === player.model) target.dispatchEvent(new CustomEvent("select", { detail }));
+    });
   });
 }

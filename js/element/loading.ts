@@ -31,6 +31,8 @@ function whenNear(target: Element, signal: AbortSignal): Promise<void> {
 export class Loading {
   /** The file that it has got to: that of `src`, or one of `motions`. */
   fileName = "the file";
+  /** Whether it is lazy, and has not begun. */
+  waitsForSight = false;
   readonly #host: Element;
   readonly #onProgress: (fraction: number) => void;
   readonly #controller = new AbortController();
@@ -58,7 +60,9 @@ export class Loading {
     try {
       // Other attributes that are being set now count for this load.
       await Promise.resolve();
-      if (!signal.aborted && attribute("loading") === "lazy") await whenNear(this.#host, signal);
+      this.waitsForSight = !signal.aborted && attribute("loading") === "lazy";
+      if (this.waitsForSight) await whenNear(this.#host, signal);
+      this.waitsForSight = false;
       signal.throwIfAborted();
       const inputs = [attribute("src"), ...(attribute("motions").match(/\S+/g) ?? [])].map(inputAt);
       const span = attribute("span") === "keys" ? "keys" : "declared";

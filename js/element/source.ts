@@ -13,6 +13,7 @@ function nameIn({ protocol, pathname }: URL): string {
 }
 
 export function inputAt(address: string): Input {
+  if (!URL.canParse(address, document.baseURI)) throw new Error(`"${address}" is not an address`);
   const url = new URL(address, document.baseURI);
   return {
     name: nameIn(url),

@@ -14,7 +14,16 @@ function hall() {
   return set.bytes();
 }
 
+function blenderRig() {
+  const { fbx, node } = square();
+  for (const name of ["Armature|Idle", "Armature|Walk"]) {
+    fbx.clip(name).animate(node, "Lcl Translation", { x: { times: [0, 1], values: [0, 1] } });
+  }
+  return fbx.binary();
+}
+
 const pages = {
+  "/blender.fbx": blenderRig(),
   "/slider.fbx": slider(),
   "/cut.fbx": slider().subarray(0, 600),
   "/hall.raw3d": hall(),
@@ -101,6 +110,7 @@ test("it is shaped like a video", async (t) => {
     [
       () => viewer.select("nobody"),
       () => viewer.select({}),
+      () => viewer.highlight({}),
       () => Object.assign(viewer, { currentTime: Number.NaN }),
     ].map((call) => {
       try {
@@ -110,14 +120,21 @@ test("it is shaped like a video", async (t) => {
       }
     }),
   );
-  const expected = [/^RangeError: .*"nobody"/, /^TypeError: node /, /^RangeError: currentTime /];
+  const expected = [/^RangeError: .*"nobody"/, /^TypeError: node /, /^TypeError: node /, /^RangeError: currentTime /];
   for (const [at, pattern] of expected.entries()) assert.match(refusals[at], pattern);
+
+  const clip = await page.evaluate(async () => {
+    Object.assign(viewer, { src: "/blender.fbx", clip: "Walk" });
+    await next("load");
+    return viewer.clip;
+  });
+  assert.equal(clip, "Armature|Walk");
 });
 
 test("its controls and keys work, and a click selects", async (t) => {
   const page = await embed(
     t,
-    `<rigreel-viewer src="/slider.fbx" time="1" controls></rigreel-viewer><p style="height: 900px">`,
+    `<rigreel-viewer src="/slider.fbx" time="1" controls dir="rtl"></rigreel-viewer><p style="height: 900px">`,
   );
   await loaded(page);
   await page.evaluate(() => drawn());
@@ -131,6 +148,9 @@ test("its controls and keys work, and a click selects", async (t) => {
   assert.deepEqual(detail, { node: 0, name: "slider", path: "slider" });
   await page.keyboard.press("Escape");
   assert.equal(await page.evaluate(() => viewer.selected), null);
+
+  await page.getByLabel("Time", { exact: true }).click({ position: { x: 1, y: 16 } });
+  assert.equal(await page.evaluate(() => viewer.currentTime), 0, "time runs to the right in any language");
 
   await page.getByLabel("Clip").selectOption("rise");
   await page.getByLabel("Time", { exact: true }).fill("0.4");
@@ -150,10 +170,18 @@ test("a script follows, highlights, switches layers and takes the page's colours
   await page.evaluate(() => Object.assign(viewer, { currentTime: 2 }) && undefined);
   assert.ok(difference(followed, await picture(page)) < 0.001);
 
-  await page.evaluate(() => {
+  // The listener of the docs also hears that the selection has gone with its file.
+  const selections = await page.evaluate(async () => {
+    viewer.addEventListener("select", ({ detail }) => {
+      viewer.highlight(detail ? detail.node : null);
+      viewer.follow(detail ? detail.node : null);
+    });
+    viewer.select("slider");
     viewer.src = "/hall.raw3d";
-    return next("load");
+    await next("load");
+    return heard.filter(({ type }) => type === "select").map(({ detail }) => detail);
   });
+  assert.deepEqual(selections, [null]);
   const plain = await picture(page);
   await page.evaluate(() => viewer.highlight("Wall", "#00ff00"));
   assert.ok(patchOf(await picture(page), "green").share > 0.03);
@@ -165,14 +193,30 @@ test("a script follows, highlights, switches layers and takes the page's colours
   await page.evaluate(() => viewer.setLayerVisible("Loads", false));
   assert.equal(patchOf(await picture(page), "red").share, 0);
 
-  const corner = async (style) => {
-    await page.evaluate((text) => {
-      document.body.style.cssText = text;
-    }, style);
+  const corner = async (...styles) => {
+    for (const style of styles) {
+      await page.evaluate((text) => {
+        document.body.style.cssText = text;
+        return drawn();
+      }, style);
+    }
     return [...(await picture(page)).subarray(0, 3)];
   };
-  assert.deepEqual(await corner("color-scheme: dark"), [0x2a, 0x2f, 0x38]);
+  const [light, dark] = [
+    [0xe7, 0xea, 0xef],
+    [0x2a, 0x2f, 0x38],
+  ];
+  assert.deepEqual(await corner("color-scheme: dark"), dark);
+  assert.deepEqual(await corner("display: none", ""), light, "the theme changed while it was hidden");
+  await page.evaluate(() => {
+    const box = document.body.appendChild(document.createElement("div"));
+    box.style.colorScheme = "dark";
+    box.append(viewer);
+  });
+  assert.deepEqual(await corner(), dark, "it was moved");
   assert.deepEqual(await corner("background: #123456; --rigreel-background: transparent"), [0x12, 0x34, 0x56]);
+  await page.evaluate(() => viewer.removeAttribute("src"));
+  assert.equal(new Set(await picture(page)).size, 4, "without a file only the page shows");
 });
 
 test("motions play on the character, whatever their skeleton", async (t) => {
@@ -185,26 +229,47 @@ test("motions play on the character, whatever their skeleton", async (t) => {
   const down = await picture(page);
   await page.evaluate(() => viewer.setAttribute("time", "1"));
   assert.ok(difference(down, await picture(page)) > 0.002);
+
+  // A view that is asked for before the first picture is the one that would be given later.
+  await page.evaluate(async () => {
+    viewer.removeAttribute("motions");
+    viewer.setAttribute("skeleton", "");
+    viewer.src = "/raise.bvh";
+    await next("load");
+    viewer.frame("LeftArm");
+  });
+  const arm = await picture(page);
+  await page.evaluate(() => {
+    viewer.frame("LeftArm");
+    viewer.removeAttribute("skeleton");
+  });
+  assert.equal(difference(arm, await picture(page)), 0, "and a file without meshes keeps its skeleton");
 });
 
 test("a bad file gets an error event and plain words, and a newer src wins", async (t) => {
   const page = await embed(t, `<rigreel-viewer src="/cut.fbx"></rigreel-viewer>`, { expectedErrors: /404/ });
   await page.getByRole("alert").getByText("Could not open cut.fbx").waitFor();
   assert.equal(await page.evaluate(() => heard.at(-1).error.code), "TRUNCATED");
-  const message = await page.evaluate(async () => {
-    viewer.src = "/nowhere.fbx";
-    return (await next("error")).message;
-  });
-  assert.equal(message, "Could not open nowhere.fbx: the server has no such file (404).");
+  const refusal = (src) =>
+    page.evaluate(async (src) => Object.assign(viewer, { src }) && (await next("error")).message, src);
+  assert.equal(await refusal("/nowhere.fbx"), "Could not open nowhere.fbx: the server has no such file (404).");
+  assert.equal(await refusal("http://["), 'Could not open the file: "http://[" is not an address.');
   const outcome = await page.evaluate(async () => {
     viewer.src = "/hall.raw3d";
     await next("progress");
+    viewer.play();
     viewer.src = "/slider.fbx";
     viewer.currentTime = 1.5;
     await next("load");
-    return [viewer.clips, viewer.currentTime, viewer.error, heard.filter(({ type }) => type === "load").length];
+    return [
+      viewer.clips,
+      viewer.currentTime,
+      viewer.paused,
+      viewer.error,
+      heard.filter(({ type }) => type === "load").length,
+    ];
   });
-  assert.deepEqual(outcome, [["slide", "rise"], 1.5, undefined, 1]);
+  assert.deepEqual(outcome, [["slide", "rise"], 1.5, true, undefined, 1]);
 });
 
 test("twenty share a page, draw only in sight, and free everything when removed", async (t) => {
@@ -220,6 +285,14 @@ test("twenty share a page, draw only in sight, and free everything when removed"
   await page.waitForFunction(() => [...document.querySelectorAll("[no-ground]")].every(({ scene }) => scene));
   for (const index of [0, 19]) assert.ok(patchOf(await picture(page, index), "red").share > 0.03);
   assert.equal(await page.evaluate(() => lazy.scene), undefined);
+  await page.evaluate(async () => {
+    const copy = document.body.appendChild(lazy.cloneNode());
+    copy.id = "";
+    await drawn();
+    copy.setAttribute("loading", "eager");
+    await new Promise((done) => copy.addEventListener("load", done));
+    copy.remove();
+  });
 
   const counts = await page.evaluate(async () => {
     const drawsDuring = async (wait) => {
