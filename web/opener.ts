@@ -3,25 +3,17 @@ import type { Input } from "../js/viewer/files/input.js";
 import { type Loaded, type Progress, readInput, type Span } from "../js/viewer/files/read.js";
 import type { Model } from "../js/viewer/state/model.js";
 import { hasJoints, hasMotion } from "../js/viewer/state/motion.js";
-import { count, some } from "../js/viewer/ui/format.js";
+import { count } from "../js/viewer/ui/format.js";
 import { hasShapes } from "../js/viewer/view/extent.js";
 import { prefersStillness, recipeOf, type Viewer } from "../js/viewer/viewer.js";
 import { ClipAdder } from "./clip-adder.js";
-import { unpackArchive } from "./files/archive.js";
+import { unpackArchives } from "./files/archive.js";
 import type { LocalFile } from "./files/dropped.js";
-import {
-  DROPPED_ARCHIVE,
-  isImage,
-  isRecordingName,
-  type LocalModel,
-  matchResources,
-  modelsAmong,
-  nameOf,
-} from "./files/local.js";
+import { isImage, isRecordingName, type LocalModel, matchResources, modelsAmong, nameOf } from "./files/local.js";
 import { isSample } from "./files/samples.js";
 import { showSavedPage } from "./files/saved.js";
 import { Chooser } from "./ui/chooser.js";
-import { tellOfMissing } from "./ui/missing.js";
+import { tellOfMissing, tellOfUnused } from "./ui/missing.js";
 import type { Notices, Task } from "./ui/notices.js";
 
 /** More models than this are a library to choose from, and not one character with its motions. */
@@ -33,6 +25,12 @@ interface Job extends Progress {
   afterEarlier(): Promise<void>;
   /** For a new model, which makes them pointless. */
   cancelEarlier(): void;
+}
+
+/** A sample as it came, a recording or a thing that cannot move is not what a motion was meant for. */
+function expectsMotions(model: Model): boolean {
+  const { scene } = model;
+  return !isSample(model) && !scene.isRecording && (hasJoints(scene) || hasMotion(scene));
 }
 
 export class Opener {
@@ -50,13 +48,16 @@ export class Opener {
     });
   }
 
-  openFiles(files: readonly LocalFile[]): void {
-    const models = modelsAmong(files);
-    const origin = this.#viewer.player.model?.origin;
-    // Any lone file counts as a model, but a table of layers, say, is one that the model asks for.
-    const isAskedFor = origin && models.length === 1 && matchResources(origin, models).size > 0;
-    if (models.length === 0 || isAskedFor) this.#run(files.map(nameOf), (job) => this.#supply(files, job));
-    else this.#run(models, (job) => this.#openModels(models, job));
+  openFiles(dropped: readonly LocalFile[]): void {
+    const named = modelsAmong(dropped);
+    this.#run(named.length > 0 ? named : dropped.map(nameOf), async (job) => {
+      const files = await unpackArchives(dropped, job);
+      const models = modelsAmong(files);
+      const origin = this.#viewer.player.model?.origin;
+      // Any lone file counts as a model, but a table of layers, say, is one that the model asks for.
+      const isAskedFor = origin && models.length === 1 && matchResources(origin, models).size > 0;
+      await (models.length === 0 || isAskedFor ? this.#supply(files, job) : this.#openModels(models, job));
+    });
   }
 
   /** Opens a file as a new model, whatever it holds. */
@@ -110,10 +111,7 @@ export class Opener {
     return task.done.finally(() => this.#running.delete(task));
   }
 
-  async #openModels(dropped: readonly LocalModel[], job: Job): Promise<void> {
-    const isArchive = dropped.length === 1 && DROPPED_ARCHIVE.test(dropped[0].path);
-    const unpacked = isArchive ? await unpackArchive(dropped[0], job) : undefined;
-    const models = unpacked ? modelsAmong(unpacked) : dropped;
+  async #openModels(models: readonly LocalModel[], job: Job): Promise<void> {
     if (models.length > 1) this.#chooser.keep(models);
     if (models.length > MOST_SORTED || (models.length > 1 && models.some(isRecordingName))) this.#chooser.ask();
     else await this.#openTogether(models, job);
@@ -146,17 +144,17 @@ export class Opener {
         await this.#show(body, job, models.length === 1);
       }
       for (const motion of motions) adder.add(motion);
-      if (!body && models.length === 1) return this.#reportLoneMotion(adder, models[0]);
+      if (!body && models.length === 1) return this.#reportLoneMotion(adder, models[0], motions[0]);
       adder.report(this.#notices);
     } finally {
       for (const { scene } of read.values()) scene.dispose();
     }
   }
 
-  async #reportLoneMotion(adder: ClipAdder, input: Input): Promise<void> {
+  async #reportLoneMotion(adder: ClipAdder, input: Input, { scene }: Loaded): Promise<void> {
     const shown = this.#viewer.player.model;
-    // A sample as it came, or a recording, is not what the file was meant for.
-    const givesWay = shown?.files.length === 1 && (isSample(shown) || shown.scene.isRecording);
+    // A file without clips is no motion. Added clips would be lost, so their character stays even then.
+    const givesWay = shown?.files.length === 1 && (scene.clips.length === 0 || !expectsMotions(shown));
     if (!adder.addedNothing || !givesWay) {
       adder.report(this.#notices, { label: `Open ${input.name} on its own`, run: () => this.open(input) });
     } else if (await this.open(input)) {
@@ -223,7 +221,7 @@ export class Opener {
     const { model } = player;
     const matches = model?.origin ? matchResources(model.origin, files) : new Map<string, LocalFile>();
     const used = new Set(matches.values());
-    const unused = files.filter((file) => isImage(file) && !used.has(file)).map((file) => nameOf(file).name);
+    const unused = files.filter((file) => isImage(file) && !used.has(file));
     if (!model?.origin || matches.size + unused.length === 0) {
       const found = files.length === 0 ? "The folder is empty" : "There is no model among the files";
       return this.#notices.fail("Nothing to open", `${found}. Drop a 3D file, with any images that it uses.`);
@@ -234,8 +232,8 @@ export class Opener {
       const find: Input["find"] = async (path, signal) => matches.get(path)?.file ?? own.find(path, signal);
       player.replace(await this.#viewer.read({ ...recipe, inputs: [{ ...own, find }, ...motions] }, job));
     }
-    this.#notices.clear();
-    if (unused.length > 0) this.#notices.tell([`${model.name} does not use ${some(unused)}.`]);
-    if (player.model) tellOfMissing(player.model, this.#notices);
+    if (!player.model) return;
+    tellOfUnused(player.model, unused, this.#notices);
+    tellOfMissing(player.model, this.#notices);
   }
 }

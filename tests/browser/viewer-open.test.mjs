@@ -60,18 +60,14 @@ function chain(fbx, name, joints) {
 /** As on a slow network drive, files of that name do not arrive until the test calls the function that this gives. */
 async function delay({ page }, name) {
   await page.evaluate((slow) => {
-    const { slice, arrayBuffer } = Blob.prototype;
-    const gate = new Promise((open) => Object.assign(window, { deliver: open }));
+    const { arrayBuffer } = Blob.prototype;
+    const gate = new Promise((open) => Object.assign(window, { deliver: open, waiting: false }));
     const late = (read) => {
       window.waiting = true;
       return gate.then(read);
     };
     File.prototype.arrayBuffer = function () {
       return this.name === slow ? late(() => arrayBuffer.call(this)) : arrayBuffer.call(this);
-    };
-    File.prototype.slice = function (...range) {
-      const part = slice.apply(this, range);
-      return this.name === slow ? { text: () => late(() => part.text()) } : part;
     };
   }, name);
   return {
@@ -178,14 +174,28 @@ test("a load goes on while a page is saved, and an image that is dropped meanwhi
   await slow.end();
   await viewer.shows("crate.fbx");
   assert.ok((await viewer.share("green")) > 0.2);
+  assert.equal(await viewer.page.locator(".card").count(), 0);
+
+  const bad = await delay(viewer, "cut.fbx");
+  await viewer.dropFiles({ "cut.fbx": slider().subarray(0, 600) });
+  await bad.reached();
+  await viewer.dropFiles({ "stone.bmp": RED });
+  await bad.end();
+  assert.match(await viewer.says("does not use stone.bmp"), /TRUNCATED/, "the failure is still told");
 });
 
-test("a ZIP with an FBX and its images opens, and so do a gzipped FBX and a pack of motions", async (t) => {
+test("a ZIP with an FBX and its images opens, and so do a gzipped FBX, a ZIP of images and a pack of motions", async (t) => {
   const viewer = await openWith(t, { "pack.zip": zip({ "a/crate.fbx": textured("wood.bmp"), "a/wood.bmp": GREEN }) });
   assert.ok((await viewer.share("green")) > 0.2);
-  await viewer.dropFiles({ "crate.fbx.gz": gzipSync(textured("wood.bmp")), "wood.bmp": RED });
+  await viewer.dropFiles({ "wood.bmp": RED });
+  await viewer.says("pack.zip keeps its own wood.bmp.");
+  const images = (wood) => zip({ "maps/wood.bmp": wood, "licence.txt": "Free" });
+  await viewer.dropFiles({ "crate.fbx.gz": gzipSync(textured("wood.bmp")), "textures.zip": images(RED) });
   await viewer.shows("crate.fbx.gz");
   assert.ok((await viewer.share("red")) > 0.2);
+  await viewer.dropFiles({ "textures.zip": images(GREEN) });
+  await viewer.idle();
+  assert.ok((await viewer.share("green")) > 0.2);
   await viewer.dropFiles({
     "moves.zip": zip({ "arm.fbx": arm(), "a.fbx": take("link", 4), "b.fbx": take("link", 4) }),
   });
@@ -228,11 +238,16 @@ test("a Demo3D folder opens with its own files, and a hidden layer starts switch
   await viewer.says("Open its whole folder");
   await viewer.drop(place("plant"));
   await viewer.shows("cell.demo3dx");
+  assert.equal(await viewer.page.locator(".card").count(), 0, "a project needs no thumbnail");
   assert.equal(await viewer.share("red"), 0);
   await viewer.tab("Scene");
   await viewer.page.getByRole("switch", { name: "Safety", checked: false }).click();
   await viewer.button("Frame all").click();
   assert.ok((await viewer.share("red")) > 0.15);
+
+  // Nothing in it can move, so a motion was not meant for it.
+  await viewer.dropFiles({ "bend.fbx": take("link", 4) });
+  await viewer.shows("bend.fbx");
 });
 
 test("a character and a motion that are dropped together play together", async (t) => {
@@ -252,7 +267,13 @@ test("a character and a motion that are dropped together play together", async (
 });
 
 test("motions join the character at their own rate and under names that differ, or leave it be", async (t) => {
-  const viewer = await openWith(t, { "arm.fbx": arm() });
+  const viewer = await openWith(t, { "first.fbx": arm() });
+  const bare = new Fbx();
+  chain(bare, "link", 4);
+  await viewer.dropFiles({ "skeleton.fbx": bare.binary() });
+  await viewer.shows("skeleton.fbx");
+  await viewer.dropFiles({ "arm.fbx": arm() });
+  await viewer.shows("arm.fbx");
   await viewer.button("Next frame").click();
   assert.equal(await viewer.time(), Number((1 / 24).toPrecision(15)));
 
@@ -274,6 +295,13 @@ test("motions join the character at their own rate and under names that differ, 
   await viewer.button("Play its motion on arm.fbx instead").click();
   await viewer.says("Playing skinned on arm.fbx.");
   assert.deepEqual(await viewer.clips(), ["own", "bend", "crowded", "bend (2)", "skinned"]);
+
+  // The click that ends a renaming counts too.
+  await viewer.tab("Scene");
+  await viewer.button("Rename bend").click();
+  await viewer.page.keyboard.type("flex");
+  await viewer.button("Remove crowded").click();
+  assert.deepEqual(await viewer.clips(), ["own", "flex", "bend (2)", "skinned"]);
 });
 
 test("several characters give a choice, which outlives a bad drop and a cancel", async (t) => {

@@ -361,6 +361,9 @@ test("a small phone shows every control whole, and a tapped node's name", async 
   await viewer.scrub(1);
   await untilHeard(page, "click", () => page.locator(".picture").tap());
   assert.equal(await page.locator(".selection").innerText(), "slider");
+  await viewer.dropFiles({ "shift.raw3d": shift() });
+  await viewer.shows("shift.raw3d");
+  await viewer.button("Range").click();
   const cut = await page.evaluate(() => {
     const speed = document.querySelector(".speed");
     const { font, paddingLeft, paddingRight } = getComputedStyle(speed);
@@ -368,7 +371,7 @@ test("a small phone shows every control whole, and a tapped node's name", async 
     const room = speed.clientWidth - Number.parseFloat(paddingLeft) - Number.parseFloat(paddingRight);
     const outside = [...document.querySelectorAll("button, select, input")].filter((control) => {
       const { left, right } = control.getBoundingClientRect();
-      return left < 0 || right > 320;
+      return left < 0 || right > 320 || (control.type === "text" && control.scrollWidth > control.clientWidth);
     });
     return [...outside, ...(room < width - 1 ? [speed] : [])].map(({ ariaLabel }) => ariaLabel);
   });

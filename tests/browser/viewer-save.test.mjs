@@ -1,12 +1,22 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { Fbx, QUAD } from "../js/support/fbx-writer.mjs";
 import { track } from "../js/support/raw3d-writer.mjs";
 import { png, Set3d } from "../js/support/three-scenes.mjs";
-import { difference, openViewer, openWith, slider, solidImage, square, VIEWER, writeFiles } from "./viewer-support.mjs";
+import {
+  difference,
+  openEmpty,
+  openViewer,
+  openWith,
+  slider,
+  solidImage,
+  square,
+  VIEWER,
+  writeFiles,
+} from "./viewer-support.mjs";
 import { openTab } from "./viewer-tabs.mjs";
 
 const NAME = "<img src=x onerror=window.broken=1>";
@@ -49,7 +59,12 @@ async function openSnapshot(t, viewer, title) {
 
 test("a saved page plays from disk with its images, and markup in a file stays text", async (t) => {
   const dropped = files();
-  const viewer = await openWith(t, dropped);
+  const place = writeFiles(dropped);
+  const viewer = await openEmpty(t);
+  await viewer.drop(...Object.keys(dropped).map(place));
+  await viewer.shows(FILE_NAME);
+  // What is saved is what was opened, whatever has become of the files since.
+  for (const name of Object.keys(dropped)) writeFileSync(place(name), "exported again");
   await expectPlainText(viewer);
   await viewer.scrub(0.5);
   const at = await viewer.save("Playable page");

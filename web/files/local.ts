@@ -112,7 +112,10 @@ export function modelsAmong(files: readonly LocalFile[]): LocalModel[] {
 
 /** Which of the files answers each path that a model asked for, whether or not it has had an answer before. */
 export function matchResources({ resources, missing }: Origin, files: readonly LocalFile[]): Map<string, LocalFile> {
-  const paths = [...resources.keys(), ...missing];
+  return matchPaths([...resources.keys(), ...missing], files);
+}
+
+export function matchPaths(paths: readonly string[], files: readonly LocalFile[]): Map<string, LocalFile> {
   const all = indexFiles(files);
   const exact = new Set(paths.map((path) => findFile(all, [], path)));
   // A model that asks for both wall.png and wall.jpg means two images.

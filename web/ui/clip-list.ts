@@ -1,8 +1,8 @@
 // The Scene tab's clips: play, rename, remove, add, and choose how long they are.
 import type { Clip } from "rigreel";
-import { type ListedClip, spanOf } from "../../js/viewer/state/model.js";
+import { type ListedClip, type Model, spanOf } from "../../js/viewer/state/model.js";
 import type { Player } from "../../js/viewer/state/player.js";
-import { button, element, fill, named, setPressed } from "../../js/viewer/ui/dom.js";
+import { button, element, fill, named, setPressed, setText } from "../../js/viewer/ui/dom.js";
 import { duration } from "../../js/viewer/ui/format.js";
 import { iconButton } from "../../js/viewer/ui/icons.js";
 import type { Opener } from "../opener.js";
@@ -17,47 +17,65 @@ function spanDiffersFromKeys({ duration, keyRange: [first, last] }: Clip): boole
 }
 
 function startRenaming(player: Player, listed: ListedClip, row: HTMLElement): void {
+  const parts = [...row.children];
   const input = named(Object.assign(element("input"), { type: "text", value: listed.label }), "Clip name");
   input.addEventListener("keydown", ({ key }) => {
     if (key === "Escape") input.value = listed.label;
   });
-  // Enter and Esc take the focus away. The list is then drawn anew, which must wait until that is over.
-  input.addEventListener("blur", () => queueMicrotask(() => player.renameClip(listed, input.value)), { once: true });
+  const finish = () => {
+    row.replaceChildren(...parts);
+    player.renameClip(listed, input.value);
+  };
+  // Enter and Esc take the focus away, and the field cannot be removed until that is over.
+  input.addEventListener("blur", () => queueMicrotask(finish), { once: true });
   row.replaceChildren(input);
   input.focus();
   input.select();
 }
 
+function createRow(player: Player, listed: ListedClip): { listed: ListedClip; row: HTMLElement; update(): void } {
+  const [start, end] = spanOf(listed.clip);
+  const label = element("span");
+  const choice = button("entry", () => player.setClip(listed), label, element("small", "", duration(end - start)));
+  const rename = iconButton("rename", "", () => startRenaming(player, listed, row));
+  const remove = iconButton("remove", "", () => player.removeClip(listed));
+  const row: HTMLElement = element("div", "clip-row", choice, rename, remove);
+  const update = () => {
+    setText(label, listed.label);
+    setPressed(choice, listed === player.clip);
+    named(rename, `Rename ${listed.label}`);
+    named(remove, `Remove ${listed.label}`);
+  };
+  return { listed, row, update };
+}
+
+function createOptions({ origin, clips, scene }: Model, opener: Opener): HTMLElement[] {
+  const playsKeys = origin?.span === "keys";
+  const span = switchRow("Play every key, whatever length the file declares", playsKeys, async (input) => {
+    if (!(await opener.setSpan(input.checked ? "keys" : "declared"))) input.checked = playsKeys;
+  });
+  span.hidden = !playsKeys && !clips.some(({ clip }) => spanDiffersFromKeys(clip));
+  const add = button("add", () => choose("motion"), "Add motions…");
+  add.hidden = scene.isRecording;
+  return [span, add];
+}
+
 export function createClipList(player: Player, opener: Opener): HTMLElement {
   const section = element("div");
-  let choices = new Map<ListedClip, HTMLElement>();
-  const createRow = (listed: ListedClip, choice: HTMLElement) => {
-    const rename = iconButton("rename", `Rename ${listed.label}`, () => startRenaming(player, listed, row));
-    const remove = iconButton("remove", `Remove ${listed.label}`, () => player.removeClip(listed));
-    const row: HTMLElement = element("div", "clip-row", choice, rename, remove);
-    return row;
-  };
-  const createChoice = (listed: ListedClip) => {
-    const [start, end] = spanOf(listed.clip);
-    const length = element("small", "", duration(end - start));
-    return button("entry", () => player.setClip(listed), element("span", "", listed.label), length);
-  };
-  player.on("clips", () => {
+  let shown: Model | undefined;
+  let rows: ReturnType<typeof createRow>[] = [];
+  player.on(["clips", "clip"], () => {
     const { model } = player;
     if (!model?.origin) return;
-    const playsKeys = model.origin.span === "keys";
-    const span = switchRow("Play every key, whatever length the file declares", playsKeys, async (input) => {
-      if (!(await opener.setSpan(input.checked ? "keys" : "declared"))) input.checked = playsKeys;
-    });
-    span.hidden = !playsKeys && !model.clips.some(({ clip }) => spanDiffersFromKeys(clip));
-    const add = button("add", () => choose("motion"), "Add motions…");
-    add.hidden = model.scene.isRecording;
-    choices = new Map(model.clips.map((listed) => [listed, createChoice(listed)]));
-    const rows = Array.from(choices, ([listed, choice]) => createRow(listed, choice));
-    fill(section, [...listSection("Clips", rows), span, add]);
-  });
-  player.on(["clips", "clip"], () => {
-    for (const [listed, choice] of choices) setPressed(choice, listed === player.clip);
+    // The press that ends a renaming may be on another row, whose click would be lost if the rows were made anew.
+    const isSame = rows.length === model.clips.length && rows.every(({ listed }, at) => listed === model.clips[at]);
+    if (model !== shown || !isSame) {
+      shown = model;
+      rows = model.clips.map((listed) => createRow(player, listed));
+      const items = rows.map(({ row }) => row);
+      fill(section, [...listSection("Clips", items), ...createOptions(model, opener)]);
+    }
+    for (const { update } of rows) update();
   });
   return section;
 }

@@ -7,6 +7,7 @@ import { element, fill } from "../../js/viewer/ui/dom.js";
 import { brief, byteSize, count, sentence } from "../../js/viewer/ui/format.js";
 import { byId, listSection, type Row, valueSection } from "./dom.js";
 import { SHORTCUTS } from "./keys.js";
+import { missingNames } from "./missing.js";
 
 const FORMATS: Record<Format, string> = {
   fbx: "FBX",
@@ -56,8 +57,8 @@ function contentRows({ nodes, meshes, materials, textures, clips }: Scene): Row[
   ];
 }
 
-function warningSection({ scene, playback, origin }: Model): HTMLElement[] {
-  const warnings = [...scene.warnings, ...playback.warnings];
+function warningSection(model: Model): HTMLElement[] {
+  const warnings = [...model.scene.warnings, ...model.playback.warnings];
   const badge = byId("warning-count");
   badge.hidden = warnings.length === 0;
   badge.textContent = count(warnings.length);
@@ -68,7 +69,7 @@ function warningSection({ scene, playback, origin }: Model): HTMLElement[] {
       element("div", "warning", element("span", "", sentence(message)), element("small", "", code)),
     );
   if (warnings.length > MOST_WARNINGS) items.push(`And ${count(warnings.length - MOST_WARNINGS)} more.`);
-  if (origin?.missing.length) {
+  if (missingNames(model).length > 0) {
     items.unshift("Drop the missing files on this page, and they are found by name.");
   }
   return listSection("Warnings", items);

@@ -8,6 +8,7 @@ import { byId } from "./dom.js";
 
 const ADVICE: Partial<Record<ErrorCode, string>> = {
   UNKNOWN_FORMAT: "The viewer opens FBX, glTF, VRM, BVH, RAW3D and Demo3D files.",
+  GLTF_BUFFER_MISSING: "Drop both files together, or their folder.",
   TRUNCATED: "It may not have been copied or downloaded in full.",
   ZIP_CHECKSUM_MISMATCH: "It may have been damaged on its way here.",
   OUT_OF_MEMORY: "Closing other tabs may help.",
@@ -16,6 +17,16 @@ const ADVICE: Partial<Record<ErrorCode, string>> = {
 export interface Action {
   label: string;
   run(): unknown;
+}
+
+type Topic = "missing" | "saved";
+
+interface Manner {
+  actions?: Action[];
+  /** It goes away by itself, since the user loses nothing by missing it. */
+  fades?: boolean;
+  /** It takes the place of the last remark on that. */
+  topic?: Topic;
 }
 
 export interface Task {
@@ -68,10 +79,14 @@ export class Notices {
     this.#alerts.replaceChildren(createCard("failure", content, []));
   }
 
-  /** One that `fades` goes away by itself, since the user loses nothing by missing it. */
-  tell(lines: readonly string[], { actions = [], fades = false }: { actions?: Action[]; fades?: boolean } = {}): void {
+  tell(lines: readonly string[], { actions = [], fades = false, topic }: Manner = {}): void {
+    if (topic) this.withdraw(topic);
     const paragraphs = lines.map((line) => element("p", "", line));
-    this.#notices.append(createCard(fades ? "fading" : "", paragraphs, actions));
+    this.#notices.appendChild(createCard(fades ? "fading" : "", paragraphs, actions)).dataset.topic = topic ?? "";
+  }
+
+  withdraw(topic: Topic): void {
+    this.#notices.querySelector(`[data-topic="${topic}"]`)?.remove();
   }
 
   clear(): void {

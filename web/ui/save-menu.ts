@@ -25,7 +25,9 @@ export function connectSaving(viewer: Viewer, notices: Notices): void {
         const { file, warnings = [] } = await model.keepDuring(() => write(model, progress));
         progress.signal.throwIfAborted();
         offerFile(file, name);
-        if (warnings.length > 0) notices.tell([`Saved ${name}.`, ...warnings.map(({ message }) => sentence(message))]);
+        const lines = warnings.map(({ message }) => sentence(message));
+        if (lines.length > 0) notices.tell([`Saved ${name}.`, ...lines], { topic: "saved" });
+        else notices.withdraw("saved");
       });
     });
 

@@ -34,6 +34,14 @@ export interface Progress {
 /** Enough for the title of a saved page, which follows its first few tags. */
 const HEAD_BYTES = 1024;
 
+/** A larger file stays on the disk alone, since a copy would double what its load needs. */
+const MOST_COPIED_BYTES = 256e6;
+
+/** A file on disk cannot be read once it is written again, as by a new export or by saving over it. A copy can. */
+async function lasting(file: Blob): Promise<Blob> {
+  return file instanceof File && file.size <= MOST_COPIED_BYTES ? new Blob([await file.arrayBuffer()]) : file;
+}
+
 /** By its first bytes: a GLB's mark, or the brace that opens a .gltf. */
 export async function isGltf(bytes: Blob): Promise<boolean> {
   return /^(glTF|\s*\{)/.test(await headOf(bytes));
@@ -57,9 +65,11 @@ async function loadScene(bytes: Blob, options: LoadOptions): Promise<Scene> {
 
 export async function readInput(input: Input, { signal, report }: Progress, span: Span = "declared") {
   report("Fetching", input.name);
-  const bytes = await input.read(signal, (fraction) => report("Fetching", input.name, fraction));
+  const bytes = await lasting(await input.read(signal, (fraction) => report("Fetching", input.name, fraction)));
   report("Reading", input.name);
   const resources = new Map<string, Blob>();
+  // Several paths may lead to one file, which a saved page then holds once.
+  const copies = new Map<Blob, Promise<Blob>>();
   const missing: string[] = [];
   const start = performance.now();
   const scene = await loadScene(bytes, {
@@ -69,9 +79,14 @@ export async function readInput(input: Input, { signal, report }: Progress, span
     onProgress: (fraction) => report("Reading", input.name, fraction),
     async resolveResource(path) {
       const found = await input.find(path, signal);
-      if (found) resources.set(path, found);
-      else missing.push(path);
-      return found && new Uint8Array(await found.arrayBuffer());
+      if (!found) {
+        missing.push(path);
+        return undefined;
+      }
+      const copy = copies.get(found) ?? lasting(found);
+      copies.set(found, copy);
+      resources.set(path, await copy);
+      return new Uint8Array(await (await copy).arrayBuffer());
     },
   });
   const origin: Origin = { input, bytes, resources, missing, span, loadSeconds: (performance.now() - start) / 1000 };

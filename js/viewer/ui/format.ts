@@ -8,7 +8,8 @@ export function count(amount: number, one?: string, many = `${one}s`): string {
 
 /** With a fixed number of decimals, fewer for large values, and never "-0.000". */
 export function decimal(value: number, digits = 3): string {
-  const size = Math.abs(value);
+  // 99.9999 rounds to 100, and is written as that is.
+  const size = Number(Math.abs(value).toPrecision(5));
   if (size >= 1e7) return value.toExponential(1);
   return value.toFixed(Math.min(digits, size >= 1e3 ? 1 : size >= 100 ? 2 : 3)).replace(/^-(?=[0.]+$)/, "");
 }

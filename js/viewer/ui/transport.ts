@@ -58,7 +58,7 @@ function createRange(player: Player): [row: HTMLElement, toggle: HTMLElement] {
     "I",
   );
   const endHere = iconButton("rangeEnd", "End the range here", () => player.setRangeEnd("to", player.time), "O");
-  const row = element("div", "range", "Play from", from.input, startHere, "to", to.input, endHere);
+  const row = element("div", "range", "From", from.input, startHere, "to", to.input, endHere);
   const setOpen = (open: boolean) => {
     row.hidden = !open;
     setPressed(toggle, open);
