@@ -1,7 +1,8 @@
 // Turns a scene's poses into BVH's terms. BVH has no rest rotation, so every joint gets the world's axes at rest: its
 // rotation is then its turn away from rest, and a frame of zeros is the rest pose.
 import type { ClipReference, Quaternion, Scene, Vec3 } from "rigreel";
-import { inverse, length, multiply, rotate, subtract, toZxyDegrees } from "./rotation.js";
+import { inverse, length, multiply, rotate, subtract } from "../common/vectors.js";
+import { toZxyDegrees } from "./rotation.js";
 import type { Joint } from "./skeleton.js";
 
 export interface Motion {

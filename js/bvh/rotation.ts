@@ -1,23 +1,6 @@
-// The little arithmetic that the writer needs.
+// Rotations as BVH's angles.
 import type { Quaternion, Vec3 } from "rigreel";
-
-export const inverse = ([x, y, z, w]: Quaternion): Quaternion => [-x, -y, -z, w];
-
-export function multiply([ax, ay, az, aw]: Quaternion, [bx, by, bz, bw]: Quaternion): Quaternion {
-  return [
-    aw * bx + ax * bw + ay * bz - az * by,
-    aw * by - ax * bz + ay * bw + az * bx,
-    aw * bz + ax * by - ay * bx + az * bw,
-    aw * bw - ax * bx - ay * by - az * bz,
-  ];
-}
-
-export function rotate(rotation: Quaternion, [x, y, z]: Vec3): Vec3 {
-  return multiply(multiply(rotation, [x, y, z, 0]), inverse(rotation)).slice(0, 3) as Vec3;
-}
-
-export const subtract = (a: Vec3, b: Vec3): Vec3 => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
-export const length = ([x, y, z]: Vec3): number => Math.sqrt(x * x + y * y + z * z);
+import { length, subtract } from "../common/vectors.js";
 
 const DEGREES = 180 / Math.PI;
 

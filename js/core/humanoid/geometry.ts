@@ -1,5 +1,8 @@
 // Vectors, rotations and placements for the analysis of a skeleton. They allocate, so nothing uses them per frame.
+import { add, cross, dot, inverse, length, multiply, rotate, scale, subtract, unit } from "../../common/vectors.js";
 import type { Axis, Quaternion, Vec3 } from "../types.js";
+
+export { add, cross, dot, inverse, length, multiply, rotate, scale, subtract, unit };
 
 export const X: Vec3 = [1, 0, 0];
 export const Y: Vec3 = [0, 1, 0];
@@ -8,23 +11,11 @@ export const ORIGIN: Vec3 = [0, 0, 0];
 export const IDENTITY: Quaternion = [0, 0, 0, 1];
 export const DEGREE = Math.PI / 180;
 
-export const add = (a: Vec3, b: Vec3): Vec3 => [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
-export const subtract = (a: Vec3, b: Vec3): Vec3 => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
-export const scale = (v: Vec3, factor: number): Vec3 => [v[0] * factor, v[1] * factor, v[2] * factor];
 export const midpoint = (a: Vec3, b: Vec3): Vec3 => scale(add(a, b), 0.5);
-export const dot = (a: Vec3, b: Vec3): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-export const length = (v: Vec3): number => Math.sqrt(dot(v, v));
 export const distance = (a: Vec3, b: Vec3): number =>
   Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
 export const angleBetween = (a: Vec3, b: Vec3): number => Math.atan2(length(cross(a, b)), dot(a, b));
 export const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
-
-export function cross(a: Vec3, b: Vec3): Vec3 {
-  return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
-}
-
-/** The zero vector stays as it is. */
-export const unit = (v: Vec3): Vec3 => scale(v, 1 / (length(v) || 1));
 
 /** The part of `v` that is at right angles to `axis`. */
 export const across = (v: Vec3, axis: Vec3): Vec3 => subtract(v, scale(axis, dot(v, axis) / (dot(axis, axis) || 1)));
@@ -54,33 +45,6 @@ export function best<T>(items: Iterable<T>, scoreOf: (item: T) => number): T | u
   return winner;
 }
 
-export const inverse = (q: Quaternion): Quaternion => [-q[0], -q[1], -q[2], q[3]];
-
-function multiplyTwo(a: Quaternion, b: Quaternion): Quaternion {
-  return [
-    a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
-    a[3] * b[1] - a[0] * b[2] + a[1] * b[3] + a[2] * b[0],
-    a[3] * b[2] + a[0] * b[1] - a[1] * b[0] + a[2] * b[3],
-    a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2],
-  ];
-}
-
-/** The last acts first. */
-export function multiply(a: Quaternion, b: Quaternion, c?: Quaternion): Quaternion {
-  return c ? multiplyTwo(multiplyTwo(a, b), c) : multiplyTwo(a, b);
-}
-
-export function rotate(q: Quaternion, v: Vec3): Vec3 {
-  const x = 2 * (q[1] * v[2] - q[2] * v[1]);
-  const y = 2 * (q[2] * v[0] - q[0] * v[2]);
-  const z = 2 * (q[0] * v[1] - q[1] * v[0]);
-  return [
-    v[0] + q[3] * x + q[1] * z - q[2] * y,
-    v[1] + q[3] * y + q[2] * x - q[0] * z,
-    v[2] + q[3] * z + q[0] * y - q[1] * x,
-  ];
-}
-
 export const unrotate = (q: Quaternion, v: Vec3): Vec3 => rotate(inverse(q), v);
 
 /** No rotation for numbers that have no direction. */
@@ -95,7 +59,7 @@ export function turnAbout(axis: Vec3, radians: number): Quaternion {
 
 /** The angle of the turn that takes one rotation to the other. */
 export function turnBetween(a: Quaternion, b: Quaternion): number {
-  const [x, y, z, w] = multiplyTwo(inverse(a), b);
+  const [x, y, z, w] = multiply(inverse(a), b);
   return 2 * Math.atan2(length([x, y, z]), Math.abs(w));
 }
 
@@ -127,7 +91,7 @@ export function aim(axis: Vec3, direction: Vec3, second: Vec3, hint: Vec3): Quat
     const [x, y] = [unit(first), unit(across(other, first))];
     return length(y) > 0 ? fromColumns(x, y, cross(x, y)) : swing(X, x);
   };
-  return multiplyTwo(basis(direction, hint), inverse(basis(axis, second)));
+  return multiply(basis(direction, hint), inverse(basis(axis, second)));
 }
 
 /** The weighted mean of rotations that lie fairly close together. */
@@ -180,7 +144,7 @@ export const place = (by: Placement, point: Vec3): Vec3 =>
 export function compose(outer: Placement, inner: Placement): Placement {
   return {
     position: place(outer, inner.position),
-    rotation: multiplyTwo(outer.rotation, inner.rotation),
+    rotation: multiply(outer.rotation, inner.rotation),
     scale: outer.scale * inner.scale,
   };
 }
