@@ -4,6 +4,8 @@
 // From an adult's toe to a fingertip, along the bones. Unlike a height, it does not depend on the pose or the up axis.
 static const double human_reach_meters = 2.2;
 
+#define FOOT_METERS 0.3048
+
 static const struct {
   double meters;
   const char *name;
@@ -13,7 +15,7 @@ static const struct {
     {0.001, "millimetres"},
     {0.0254, "inches"},
     {0.1, "decimetres"},
-    {0.3048, "feet"},
+    {FOOT_METERS, "feet"},
     {0.0254 / 0.45, "the CMU library's 5.64 cm"},
 };
 
@@ -35,7 +37,11 @@ RR_NODISCARD static bool measure_reach(rr_builder *builder, double *reach) {
   return true;
 }
 
-static double misfit(double meters) { return RR_MAX(meters / human_reach_meters, human_reach_meters / meters); }
+// Hardly any file is in feet, while a rig in metres whose IK targets hang from its root measures twice its size.
+static double misfit(double reach, double unit) {
+  double size = reach * unit / human_reach_meters;
+  return RR_MAX(size, 1 / size) * (unit == FOOT_METERS ? 2 : 1);
+}
 
 bool rr_bvh_choose_unit(rr_builder *builder, double *meters_per_unit) {
   *meters_per_unit = builder->options.meters_per_unit;
@@ -44,7 +50,7 @@ bool rr_bvh_choose_unit(rr_builder *builder, double *meters_per_unit) {
   RR_TRY(measure_reach(builder, &reach));
   size_t best = 0;
   for (size_t i = 1; reach > 0 && i < RR_COUNT_OF(units); i++) {
-    if (misfit(reach * units[i].meters) < misfit(reach * units[best].meters)) best = i;
+    if (misfit(reach, units[i].meters) < misfit(reach, units[best].meters)) best = i;
   }
   *meters_per_unit = units[best].meters;
   rr_warn(builder, RR_WARNING_BVH_UNIT_GUESSED,
