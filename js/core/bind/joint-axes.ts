@@ -11,14 +11,16 @@ import {
   quaternionAt,
   rotate,
   scale,
+  subtract,
   swing,
   turnAbout,
   turnBetween,
   unit,
+  unrotate,
 } from "../humanoid/geometry.js";
 import type { Posture } from "../humanoid/rig.js";
 import { evenTimes } from "../retarget/times.js";
-import type { Quaternion } from "../types.js";
+import type { Quaternion, Vec3 } from "../types.js";
 import type { Convention } from "./convention.js";
 import { DRIVES_TRANSFORM, type Pairing, type SharedBone } from "./pairing.js";
 
@@ -29,6 +31,9 @@ export type JointAxes = Map<number, Quaternion>;
 const OTHER_AXES = 37 * DEGREE;
 /** Two poses or frames that differ by less than this are the same one, rounded or touched up. */
 const ALIKE = 3 * DEGREE;
+
+/** An arm with all its fingers. */
+const MOST_IN_LIMB = 32;
 
 const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / (values.length || 1);
 
@@ -94,6 +99,26 @@ class Comparison {
     return bones.length > 0 && misfit(bones, frame) < 3 * ALIKE && bones.every(isUndone);
   }
 
+  /** The same where its children are rolled too: the limb below it then lies alike in the two poses only by that frame. */
+  #isRolledWithLimb(node: number, frame: Quaternion): boolean {
+    const { sources } = this.#pairing;
+    const [own, theirs] = this.#postures;
+    const limb = [...(this.#bones.get(node) ?? [])];
+    for (const { to } of limb)
+      if (limb.length < MOST_IN_LIMB) limb.push(...(this.#bones.get(to) ?? []).slice(0, MOST_IN_LIMB));
+    const seen = (posture: Posture, top: number, from: number, to: number): Vec3 =>
+      unrotate(posture(top).rotation, subtract(posture(to).position, posture(from).position));
+    const bones = limb.map(({ from, to }) => ({
+      from,
+      to,
+      own: seen(own, node, from, to),
+      theirs: seen(theirs, sources[node], sources[from], sources[to]),
+    }));
+    const [rolled, plain] = [misfit(bones, frame), misfit(bones, this.#convention.rotation)];
+    // Not a joint with its own bones alone, whose angles may just be another figure's.
+    return limb.some(({ from }) => from !== node) && rolled < ALIKE && plain > ALIKE + 2 * rolled;
+  }
+
   /** `isForeign` doubts every joint, and `trustsTip` says where the poses can be believed with no bone to go by. */
   run(isForeign: boolean, trustsTip: (node: number) => boolean): this {
     const { target, sources, uppers, anchors, drives } = this.#pairing;
@@ -104,13 +129,14 @@ class Comparison {
       const bones = this.#bones.get(node) ?? [];
       const upperFrame = this.axes.get(uppers[node]);
       const posed = this.#posed(node, upperFrame ?? usual);
-      const mayDiffer = isForeign || turnBetween(posed, usual) > OTHER_AXES;
-      if (!mayDiffer && misfit(bones, usual) < OTHER_AXES) return;
+      if (!isForeign && turnBetween(posed, usual) < 3 * ALIKE && misfit(bones, usual) < 3 * ALIKE) return;
       const frame = fitted(bones, posed);
       const isOther =
         isForeign ||
         misfit(bones, usual) > OTHER_AXES ||
+        this.#isRolledWithLimb(node, frame) ||
         (turnBetween(frame, usual) > OTHER_AXES &&
+          turnBetween(posed, usual) > OTHER_AXES &&
           (upperFrame !== undefined || this.#isRolled(node, posed) || (bones.length === 0 && trustsTip(node))));
       if (!isOther) return;
       this.axes.set(node, frame);
@@ -153,13 +179,15 @@ export function findJointAxes(pairing: Pairing, convention: Convention): JointAx
     new Comparison(pairing, convention, bonesFrom, [own, theirs]).run(isForeign, trustsTip);
 
   const atRest = compare(target.rest, source.rest);
-  if (atRest.strain < ALIKE) return atRest.axes;
+  if (atRest.strain < ALIKE && inWorld < ALIKE) return atRest.axes;
   // A rest pose may be any frame of a motion, so the bind poses may be the better match.
   const others = [
     target.bind && compare(target.bind, source.rest),
     source.bind && compare(target.rest, source.bind),
     target.bind && source.bind && compare(target.bind, source.bind),
   ];
-  const strainOfEach = ({ strain, axes }: Comparison): number => strain / (axes.size || 1);
-  return (best([atRest, ...others.filter((other) => other !== undefined)], (one) => -strainOfEach(one)) ?? atRest).axes;
+  const found = [atRest, ...others].filter((one): one is Comparison => one !== undefined);
+  // Where poses differ they hide a roll, so of those that fit, the best is the one that shows most.
+  const scoreOf = ({ strain, axes: { size } }: Comparison): number => (strain <= ALIKE * size ? size : -strain / size);
+  return (best(found, scoreOf) ?? atRest).axes;
 }

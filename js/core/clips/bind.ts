@@ -1,18 +1,19 @@
 // scene.bindClip(): a clip of the same skeleton in another scene, matched by name.
 import type { BindOptions } from "../api.js";
 import { inferConvention } from "../bind/convention.js";
-import { findJointAxes } from "../bind/joint-axes.js";
+import { findJointAxes, type JointAxes } from "../bind/joint-axes.js";
 import { linkNodes, restsAlike } from "../bind/links.js";
 import { DRIVES_TRANSFORM, matchNames, type Pairing, pairNodes } from "../bind/pairing.js";
 import { warnOfFewMatches, warnOfLengths } from "../bind/warnings.js";
 import { checkType } from "../checks.js";
 import { RR_DRIVES_VISIBLE, rr_link_plan } from "../generated/shared.js";
+import { IDENTITY } from "../humanoid/geometry.js";
 import type { Model } from "../model.js";
 import { type Donor, donorOf, rigOfModel } from "../retarget/donor.js";
 import { writeLinks } from "../retarget/links.js";
 import { PlanWriter } from "../retarget/plan-writer.js";
 import type { BoundClip } from "../retarget/types.js";
-import type { Clip, Warning } from "../types.js";
+import type { Clip, Quaternion, Warning } from "../types.js";
 import type { Exports } from "../wasm.js";
 import { factsOf, transferClip } from "./derived.js";
 
@@ -20,6 +21,8 @@ import { factsOf, transferClip } from "./derived.js";
 export interface Binding {
   pairing: Pairing;
   warnings: Warning[];
+  /** What a node's frame is taken to be in the frame of its counterpart. */
+  axesOf(node: number): Quaternion;
   finish(): BoundClip;
 }
 
@@ -59,11 +62,14 @@ export function planBinding(model: Model, donor: Donor, names: readonly string[]
   ];
   const warnings = found.filter((warning) => warning !== undefined);
 
+  const axes: JointAxes = convention ? findJointAxes(pairing, convention) : new Map();
+  const axesOf = (node: number): Quaternion => axes.get(node) ?? convention?.rotation ?? IDENTITY;
+
   const finish = (): BoundClip => {
     const switched = driven(RR_DRIVES_VISIBLE);
     const writer = new PlanWriter(rr_link_plan);
     writeLinks(writer, {
-      links: convention ? linkNodes(pairing, convention, findJointAxes(pairing, convention)) : [],
+      links: convention ? linkNodes(pairing, convention, axes) : [],
       morphs: matchMorphs(model, donor, sources),
       restsAlike: (node, other, driven) => restsAlike(pairing.target, node, donor, other, driven),
       visibilities: switched.map((node) => [node, sources[node]]),
@@ -73,7 +79,7 @@ export function planBinding(model: Model, donor: Donor, names: readonly string[]
     const facts = { ...factsOf(donor.clip), method: "bound" as const, unmatched, warnings };
     return transferClip(model, donor.record, facts, { plan: writer.finish(), attach, sources, posed, switched });
   };
-  return { pairing, warnings, finish };
+  return { pairing, warnings, axesOf, finish };
 }
 
 export function bindClip(model: Model, clip: Clip, options: BindOptions): BoundClip {

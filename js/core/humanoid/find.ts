@@ -1,10 +1,12 @@
 // Which node plays each part of a human body.
 import type { Scene } from "../api.js";
 import { show } from "../checks.js";
+import type { Vec3 } from "../types.js";
 import { HUMAN_BONES, type HumanBone, type Humanoid, REQUIRED_BONES, SIDES } from "./bones.js";
 import { findFingers } from "./fingers.js";
+import { dot, subtract, unit } from "./geometry.js";
 import { findLimbs } from "./limbs.js";
-import { type Rig, rigOf } from "./rig.js";
+import { Rig, restingAt, rigOf } from "./rig.js";
 import { findTrunk, type Limbs } from "./trunk.js";
 
 /** A node for a bone, or null to leave the bone out. */
@@ -58,11 +60,28 @@ function search(rig: Rig, overrides: Overrides): Search {
   return { humanoid, missing: [...missingFrom(humanoid), ...(lacksHead ? (["head"] as const) : [])], onAllFours };
 }
 
+function hasLegsDown({ rest }: Rig, humanoid: Humanoid): boolean {
+  const line = (from: HumanBone, to: HumanBone): Vec3 =>
+    unit(subtract(rest(humanoid[to] as number).position, rest(humanoid[from] as number).position));
+  return SIDES.every(
+    (side) => dot(line(`${side}UpperArm`, `${side}UpperLeg`), line(`${side}UpperLeg`, `${side}Foot`)) > 0.5,
+  );
+}
+
+/** The first frame shows the shape of a figure that rests folded. */
+function searchUnfolded(rig: Rig, overrides: Overrides): Search {
+  const atRest = search(rig, overrides);
+  const { defaultClip } = rig.scene;
+  if (!defaultClip || !rig.mayRestFolded || (atRest.missing.length === 0 && hasLegsDown(rig, atRest.humanoid)))
+    return atRest;
+  return search(new Rig(restingAt(rig.scene, defaultClip, 0)), overrides);
+}
+
 const searches = new WeakMap<Rig, Search>();
 
 export function searchHumanoid(rig: Rig, overrides?: Overrides): Search {
-  if (overrides) return search(rig, overrides);
-  const result = searches.get(rig) ?? search(rig, {});
+  if (overrides) return searchUnfolded(rig, overrides);
+  const result = searches.get(rig) ?? searchUnfolded(rig, {});
   searches.set(rig, result);
   return result;
 }

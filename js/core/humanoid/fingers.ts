@@ -15,10 +15,15 @@ function chainsBelow(rig: Rig, palm: number, depth = 0): Chain[] {
   const bonesBelow = (node: number): number[] =>
     tree
       .children(node)
-      .filter((child) => !isTip(rig, child) && boneScore(rig, child) >= -1 && labels[child].part !== "Other");
+      .filter((child) => !isTip(rig, child) && boneScore(rig, child) >= -1 && labels[child].part !== "Other")
+      // A helper that lies on a finger's joint and takes half of its turn leads nowhere.
+      .filter(
+        (child) => !isFinger(labels[node].part) || gap(rig, node, child) > 0.01 * gap(rig, tree.parents[node], node),
+      );
   const fleshBelow = (node: number): number => tree.descendants(node).filter((at) => rig.flesh[at] > 0).length;
   return bonesBelow(palm).flatMap((first) => {
-    const forks = bonesBelow(first).filter((child) => tree.size(child) > 1).length > 1;
+    // A joint that is named for one finger holds only that finger's helpers.
+    const forks = !isFinger(labels[first].part) && bonesBelow(first).filter((child) => tree.size(child) > 1).length > 1;
     // A palm is a joint or two deep.
     if (forks && depth < 2) return chainsBelow(rig, first, depth + 1);
     const chain: Chain = [];

@@ -59,15 +59,25 @@ const VOCABULARY = {
   tip: "end tip nub top site",
   other:
     "hair skirt tail wing ear cape cloth coat sleeve breast bust weapon sword shield prop lid eyelid brow eyebrow lash " +
-    "blink face forehead lip tongue teeth cheek nose heel buttock footsteps metatarsals",
+    "blink forehead lip tongue teeth cheek nose heel buttock footsteps metatarsals",
+  face: "face",
   filler: "joint jnt bone base bend def",
 } as const;
 
 type Meaning = keyof typeof VOCABULARY;
 
-const MEANINGS = new Map(
-  Object.entries(VOCABULARY).flatMap(([meaning, words]) => words.split(" ").map((word) => [word, meaning as Meaning])),
-);
+let entries: Map<string, Meaning> | undefined;
+
+/** Built on first use, since most programs never look for a body. */
+function dictionary(): Map<string, Meaning> {
+  entries ??= new Map(
+    Object.entries(VOCABULARY).flatMap(([meaning, words]) =>
+      words.split(" ").map((word) => [word, meaning as Meaning]),
+    ),
+  );
+  return entries;
+}
+
 const LONGEST_WORD = 11;
 
 // The first row whose meanings are all in a name decides, so "LeftHandThumb1" is a thumb and "LeftForeArm" no upper arm.
@@ -91,6 +101,7 @@ const RULES: [meanings: Meaning[], part: Part, otherwise?: Part][] = [
   [["shoulder"], "Shoulder", "UpperArm"],
   [["eye"], "Eye"],
   [["jaw"], "Jaw"],
+  [["face"], "Other"],
   [["neck"], "Neck"],
   [["head"], "Head"],
   [["hips"], "Hips", "UpperLeg"],
@@ -117,7 +128,7 @@ function splitWords(text: string): Meaning[] | undefined {
   for (let end = 1; end <= text.length; end++) {
     for (let start = Math.max(0, end - LONGEST_WORD); start < end && !upTo[end]; start++) {
       const before = upTo[start];
-      const meaning = before && MEANINGS.get(text.slice(start, end));
+      const meaning = before && dictionary().get(text.slice(start, end));
       if (meaning) upTo[end] = [...before, meaning];
     }
   }
@@ -140,7 +151,7 @@ function meaningsOf(text: string): Meaning[] {
   const exact = splitWords(text);
   if (exact || text.length < 4) return exact ?? [];
   // Shorter words are one slip away from too many others: "head", "heel", "hand", "bend".
-  for (const [word, meaning] of MEANINGS) if (word.length >= 5 && isSlipOf(text, word)) return [meaning];
+  for (const [word, meaning] of dictionary()) if (word.length >= 5 && isSlipOf(text, word)) return [meaning];
   // After a prefix that nothing sets apart, as in "mixamorigleftarm".
   for (let start = 3; start <= text.length - 4; start++) {
     const rest = splitWords(text.slice(start));
@@ -157,7 +168,7 @@ function sharedPrefix(names: readonly string[][]): string[] {
     for (const { [prefix.length]: word } of sharing) if (word) counts.set(word, (counts.get(word) ?? 0) + 1);
     // Nearly half of a figure's names begin with "Left", and a lone limb's all do.
     const shared = [...counts].find(([, count]) => count > 0.6 * names.length && count > 8)?.[0];
-    if (!shared || MEANINGS.get(shared) === "left" || MEANINGS.get(shared) === "right") return prefix;
+    if (!shared || dictionary().get(shared) === "left" || dictionary().get(shared) === "right") return prefix;
     sharing = sharing.filter((words) => words[prefix.length] === shared);
     prefix.push(shared);
   }

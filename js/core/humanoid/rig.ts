@@ -1,6 +1,6 @@
 // What the analysis reads from a scene: its hierarchy, its rest and bind poses, and how much skin each node carries.
 import type { Scene } from "../api.js";
-import type { NodeKind, Skin, Vec3 } from "../types.js";
+import type { Clip, NodeKind, Skin, Vec3 } from "../types.js";
 import {
   compose,
   distance,
@@ -18,7 +18,7 @@ import {
 import { type Label, readLabels } from "./names.js";
 import { Tree } from "./tree.js";
 
-export type RigSource = Pick<Scene, "nodes" | "meshes" | "space" | "file" | "humanoid" | "bake">;
+export type RigSource = Pick<Scene, "nodes" | "meshes" | "space" | "file" | "humanoid" | "defaultClip" | "bake">;
 
 /** Where each node is in the world. */
 export type Posture = (node: number) => Placement;
@@ -115,6 +115,14 @@ function bindPosture(tree: Tree, skins: SkinnedMesh[], rest: Posture): Posture |
   return (node) => placements[node] ?? rest(node);
 }
 
+/** The scene as it would be if it rested on a frame of a clip. */
+export function restingAt(scene: RigSource, frameOf: Clip, time: number): RigSource {
+  return {
+    ...scene,
+    bake: (clip, options) => (clip ? scene.bake(clip, options) : scene.bake(frameOf, { ...options, times: [time] })),
+  };
+}
+
 /** Binding a clip seldom needs the labels, the bind pose or the flesh, so each is worked out on first use. */
 export class Rig {
   readonly scene: RigSource;
@@ -133,7 +141,7 @@ export class Rig {
   #bind: [Posture | undefined] | undefined;
   #flesh: Float32Array | undefined;
 
-  constructor(scene: RigSource) {
+  constructor(scene: RigSource, up = scene.space === "gltf" ? Y : vectorOf(scene.file.axes.up)) {
     const channels = ["worldMatrices", "translations", "rotations", "scales", "parents", "meshes"] as const;
     const { worldMatrices, translations, rotations, scales, parents, meshes } = scene.bake(null, {
       times: [0],
@@ -143,7 +151,7 @@ export class Rig {
     this.tree = new Tree(parents);
     this.names = scene.nodes.names;
     this.kinds = scene.nodes.kinds;
-    this.up = scene.space === "gltf" ? Y : vectorOf(scene.file.axes.up);
+    this.up = up;
     this.rest = postureOf(worldMatrices);
     this.restTranslations = translations;
     this.restRotations = rotations;
@@ -160,6 +168,11 @@ export class Rig {
   get bind(): Posture | undefined {
     this.#bind ??= [bindPosture(this.tree, this.skins, this.rest)];
     return this.#bind[0];
+  }
+
+  /** As in a BVH file. Joints that each have an axis along their bone then rest folded up, in no human's pose. */
+  get mayRestFolded(): boolean {
+    return !this.bind && this.restRotations.every((value, i) => i % 4 === 3 || value === 0);
   }
 
   /** Each node's share of all skin weights. */

@@ -128,7 +128,9 @@ function findToes(rig: Rig, shin: number, foot: number): number | undefined {
   });
   // The joint that holds the single toes, where there are any.
   const holds = (node: number): number => Math.log(rig.tree.size(node)) - rig.tree.depth(node) / 2;
-  return best(candidates, (node) => nameScore(rig, node, "Toes") + boneScore(rig, node) + holds(node));
+  // Of joints that are otherwise alike, the one further from the ankle is no helper.
+  const reach = (node: number): number => Math.min(gap(rig, foot, node) / gap(rig, shin, foot), 0.3);
+  return best(candidates, (node) => nameScore(rig, node, "Toes") + boneScore(rig, node) + holds(node) + reach(node));
 }
 
 function findFace(rig: Rig, head: number): Humanoid {

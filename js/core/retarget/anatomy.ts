@@ -3,7 +3,7 @@
 //
 // A limb's frame follows from its joints in any pose. The trunk's, the head's and the feet's are the body's own frame
 // in a pose in which the figure stands; without such a pose, they are a mean over its motion.
-import { FINGERS, fingerBones, SIDES } from "../humanoid/bones.js";
+import { FINGERS, fingerBones } from "../humanoid/bones.js";
 import {
   across,
   add,
@@ -41,6 +41,16 @@ type Estimate = (posture: Posture) => [frame: Quaternion, weight: number];
 
 /** Keeps a mean defined when no pose deserves any trust. */
 const LEAST_WEIGHT = 1e-6;
+/** The necks of common rigs lean forward by 6 to 17 degrees, and their collar bones sweep back by 0 to 26. */
+const NECK: Vec3 = [0, 1, 0.2];
+const COLLAR_SWEEP: Vec3 = [0, 0, -0.15];
+/** A back in a clip that never leaves a crouch, and a shoulder from which the arm hangs throughout. */
+const MOST_LASTING_BEND = 50 * DEGREE;
+const MOST_LASTING_SHRUG = 20 * DEGREE;
+/** An elbow that was modelled bending further than this from the front would wring the shoulder's skin in most poses. */
+const MOST_MODELLED_ROLL = 40 * DEGREE;
+/** As a share of a leg. A shorter bone of the back may point anywhere. */
+const SHORTEST_BONE = 0.02;
 
 export class Anatomy {
   readonly #skeleton: Skeleton;
@@ -59,8 +69,7 @@ export class Anatomy {
     this.#bodies = new Map(postures.map((posture) => [posture, this.#estimateBody(posture)]));
     for (const leg of skeleton.legs) this.#fitLimb(leg, -1);
     for (const arm of skeleton.arms) this.#fitLimb(arm, 1);
-    const legBones = skeleton.legs.flatMap(({ joints }) => joints.slice(0, 2));
-    this.#hasTidyAxes = legBones.every((node) => turnBetween(this.frame(node), tidied(this.frame(node))) < 15 * DEGREE);
+    this.#hasTidyAxes = this.#areAxesTidy();
     this.#fitTrunk();
     for (const leg of skeleton.legs) this.#fitFoot(leg);
     for (const arm of skeleton.arms) this.#fitHand(arm);
@@ -76,6 +85,17 @@ export class Anatomy {
     return multiply(posture(node).rotation, this.frame(node));
   }
 
+  #areAxesTidy(): boolean {
+    const { arms, legs } = this.#skeleton;
+    const framesOf = ({ joints }: Limb): Quaternion[] => joints.slice(0, 2).map((node) => this.frame(node));
+    // Riggers roll a bone as they like, and spread the legs by up to 15 degrees.
+    const isAlongBone = (bone: Vec3): boolean => angleBetween(bone, nearestAxis(bone)) < 3 * DEGREE;
+    return (
+      [...arms, ...legs].every((limb) => framesOf(limb).every((frame) => isAlongBone(rotate(frame, limb.axis)))) ||
+      legs.flatMap(framesOf).every((frame) => turnBetween(frame, tidied(frame)) < 15 * DEGREE)
+    );
+  }
+
   /** A mean over a motion is biased by that motion, so within `doubt` of it the joint's own axes are believed. */
   #fit(node: number | undefined, doubt: number, estimate: Estimate, postures = this.#postures): void {
     if (node === undefined) return;
@@ -88,8 +108,8 @@ export class Anatomy {
     this.#frames.set(node, isNear ? tidied(frame) : frame);
   }
 
-  #bodyFrame(posture: Posture): Quaternion {
-    return this.#bodies.get(posture)?.[0] as Quaternion;
+  #body(posture: Posture): ReturnType<Estimate> {
+    return this.#bodies.get(posture) as ReturnType<Estimate>;
   }
 
   #estimateBody(posture: Posture): ReturnType<Estimate> {
@@ -99,11 +119,16 @@ export class Anatomy {
     return [aim(Y, torsoOf(posture, skeleton), X, sideways), this.#neutrality(posture)];
   }
 
+  /** From a node to another as the rest pose has it, in the first one's own frame. */
+  #own(from: number, to: number): Vec3 {
+    const { rest } = this.#skeleton.rig;
+    return unrotate(rest(from).rotation, line(rest, from, to));
+  }
+
   /** From a node to one below it, as the rest pose has it, since that gives the translations that are played. */
   #bone(posture: Posture, from: number, to: number): Vec3 {
-    const { rest, tree } = this.#skeleton.rig;
-    if (!tree.holds(from, to)) return line(posture, from, to);
-    return rotate(posture(from).rotation, unrotate(rest(from).rotation, line(rest, from, to)));
+    if (!this.#skeleton.rig.tree.holds(from, to)) return line(posture, from, to);
+    return rotate(posture(from).rotation, this.#own(from, to));
   }
 
   /** A frame that is `parent`, swung until its axis lies along `direction`. */
@@ -115,12 +140,13 @@ export class Anatomy {
   #fitLimb({ joints: [upper, lower, end], axis }: Limb, bendSign: number): void {
     this.#fit(upper, 0, (posture) => {
       const [first, second] = [this.#bone(posture, upper, lower), line(posture, lower, end)];
-      const usualFront = rotate(this.#continue(this.#bodyFrame(posture), axis, first), Z);
+      const usualFront = rotate(this.#continue(this.#body(posture)[0], axis, first), Z);
       const bentFront = scale(unit(across(second, first)), bendSign);
       const bend = angleBetween(first, second);
       // A slight bend may point anywhere. A standing figure's knees face the front even if its legs are bowed.
       let trust = clamp((bend - 15 * DEGREE) / (20 * DEGREE), 0, 1);
       if (this.#stands && (bendSign < 0 || dot(usualFront, bentFront) < -0.2)) trust = 0;
+      if (this.#stands) trust = Math.min(trust, MOST_MODELLED_ROLL / angleBetween(usualFront, bentFront));
       const front = add(scale(usualFront, 1 - trust), scale(bentFront, trust));
       return [aim(axis, first, Z, front), 0.01 + trust * Math.sin(bend)];
     });
@@ -143,26 +169,48 @@ export class Anatomy {
   }
 
   #fitTrunk(): void {
-    const { hips, spine, neck, humanoid, legs, rig } = this.#skeleton;
-    const asBody: Estimate = (posture) => this.#bodies.get(posture) as ReturnType<Estimate>;
+    const { hips, spine, neck, humanoid, arms, legs, rig } = this.#skeleton;
     this.#fit(hips, 30 * DEGREE, (posture) => {
-      const [body, weight] = asBody(posture);
+      const [body, weight] = this.#body(posture);
       return [aim(X, leftwards(posture, legs), Y, rotate(body, Y)), weight];
     });
-    for (const node of spine) this.#fit(node, 30 * DEGREE, asBody);
-    // A neck leans and a collar bone slopes, so their axes are often truly aslant.
-    for (const node of [...neck, ...SIDES.map((side) => humanoid[`${side}Shoulder`])])
-      this.#fit(node, 10 * DEGREE, asBody);
     const { head } = humanoid;
+    const back = [...spine, ...neck];
+    back.forEach((node, i) => {
+      this.#fitToBone(node, back[i + 1] ?? head, i < spine.length ? Y : NECK, MOST_LASTING_BEND);
+    });
+    for (const { side, joints, axis } of arms)
+      this.#fitToBone(humanoid[`${side}Shoulder`], joints[0], add(axis, COLLAR_SWEEP), MOST_LASTING_SHRUG);
     if (head === undefined) return;
     // People keep their heads level while the body leans.
     this.#fit(head, 35 * DEGREE, (posture) => {
-      const [body, weight] = asBody(posture);
+      const [body, weight] = this.#body(posture);
       const isUpright = !this.#stands && dot(rotate(body, Y), rig.up) > 0.5;
       return [isUpright ? aim(Y, rig.up, X, rotate(body, X)) : body, weight];
     });
+    // A head may look aside throughout a clip, but its joint nearly always has the axes of the one below.
+    const below = tidied(this.frame(back.at(-1) ?? hips));
+    if (!this.#stands && this.#hasTidyAxes && turnBetween(this.frame(head), below) < 55 * DEGREE)
+      this.#frames.set(head, below);
     for (const node of [humanoid.leftEye, humanoid.rightEye, humanoid.jaw])
       this.#fit(node, 10 * DEGREE, (posture) => [this.frameIn(posture, head), 1]);
+  }
+
+  /**
+   * For a joint of the back, the neck or a collar bone, whose bone usually points along `usual`. A clip may keep it bent
+   * throughout, so the bone corrects the mean by up to `most`. Beyond that, the rig is just built so.
+   */
+  #fitToBone(node: number | undefined, next: number | undefined, usual: Vec3, most: number): void {
+    if (node === undefined) return;
+    this.#fit(node, 0, (posture) => this.#body(posture));
+    const bone = next === undefined ? ORIGIN : this.#own(node, next);
+    if (this.#stands || length(bone) < SHORTEST_BONE * this.#skeleton.legLength) return;
+    const mean = this.frame(node);
+    let frame = this.#continue(mean, usual, bone);
+    if (this.#hasTidyAxes && turnBetween(frame, tidied(frame)) < 40 * DEGREE)
+      frame = this.#continue(tidied(frame), usual, bone);
+    const share = Math.min(1, most / turnBetween(mean, frame));
+    this.#frames.set(node, meanRotation([mean, frame], [1 - share, share]));
   }
 
   /** The child that is furthest away, which shows where a joint at the end of a chain points. */
@@ -189,7 +237,7 @@ export class Anatomy {
 
     this.#fit(foot, 12 * DEGREE, (posture) => {
       const leg = this.frameIn(posture, shin);
-      let up = this.#stands ? rotate(this.#bodyFrame(posture), Y) : rig.up;
+      let up = this.#stands ? rotate(this.#body(posture)[0], Y) : rig.up;
       // Legs that are spread wide, as at the zero pose of many BVH files, tilt the feet with them.
       const splay = Math.asin(clamp(Math.abs(dot(rotate(this.frameIn(posture, thigh), X), up)), 0, 1));
       if (this.#stands ? splay > 14 * DEGREE : dot(rotate(leg, Y), up) < 0.7) up = rotate(leg, Y);

@@ -18,12 +18,13 @@ import { BonePlan, type Reading } from "./bones.js";
 import { planContacts } from "./contacts.js";
 import type { Donor } from "./donor.js";
 import { linkExtremities } from "./extremities.js";
-import { type Figure, posturesOf } from "./figure.js";
+import type { Figure } from "./figure.js";
 import { type Follower, hipsOffset, planFollowers } from "./followers.js";
 import { type Footfalls, findFootfalls } from "./footfalls.js";
 import { writeLinks } from "./links.js";
 import { inGroups, PlanWriter, sideBySide } from "./plan-writer.js";
 import { line } from "./skeleton.js";
+import { posturesOf } from "./times.js";
 
 export interface BodyPlan {
   plan: Uint8Array;

@@ -1,6 +1,19 @@
 // Lists the character's bones, and for each what to read from the source.
 import { RR_BONE_GROUND, RR_BONE_HIPS } from "../generated/shared.js";
-import { distance, inverse, multiply, ORIGIN, scale, subtract, unrotate, X } from "../humanoid/geometry.js";
+import {
+  add,
+  clamp,
+  DEGREE,
+  distance,
+  inverse,
+  multiply,
+  ORIGIN,
+  scale,
+  subtract,
+  turnAbout,
+  unrotate,
+  X,
+} from "../humanoid/geometry.js";
 import type { Quaternion, Vec3 } from "../types.js";
 import type { Figure } from "./figure.js";
 import { centre, type Limb } from "./skeleton.js";
@@ -53,6 +66,18 @@ function blendAt(readings: number[], places: number[], place: number): Blend {
 
 const only = (reading: number): Blend => [reading, reading, 0];
 
+/** The spines of ordinary rigs lean within this of each other. A figure keeps as much of a stoop. */
+const MOST_OWN_LEAN = 10 * DEGREE;
+
+/** How far the shoulders are ahead of the thighs when every joint is neutral, as an angle. */
+function leanOf({ anatomy, reference, hips, spine, arms, legs }: Figure): number {
+  const points = [centre(reference, legs), ...spine.map((node) => reference(node).position), centre(reference, arms)];
+  const [, y, z] = [hips, ...spine]
+    .map((node, i) => unrotate(anatomy.frameIn(reference, node), subtract(points[i + 1], points[i])))
+    .reduce(add);
+  return Math.atan2(z, y);
+}
+
 export class BonePlan {
   readonly readings: Reading[] = [];
   /** Bone number RR_BONE_HIPS is the first, and the twists are numbered after the last. */
@@ -60,11 +85,15 @@ export class BonePlan {
   readonly twists: Twist[] = [];
   readonly #target: Figure;
   readonly #source: Figure;
+  /** Tilts the trunk, so that a hunched figure and an upright one do not lean too differently in one motion. */
+  readonly #tilt: Quaternion;
 
   constructor(target: Figure, source: Figure) {
     this.#target = target;
     this.#source = source;
-    const hips = this.#readHips();
+    const lean = leanOf(source) - leanOf(target);
+    this.#tilt = turnAbout(X, lean - clamp(lean, -MOST_OWN_LEAN, MOST_OWN_LEAN));
+    const hips = this.#tilted(this.#readHips());
     this.bones.push({ node: target.hips, parent: RR_BONE_GROUND, offset: ORIGIN, blend: only(hips) });
     const [chest, chestReading] = this.#addSpine(hips);
     this.#addNeck(chest, chestReading);
@@ -92,6 +121,11 @@ export class BonePlan {
     return this.#read(carrier, aim, multiply(inverse(reference(carrier).rotation), anatomy.frameIn(reference, node)));
   }
 
+  #tilted(reading: number): number {
+    this.readings[reading].frame = multiply(this.readings[reading].frame, this.#tilt);
+    return reading;
+  }
+
   #add(node: number, parent: number, blend: Blend, offset?: Vec3): number {
     const { rig, anatomy, legs } = this.#target;
     const above = this.bone(parent).node;
@@ -116,7 +150,7 @@ export class BonePlan {
       // The last joint carries the shoulders, so it turns as the other's last does, unless it is the whole back.
       return figure.spine.length > 1 ? places.with(-1, 1) : places;
     });
-    const readings = [hips, ...this.#source.spine.map((node) => this.#read(node))];
+    const readings = [hips, ...this.#source.spine.map((node) => this.#tilted(this.#read(node)))];
     let bone: number = RR_BONE_HIPS;
     this.#target.spine.forEach((node, i) => {
       bone = this.#add(node, bone, blendAt(readings, theirs, own[i + 1]));
@@ -172,14 +206,15 @@ export class BonePlan {
   #addArm(side: number, chest: number, chestReading: number): void {
     const arm = this.#target.arms[side];
     const [collar, sourceCollar] = [this.#target, this.#source].map(({ humanoid }) => humanoid[`${arm.side}Shoulder`]);
-    const read = (): Blend => (sourceCollar === undefined ? only(chestReading) : only(this.#read(sourceCollar)));
+    const read = (): Blend =>
+      sourceCollar === undefined ? only(chestReading) : only(this.#tilted(this.#read(sourceCollar)));
     this.#addLimb(arm, this.#source.arms[side], collar === undefined ? chest : this.#add(collar, chest, read()));
   }
 
   /** Skin at the shoulder or hip stays with the body, and skin at the wrist or ankle turns with the hand or foot. */
   #addTwists({ joints, twists: [upperTwists, lowerTwists], axis }: Limb, sourceArm: Limb | undefined): void {
     const { anatomy, reference } = this.#target;
-    const add = (node: number, base: number, outer: number, inner: number, share: number): void => {
+    const addTwist = (node: number, base: number, outer: number, inner: number, share: number): void => {
       const [from, to] = [outer, inner].map((bone) => anatomy.frameIn(reference, this.bone(bone).node));
       this.twists.push({ node, base, outer, inner, axis, neutral: multiply(inverse(from), to), share });
     };
@@ -187,13 +222,14 @@ export class BonePlan {
     const { parent } = this.bone(upper);
     // A joint that the rest of the limb hangs from has the roll of its far end.
     const chain = upperTwists.filter(({ inChain }) => inChain);
-    if (chain.length > 0) add(joints[0], upper, parent, upper, chain[0].along - 1);
+    if (chain.length > 0) addTwist(joints[0], upper, parent, upper, chain[0].along - 1);
     for (const twist of upperTwists) {
       const along = twist.inChain ? (chain[chain.indexOf(twist) + 1]?.along ?? 1) : twist.along;
-      add(twist.node, upper, parent, upper, along - 1);
+      addTwist(twist.node, upper, parent, upper, along - 1);
     }
-    for (const { node, along } of lowerTwists) add(node, upper + 1, upper + 1, upper + 2, along);
+    for (const { node, along } of lowerTwists) addTwist(node, upper + 1, upper + 1, upper + 2, along);
     // A source with twist bones leaves all the roll to the wrist, which would wring a plain forearm's skin.
-    if (lowerTwists.length === 0 && sourceArm?.twists[1].length) add(joints[1], upper + 1, upper + 1, upper + 2, 0.5);
+    if (lowerTwists.length === 0 && sourceArm?.twists[1].length)
+      addTwist(joints[1], upper + 1, upper + 1, upper + 2, 0.5);
   }
 }

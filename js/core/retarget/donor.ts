@@ -8,6 +8,8 @@ import { addressOf } from "../memory.js";
 import type { Model } from "../model.js";
 import { bake } from "../play/bake.js";
 import type { Clip } from "../types.js";
+import { LANES } from "./plan-writer.js";
+import type { JointOrients } from "./reference.js";
 
 export interface Donor {
   clip: Clip;
@@ -21,15 +23,24 @@ export interface Donor {
 
 export function rigOfModel(model: Model): Rig {
   const { nodes, meshes, data, clips } = model;
-  const { humanoid } = sceneFacts(data, clips);
+  const { humanoid, defaultClip } = sceneFacts(data, clips);
   return rigOf({
     nodes,
     meshes,
     space: data.space,
     file: data.file,
     humanoid,
+    defaultClip,
     bake: (clip, options = {}) => bake(model, clip, options),
   });
+}
+
+export function jointOrientsOf({ block, home }: Model): JointOrients {
+  return (node) => {
+    const { wasm, floats } = home.heap;
+    const at = wasm.nodeJointOrient(addressOf(block, home), node) / 4;
+    return [floats[at], floats[at + LANES], floats[at + 2 * LANES], floats[at + 3 * LANES]];
+  };
 }
 
 /** `method` is the caller's name, for messages. */

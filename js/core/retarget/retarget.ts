@@ -6,14 +6,34 @@ import type { Model } from "../model.js";
 import type { Clip } from "../types.js";
 import type { Exports } from "../wasm.js";
 import { planBody } from "./body-plan.js";
-import { donorOf, rigOfModel } from "./donor.js";
-import { figureOf, movingFigureOf } from "./figure.js";
+import { type Donor, donorOf, jointOrientsOf, rigOfModel } from "./donor.js";
+import { type Figure, figureOf } from "./figure.js";
 import { jointsLeftOut, warningsOf } from "./left-out.js";
 import { pairMorphs } from "./morphs.js";
+import { movingFigureOf } from "./moving-figure.js";
 import type { RetargetedClip, RetargetOptions } from "./types.js";
 
 function attach(wasm: Exports, motion: number, plan: number): void {
   wasm.motionRetarget(motion, plan);
+}
+
+/** The character, and the figure that gives the motion. */
+export function figuresOf(model: Model, donor: Donor, options: RetargetOptions): [Figure, Figure] {
+  const target = figureOf(rigOfModel(model), {
+    title: "this scene",
+    map: ["map", options.map],
+    referencePose: ["referencePose", options.referencePose],
+    orients: jointOrientsOf(model),
+    clip: model.clips.find(({ duration }) => duration > 0),
+  });
+  const source = movingFigureOf(donor.rig, {
+    title: "the clip's scene",
+    map: ["sourceMap", options.sourceMap],
+    referencePose: ["sourceReferencePose", options.sourceReferencePose],
+    orients: jointOrientsOf(donor.record.model),
+    clip: donor.clip,
+  });
+  return [target, source];
 }
 
 export function retarget(model: Model, clip: Clip, options: RetargetOptions): RetargetedClip {
@@ -21,18 +41,7 @@ export function retarget(model: Model, clip: Clip, options: RetargetOptions): Re
   checkType("options", options, "object");
   const { plantFeet = true } = options;
   checkType("plantFeet", plantFeet, "boolean");
-  const target = figureOf(rigOfModel(model), {
-    title: "this scene",
-    map: ["map", options.map],
-    referencePose: ["referencePose", options.referencePose],
-    clip: model.clips.find(({ duration }) => duration > 0),
-  });
-  const source = movingFigureOf(donor.rig, {
-    title: "the clip's scene",
-    map: ["sourceMap", options.sourceMap],
-    referencePose: ["sourceReferencePose", options.sourceReferencePose],
-    clip,
-  });
+  const [target, source] = figuresOf(model, donor, options);
 
   const morphs = pairMorphs(model.meshes, donor);
   const { plan, posed, read } = planBody(target, source, donor, { morphs: morphs.pairs, plantFeet });

@@ -94,7 +94,7 @@ test("a longer spine, and joints with a negative scale", async (t) => {
   }
 });
 
-test("a rest pose that is just some frame: the bind pose is used, or else the motion, with a warning", async (t) => {
+test("a rest pose that is just some frame: the bind pose is used, or the zero pose, or else the motion, with a warning", async (t) => {
   const rest = walk(0.1);
   const human = await openHuman(t, { rest, bind: armsLowered(45) });
   const skinned = await openHuman(t, { rest, motion: walk });
@@ -102,7 +102,13 @@ test("a rest pose that is just some frame: the bind pose is used, or else the mo
   assertWalks(human, clip);
   assert.deepEqual(clip.warnings, []);
 
-  const estimated = human.scene.retarget((await openHuman(t, { rest, skin: false, motion: walk })).clip);
+  // With the world's axes on every joint, all angles are zero in the T-pose.
+  const zeroed = human.scene.retarget((await openHuman(t, { rest, skin: false, motion: walk })).clip);
+  assertWalks(human, zeroed);
+  assert.deepEqual(zeroed.warnings, []);
+
+  const axes = (part) => turn(Z, part.endsWith("Leg") ? 180 : 0);
+  const estimated = human.scene.retarget((await openHuman(t, { rest, axes, skin: false, motion: walk })).clip);
   assertWalks(human, estimated, { within: 0.03 });
   assert.deepEqual(codesOf(estimated), ["RETARGET_REFERENCE_ESTIMATED"]);
 });
