@@ -195,7 +195,7 @@ class ScenePlayback implements Playback {
 
   #restyle(nodes: readonly number[]): this {
     if (nodes.length === 0) return this;
-    this.#picture.restyle(nodes);
+    this.#picture.restyle(this.#pose, nodes);
     this.#draw();
     this.#materials.keepHighlights(new Set(this.#overrides.highlights.values()));
     return this;

@@ -10,6 +10,8 @@ export interface Drawing {
   /** Shows it at a matrix from mesh space to world space. False means that this drawing cannot take that matrix. */
   place(matrix: Matrix4): boolean;
   hide(): void;
+  /** Gives its object another material. False means that it must be made anew for that. */
+  repaint(material: Material | Material[]): boolean;
   /** Present when it must see every pose while it is shown. */
   deform?(pose: Pose): void;
   dispose(): void;
@@ -87,6 +89,13 @@ export class Solo implements Drawing {
 
   protected reveal(): true {
     if (!this.object.parent) this.#group.add(this.object);
+    return true;
+  }
+
+  repaint(material: Material | Material[]): boolean {
+    // Points under WebGPURenderer are several objects.
+    if (!("material" in this.object)) return false;
+    this.object.material = material;
     return true;
   }
 

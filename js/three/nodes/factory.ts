@@ -91,6 +91,11 @@ export class Factory {
     return look;
   }
 
+  /** For a node that has a drawing. */
+  materialOf(pose: Pose, node: number): Material | Material[] {
+    return this.#lookOf(pose, node).material;
+  }
+
   /** Undefined when the node has nothing to draw. `matrix` leads from mesh space to world space. */
   createDrawing(pose: Pose, node: number, matrix: Matrix4): Drawing | undefined {
     const assets = this.#assets;

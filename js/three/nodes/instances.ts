@@ -125,6 +125,10 @@ export class Instance implements Drawing {
     return true;
   }
 
+  repaint(): boolean {
+    return false;
+  }
+
   hide(): void {
     this.#batch.remove(this);
   }

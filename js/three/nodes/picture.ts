@@ -88,10 +88,17 @@ export class Picture {
     this.#movable = undefined;
   }
 
-  /** Makes the next show() draw these nodes anew. */
-  restyle(nodes: readonly number[]): void {
-    for (const node of nodes) this.#meshes[node] = NO_SUCH_MESH;
+  /**
+   * Call it when these nodes' overrides have changed, and then show(). An object of a node's own stays, with what the
+   * host has set on it and the hits that name it.
+   */
+  restyle(pose: Pose, nodes: readonly number[]): void {
     this.#factory.forgetLooks();
+    for (const node of nodes) {
+      const mayStay = this.#meshes[node] === pose.meshes[node] && !this.#labels[node];
+      if (!mayStay || !this.#drawings[node]?.repaint(this.#factory.materialOf(pose, node)))
+        this.#meshes[node] = NO_SUCH_MESH;
+    }
     this.invalidate();
   }
 

@@ -80,6 +80,25 @@ test("nodeAt() gives the joint that holds a hit on a skin, and the node for any 
   assert.deepEqual(names(1.5, 2.5), ["shield", "shield"]);
 });
 
+test("a highlight or a material keeps a node's object, so that a hit and the host's settings still hold", async (t) => {
+  const playback = await play(t, figure());
+  for (const [x, name] of [
+    [0.2, "body"],
+    [1.5, "shield"],
+  ]) {
+    const hit = hitAt(playback, x, 0.4);
+    const { material } = hit.object;
+    const mine = new THREE.MeshBasicMaterial();
+    playback.setHighlight(playback.nodeAt(hit), "red");
+    assert.ok(hit.object.material.emissive.r > 0);
+    playback.setMaterial(playback.nodeAt(hit), mine);
+    assert.equal(hit.object.material, mine);
+    playback.clearHighlights().setMaterial(playback.nodeAt(hit), null);
+    assert.equal(hit.object.material, material);
+    assert.equal(playback.group.getObjectByName(name), hit.object);
+  }
+});
+
 test("skinned lines are deformed on the CPU, with a warning", async (t) => {
   const skin = {
     joints: Int32Array.of(1),
