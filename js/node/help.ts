@@ -105,6 +105,7 @@ For glTF:
   --compress          Meshopt compression
   --motion-only       Nodes and clips alone
   --no-extensions     Leaves out KHR_animation_pointer and KHR_node_visibility
+  --no-cubic          Only linear and stepped keys, even where cubic ones are much smaller
   --images FOLDER     Also looks for images here; may be repeated (default: the input's folder)
 
 For BVH:
