@@ -1,9 +1,9 @@
 import { checkIndex, checkType, show } from "./checks.js";
-import { RR_ATTRIBUTE_BOOLEAN, RR_ATTRIBUTE_STRING, rr_node_kind_names } from "./generated/shared.js";
+import { RR_ATTRIBUTE_BOOLEAN, RR_ATTRIBUTE_STRING, rr_inherit_names, rr_node_kind_names } from "./generated/shared.js";
 import { allStrings, stringAt } from "./load/decode.js";
 import type { ImportedScene } from "./load/imported.js";
 import { NodePaths, type NodeReference } from "./paths.js";
-import type { AttributeValue, NodeKind, Nodes } from "./types.js";
+import type { AttributeValue, InheritMode, NodeKind, Nodes } from "./types.js";
 
 /** Reads a node's attributes. `variable` gives the present value of an animated number. */
 export type AttributeReader = (node: number, variable?: (index: number) => number) => Record<string, AttributeValue>;
@@ -46,6 +46,7 @@ export function createNodes({ nodes }: ImportedScene, readAttributes: AttributeR
   const count = names.length;
   const paths = new NodePaths(names, nodes.parents);
   let kinds: NodeKind[] | undefined;
+  let inheritModes: InheritMode[] | undefined;
   return {
     count,
     names,
@@ -55,6 +56,10 @@ export function createNodes({ nodes }: ImportedScene, readAttributes: AttributeR
     get kinds() {
       kinds ??= Array.from(nodes.kinds, (kind) => rr_node_kind_names[kind]);
       return kinds;
+    },
+    get inheritModes() {
+      inheritModes ??= Array.from(nodes.inheritModes, (mode) => rr_inherit_names[mode]);
+      return inheritModes;
     },
     texts: nodes.texts,
     castsShadow: nodes.castsShadow,

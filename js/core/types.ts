@@ -107,6 +107,11 @@ export interface SceneFacts {
 }
 
 export type NodeKind = "empty" | "joint" | "mesh" | "camera" | "light";
+/**
+ * How a node takes its parent's scale: by a plain product of matrices, which can shear; along the node's own axes; or,
+ * like Maya's joints, so that the parent's own scale moves the node but does not scale it.
+ */
+export type InheritMode = "matrix" | "along-own-axes" | "skip-parent";
 export type AttributeValue = string | number | boolean | number[];
 
 /** One node per node of the file, parents before children at rest. */
@@ -118,6 +123,8 @@ export interface Nodes extends NodeSearch {
   /** The file's own identifier: an FBX object id, a RAW3D `Index`; else the position in the file. */
   readonly ids: BigInt64Array;
   readonly kinds: readonly NodeKind[];
+  /** Only FBX has others than "matrix". */
+  readonly inheritModes: readonly InheritMode[];
   /** Indices into scene.texts. */
   readonly texts: Int32Array;
   readonly castsShadow: Uint8Array;

@@ -69,6 +69,8 @@ bool rr_description_read_node(rr_description *reader, rr_js_value *item) {
   if (!builder->options.motion_only) node->mesh = mesh;
   node->kind = (uint8_t)rr_js_choice(builder, rr_js_get(builder, item, "kind"), rr_kind_names,
                                      mesh < 0 ? RR_KIND_EMPTY : RR_KIND_MESH);
+  node->inherit =
+      (uint8_t)rr_js_choice(builder, rr_js_get(builder, item, "inheritMode"), rr_inherit_names, RR_INHERIT_MATRIX);
   node->visible = rr_js_boolean(builder, rr_js_get(builder, item, "visible"), true);
   node->deleted = rr_js_boolean(builder, rr_js_get(builder, item, "deleted"), false);
   node->casts_shadow = rr_js_boolean(builder, rr_js_get(builder, item, "castsShadow"), true);

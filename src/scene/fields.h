@@ -141,6 +141,6 @@ typedef enum {
   RR_INHERIT_MATRIX,          // A plain product of matrices, which can shear.
   RR_INHERIT_ALONG_OWN_AXES,  // The parent's scale acts along the node's axes.
   RR_INHERIT_SKIP_PARENT,     // The parent's own scale moves the node but does not scale it.
-} rr_inherit;
+} rr_inherit;                 // Shared with JS.
 
 #endif

@@ -9,6 +9,7 @@ import type {
   Environment,
   FileInfo,
   Format,
+  InheritMode,
   Layer,
   LightField,
   LightState,
@@ -72,6 +73,7 @@ export type NodeDescription = Optional<{
   mesh: number;
   /** 16 numbers, column-major: mesh space to node space. It may shear, and also places a light or camera. */
   meshTransform: Numbers;
+  inheritMode: InheritMode;
   /** One for each slot of the mesh. */
   materials: Numbers;
   text: number;

@@ -42,6 +42,7 @@ export interface ImportedNodes
   extends Pick<Nodes, "ids" | "parents" | "meshes" | "texts" | "castsShadow" | "moving" | "switching"> {
   names: Strings;
   kinds: Uint8Array;
+  inheritModes: Uint8Array;
   meshTransformIndices: Int32Array;
   meshTransforms: Float32Array;
   materialEnds: Int32Array;

@@ -6,6 +6,10 @@ const char *const rr_alpha_mode_names[] = {
     [RR_ALPHA_AUTO] = "auto", [RR_ALPHA_OPAQUE] = "opaque", [RR_ALPHA_MASK] = "mask", [RR_ALPHA_BLEND] = "blend", NULL};
 const char *const rr_anchor_names[] = {
     [RR_ANCHOR_MIDDLE] = "middle", [RR_ANCHOR_TOP] = "top", [RR_ANCHOR_BOTTOM] = "bottom", NULL};
+const char *const rr_inherit_names[] = {[RR_INHERIT_MATRIX] = "matrix",
+                                        [RR_INHERIT_ALONG_OWN_AXES] = "along-own-axes",
+                                        [RR_INHERIT_SKIP_PARENT] = "skip-parent",
+                                        NULL};
 const char *const rr_kind_names[] = {[RR_KIND_EMPTY] = "empty",   [RR_KIND_JOINT] = "joint", [RR_KIND_MESH] = "mesh",
                                      [RR_KIND_CAMERA] = "camera", [RR_KIND_LIGHT] = "light", NULL};
 const char *const rr_light_type_names[] = {[RR_LIGHT_AMBIENT] = "ambient",

@@ -77,10 +77,11 @@ RR_NODISCARD static bool write_nodes(const rr_compiler *compiler) {
   rr_strings names = {0};
   int64_t *ids = RR_TAKE(compiler->arena, int64_t, count);
   int32_t *texts = RR_TAKE(compiler->arena, int32_t, count * 3);
-  uint8_t *kinds = RR_TAKE(compiler->arena, uint8_t, count * 4);
+  uint8_t *kinds = RR_TAKE(compiler->arena, uint8_t, count * 5);
   RR_TRY(ids && texts && kinds);
   int32_t *transforms = texts + count, *material_ends = transforms + count;
-  uint8_t *shadows = kinds + count, *moving = shadows + count, *switching = moving + count;
+  uint8_t *shadows = kinds + count, *moving = shadows + count, *switching = moving + count,
+          *inherit_modes = switching + count;
   for (uint32_t i = 0; i < count; i++) {
     const rr_node *node = rr_node_at(compiler, i);
     RR_TRY(rr_strings_add(compiler->arena, &names, node->name));
@@ -89,6 +90,7 @@ RR_NODISCARD static bool write_nodes(const rr_compiler *compiler) {
     transforms[i] = compiler->infos[i].mesh_transform;
     material_ends[i] = (int32_t)(compiler->infos[i].materials.offset + node->material_count);
     kinds[i] = node->kind;
+    inherit_modes[i] = node->inherit;
     shadows[i] = node->casts_shadow;
     moving[i] = (compiler->plans[i].traits & RR_TRAIT_MOVES) != 0;
     switching[i] = (compiler->plans[i].traits & RR_TRAIT_SWITCHES) != 0;
@@ -101,6 +103,7 @@ RR_NODISCARD static bool write_nodes(const rr_compiler *compiler) {
                count);
   rr_out_array(out, "texts", RR_OUT_I32, texts, count);
   rr_out_array(out, "kinds", RR_OUT_U8, kinds, count);
+  rr_out_array(out, "inheritModes", RR_OUT_U8, inherit_modes, count);
   rr_out_array(out, "castsShadow", RR_OUT_U8, shadows, count);
   rr_out_array(out, "moving", RR_OUT_U8, moving, count);
   rr_out_array(out, "switching", RR_OUT_U8, switching, count);

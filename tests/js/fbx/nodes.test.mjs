@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { createScene } from "rigreel";
 import { codesOf, item, line, worldMatrix, worldPosition } from "../support/core.mjs";
+import { describeScene } from "../support/describe-scene.mjs";
 import { near, open } from "../support/fbx-checks.mjs";
 import { Fbx, QUAD, translationMatrix } from "../support/fbx-writer.mjs";
 
@@ -63,10 +65,15 @@ test("inherit modes, and a template that supplies one", async (t) => {
   fbx.node("own axes", child);
   fbx.node("matrix", { ...child, properties: { InheritType: 1 } });
   fbx.node("skips", { ...child, properties: { InheritType: 2 } });
-  const pose = (await open(t, fbx)).createPose();
-  for (const [name, length] of Object.entries({ "own axes": 2, matrix: 3, skips: 1 })) {
-    near(worldMatrix(pose, name).slice(0, 3), [0, length, 0]);
-    near(worldPosition(pose, name), [2, 3, 4]);
+  const scene = await open(t, fbx);
+  assert.deepEqual(scene.nodes.inheritModes.slice(1), ["along-own-axes", "matrix", "skip-parent"]);
+  const remade = await createScene({ nodes: describeScene(scene, 0, []).nodes });
+  t.after(() => remade.dispose());
+  for (const pose of [scene.createPose(), remade.createPose()]) {
+    for (const [name, length] of Object.entries({ "own axes": 2, matrix: 3, skips: 1 })) {
+      near(worldMatrix(pose, name).slice(0, 3), [0, length, 0]);
+      near(worldPosition(pose, name), [2, 3, 4]);
+    }
   }
 });
 

@@ -44,6 +44,7 @@ export function describeScene(scene, clip, times) {
       translation: itemOf(rest.translations, node, 3),
       rotation: itemOf(rest.rotations, node, 4),
       scale: itemOf(rest.scales, node, 3),
+      inheritMode: nodes.inheritModes[node],
       mesh: nodes.meshes[node],
       meshTransform: nodes.meshTransform(node),
       materials: nodes.materials(node),
