@@ -1,7 +1,7 @@
 // Each FBX file beside Three.js, and a crowd of the first one.
 import { readFileSync } from "node:fs";
 import { load } from "rigreel";
-import { fbxRows } from "./fbx.mjs";
+import { loadRow, poseRows } from "./fbx.mjs";
 import { fbxLoaderRows } from "./fbx-loader.mjs";
 import { bestOf, figure, hasTargets, scatteredTimes, shortName } from "./measure.mjs";
 
@@ -17,14 +17,11 @@ async function crowdRows(path) {
 
 export default async function measure({ files }) {
   const rows = [];
-  for (const path of files) {
-    const name = shortName(path);
-    rows.push(...(await fbxRows(name, new Uint8Array(readFileSync(path)), { targets: hasTargets(path) })));
-  }
-  for (const path of files) {
-    const bytes = new Uint8Array(readFileSync(path));
-    rows.push(...(await fbxLoaderRows(shortName(path), bytes, { targets: hasTargets(path) })));
+  for (const rowsOf of [poseRows, loadRow, fbxLoaderRows]) {
+    for (const path of files) {
+      rows.push(await rowsOf(shortName(path), new Uint8Array(readFileSync(path)), { targets: hasTargets(path) }));
+    }
   }
   for (const path of files) rows.push(...(await crowdRows(path)));
-  return rows;
+  return rows.flat();
 }

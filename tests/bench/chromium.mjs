@@ -16,14 +16,15 @@ export default async function measure({ files }) {
     const { page } = await openPage(browser, server.url);
     const names = files.map((path) => `Chromium ${browser.version().split(".")[0]}, ${shortName(path)}`);
     return await page.evaluate(async (names) => {
-      const { fbxRows } = await import("/tests/bench/fbx.mjs");
+      const { loadRow, poseRows } = await import("/tests/bench/fbx.mjs");
       const rows = [];
-      for (const [i, name] of names.entries()) {
-        rows.push(
-          ...(await fbxRows(name, new Uint8Array(await (await fetch(`/${i}.fbx`)).arrayBuffer()), { targets: false })),
-        );
+      for (const rowsOf of [poseRows, loadRow]) {
+        for (const [i, name] of names.entries()) {
+          const bytes = new Uint8Array(await (await fetch(`/${i}.fbx`)).arrayBuffer());
+          rows.push(await rowsOf(name, bytes, { targets: false }));
+        }
       }
-      return rows;
+      return rows.flat();
     }, names);
   } finally {
     await browser.close();

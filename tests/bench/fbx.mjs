@@ -95,21 +95,23 @@ async function deformRows(name, scene, model, targets) {
   return [speedUp(`${name}: deform() per vertex`, "getVertexPosition", ourTime, theirTime, "ns", targets && 15)];
 }
 
-/** `bytes` must fill its buffer. */
-export async function fbxRows(name, bytes, { targets = true } = {}) {
-  const rounds = bytes.length > 2e6 ? 12 : 40;
+/**
+ * Measure these for every file before any loadRow(): the garbage of many loads slows the peer's mixer, which would
+ * flatter rigreel. In both, `bytes` must fill its buffer.
+ */
+export async function poseRows(name, bytes, { targets = true } = {}) {
+  const scene = await load(bytes);
+  const model = parseWithThree(bytes);
+  const rows = [...(await sampleRows(name, scene, model, targets)), ...(await deformRows(name, scene, model, targets))];
+  scene.dispose();
+  return rows;
+}
+
+export async function loadRow(name, bytes, { targets = true } = {}) {
   const [ours, theirs] = await bestOf(
-    rounds,
+    bytes.length > 2e6 ? 12 : 40,
     () => loadForDrawing(bytes),
     () => void parseWithThree(bytes),
   );
-  const scene = await load(bytes);
-  const model = parseWithThree(bytes);
-  const rows = [
-    speedUp(`${name}: load()`, "FBXLoader.parse", ours, theirs, "ms", targets && 10),
-    ...(await sampleRows(name, scene, model, targets)),
-    ...(await deformRows(name, scene, model, targets)),
-  ];
-  scene.dispose();
-  return rows;
+  return speedUp(`${name}: load()`, "FBXLoader.parse", ours, theirs, "ms", targets && 10);
 }

@@ -1,4 +1,4 @@
-// npm run bench -- [FILE.fbx...] [--only GROUP]...
+// npm run bench -- [FILE.fbx...] [--only GROUP]... [--runs N]
 // Prints one table. Each group runs in a process of its own, so that none warms up or burdens another.
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync } from "node:fs";
@@ -38,11 +38,13 @@ const GROUPS = [
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: "string", multiple: true } },
+  options: { only: { type: "string", multiple: true }, runs: { type: "string", default: "1" } },
 });
 const groups = values.only ?? (positionals.length > 0 ? ["characters", "mixing", "frame"] : GROUPS);
 const unknown = groups.find((group) => !GROUPS.includes(group));
 if (unknown) throw new Error(`"${unknown}" is not a group. The groups are ${GROUPS.join(", ")}.`);
+const runs = Number(values.runs);
+if (!(Number.isInteger(runs) && runs > 0)) throw new Error(`--runs must be a whole number above 0, got ${values.runs}`);
 
 // The generator is deterministic, so its files are kept.
 function warehouse(scale) {
@@ -75,20 +77,31 @@ function runGroup(group) {
   return JSON.parse(output.trim().split("\n").at(-1));
 }
 
+/** Each row from the run in which it is the median, with the range of all runs. Of two in the middle, the lower counts. */
+function medianRows(group) {
+  const tables = Array.from({ length: runs }, () => runGroup(group));
+  const result = ({ ratio, ours }) => ratio ?? ours;
+  return tables[0].map((_, row) => {
+    const sorted = tables.map((table) => table[row]).sort((a, b) => result(a) - result(b));
+    return { ...sorted[(runs - 1) >> 1], range: runs > 1 ? [sorted[0], sorted.at(-1)].map(result) : [] };
+  });
+}
+
 const digits = (value) => String(Number(value.toPrecision(3)));
 const amount = (value, unit) => (typeof value === "number" ? `${digits(value)} ${unit}` : "");
 
-function format({ work, peer = "", ours, theirs, unit, ratio, target, met }) {
+function format({ work, peer = "", ours, theirs, unit, ratio, target, met, range }) {
   const verdict = target ? `${target}: ${met ? "met" : "MISSED"}` : "";
-  return `| ${[work, peer, amount(ours, unit), amount(theirs, unit), ratio ? digits(ratio) : "", verdict].join(" | ")} |`;
+  const amounts = [amount(ours, unit), amount(theirs, unit), ratio ? digits(ratio) : ""];
+  return `| ${[work, peer, ...amounts, range.map(digits).join(" to "), verdict].join(" | ")} |`;
 }
 
 mkdirSync(scratch, { recursive: true });
 console.log(`Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model}\n`);
-console.log("| Work | Beside | rigreel | Peer | Ratio | Target |\n|---|---|--:|--:|--:|---|");
+console.log("| Work | Beside | rigreel | Peer | Ratio | Range | Target |\n|---|---|--:|--:|--:|--:|---|");
 for (const group of groups) {
   try {
-    for (const row of runGroup(group)) console.log(format(row));
+    for (const row of medianRows(group)) console.log(format(row));
   } catch {
     console.error(`The group "${group}" failed.`);
     process.exitCode = 1;
