@@ -1,11 +1,12 @@
-// Turns clips into step and linear keys on a plain hierarchy, within a distance.
+// Turns clips into keys on a plain hierarchy, within a distance.
 import type { Clip, Scene } from "rigreel";
 import { TRANSFORM_SIZE } from "../common/transform.js";
 import { Budget } from "./budget.js";
 import { type MorphCurve, Morphs } from "./morphs.js";
 import { listDrawings, meshScales, nodeRadii, sceneSize } from "./reach.js";
 import { planRig, type Rig } from "./rig.js";
-import { refine } from "./signal.js";
+import { fitSplines } from "./splines.js";
+import { findRough, refine } from "./signal.js";
 import { type Curve, simplifyUnlessAt } from "./simplify.js";
 import { Timeline } from "./timeline.js";
 
@@ -15,6 +16,8 @@ const DEFAULT_PART_OF_SIZE = 1 / 2000;
 /** Of the tolerance. The first is kept for rounding, and the second goes to the morphs when they move. */
 const ROUNDING_SHARE = 0.05;
 const MORPH_SHARE = 0.2;
+/** Seconds. A cubic has a key on every frame, so that an importer that ignores its tangents is still right there. */
+const LONGEST_FRAME = 0.1;
 
 export interface FitOptions {
   /** How far any drawn point or node may stray, in the scene's units. */
@@ -27,6 +30,8 @@ export interface FitOptions {
 export interface FitterOptions extends FitOptions {
   /** Whether links may be added, and parents changed, where that avoids shear. */
   helpers?: boolean;
+  /** Whether a link's curve may be cubic, where that is much smaller. */
+  cubic?: boolean;
   /** The part of the tolerance to leave unspent, for the caller's own rounding. */
   reserve?: number;
 }
@@ -98,7 +103,7 @@ export class Fitter {
   *fit(index: number): Generator<number, FittedClip> {
     const scene = this.#scene;
     const { rig, drawings } = this;
-    const { reserve = 0 } = this.#options;
+    const { reserve = 0, cubic = false } = this.#options;
     const [timeline, budget, sources] = [this.timelines[index], this.#budgets[index], rig.sources[index]];
     let tolerance = this.tolerance * (1 - ROUNDING_SHARE - reserve);
 
@@ -118,11 +123,13 @@ export class Fitter {
     const nodes = new Map<number, NodeCurves>();
     const inexact = new Set<number>();
     for (const [done, source] of sources.entries()) {
-      refine(source);
+      const rough = findRough(source);
+      const splines = timeline.range.longestSpan <= LONGEST_FRAME ? fitSplines(source, rough, cubic) : undefined;
+      refine(source, rough.filter((signal) => !splines?.has(signal)));
       for (const signal of source.signals) {
         const { link, channel } = signal;
         const at = link * TRANSFORM_SIZE + channel.offset;
-        const curve = simplifyUnlessAt(signal, rig.rest, at);
+        const curve = splines?.get(signal) ?? simplifyUnlessAt(signal, rig.rest, at);
         if (!curve) continue;
         const curves = nodes.get(link) ?? { node: link };
         curves[channel.path] = curve;

@@ -10,7 +10,7 @@ export const WIDEST_TURN = Math.PI / 4;
 /** Bounds the work on a curve that never smooths out, such as a spin at a million turns a second. */
 const MOST_ADDED_SAMPLES = 200_000;
 /** Of signals times samples in one read, so that its arrays stay in the cache. */
-const READ_SIZE = 32_768;
+export const READ_SIZE = 32_768;
 
 /** Where a read left one signal's numbers: those of its i-th time start at `offset + i * stride`. */
 export interface Column {
@@ -41,6 +41,9 @@ export class Signal {
   levers: Float64Array | undefined;
   /** Set when it ran out of samples. */
   unresolved = false;
+  /** About how many lines the smooth spans that were last judged rough would take. */
+  lineCount = 0;
+  readonly survey: Survey;
   times: Float64Array;
   /** Only one sample's while the signal is constant. */
   values: Float32Array;
@@ -56,6 +59,7 @@ export class Signal {
     this.isRotation = width === "rotation";
     this.width = width === "rotation" ? 4 : width;
     this.dimensions = width === "rotation" ? 3 : width;
+    this.survey = survey;
     this.times = this.wanted = survey.times;
     this.#spans = survey.spans;
     this.values = new Float32Array(this.width);
@@ -158,9 +162,11 @@ export class Signal {
     // A cubic strays from the lines between four samples by at most half of how far an inner one is off the line
     // between its neighbours.
     const limit = Math.max(2 * BETWEEN_SAMPLES * this.tolerance, this.noise) ** 2;
+    const allowed = Math.max((1 - BETWEEN_SAMPLES) * this.tolerance, this.noise);
     const widest = this.isRotation ? (2 * WIDEST_TURN) ** 2 : Infinity;
     const wanted: number[] = [];
     const spans: number[] = [];
+    let lineCount = 0;
     for (const first of this.#spans) {
       const toSecond = this.offset(first, first + 1, way, 0);
       const toThird = this.offset(first, first + 2, way, n);
@@ -183,6 +189,8 @@ export class Signal {
       // Jumps lie at keys. When one end holds most of the change, a sample right beside it saves ten rounds.
       const jumpsAtStart = toSecond > 9 * afterSecond;
       const jumpsAtEnd = toLast > 9 * toThird;
+      // The acceleration is 18 times an inner sample's offset, and a line strays by an eighth of that.
+      if (!jumpsAtStart && !jumpsAtEnd) lineCount += Math.sqrt((18 / 8) * Math.sqrt(Math.max(early, late)) / allowed);
       for (let part = 0; part < 3; part++) {
         let from = times[first + part];
         const to = times[first + part + 1];
@@ -197,6 +205,7 @@ export class Signal {
         if (end !== to) wanted.push(end);
       }
     }
+    this.lineCount = lineCount;
     this.unresolved = this.#added + wanted.length > MOST_ADDED_SAMPLES + 8 * (times.length - this.#added);
     if (wanted.length === 0 || this.unresolved) return false;
     this.wanted = new Float64Array(wanted);
@@ -247,9 +256,12 @@ export function survey<Member extends Signal>(source: Source<Member>): void {
   );
 }
 
-/** Samples until every signal is within its tolerance. */
-export function refine<Member extends Signal>(source: Source<Member>): void {
-  let rough = source.signals.filter((signal) => signal.judge());
+export function findRough<Member extends Signal>({ signals }: Source<Member>): Member[] {
+  return signals.filter((signal) => signal.judge());
+}
+
+/** Samples until each of the rough signals is within its tolerance. */
+export function refine<Member extends Signal>(source: Source<Member>, rough = findRough(source)): void {
   while (rough.length > 0) {
     readInParts(source, rough, uniteAll(rough.map(({ wanted }) => wanted)), (signal, column, part) => {
       if (signal.wanted.length > 0) signal.take(part, column);

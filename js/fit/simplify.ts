@@ -7,8 +7,8 @@ export interface Curve {
   /** Rising, from 0. */
   readonly times: Float32Array;
   readonly values: Float32Array;
-  /** Quaternions blend spherically, and neighbours lie in one hemisphere. */
-  readonly interpolation: "step" | "linear";
+  /** Quaternions blend spherically, and neighbours lie in one hemisphere. A cubic key is as in glTF. */
+  readonly interpolation: "step" | "linear" | "cubic";
   /** How far it may stray: a distance between values, or radians. */
   readonly tolerance: number;
 }

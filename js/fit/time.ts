@@ -34,13 +34,13 @@ export function isInstant(from: number, to: number): boolean {
   return to - from <= 6 * Math.max(LEAST_GAP, to * 2 ** -23);
 }
 
-/**
- * Adds the two times at which a span is tested, and says whether there was room. They are not quite its thirds, since
- * a spin of three whole turns looks still at those.
- */
+/** Where a span is tested. They are not quite its thirds, since a spin of three whole turns looks still at those. */
+export const PROBES = [0.3217, 0.6583] as const;
+
+/** Adds the times of a span's probes, and says whether there was room. */
 export function addProbes(times: number[], from: number, to: number): boolean {
   if (isInstant(from, to)) return false;
-  times.push(Math.fround(from + 0.3217 * (to - from)), Math.fround(from + 0.6583 * (to - from)));
+  times.push(Math.fround(from + PROBES[0] * (to - from)), Math.fround(from + PROBES[1] * (to - from)));
   return true;
 }
 
@@ -95,7 +95,7 @@ export class Range {
   readonly to: number;
   readonly duration: number;
   readonly #start: number;
-  readonly #longestSpan: number;
+  readonly longestSpan: number;
 
   /** `start` is the clip's. It is looked at at least every `longestSpan` seconds, keys or none. */
   constructor(start: number, from: number, to: number, longestSpan: number) {
@@ -103,12 +103,12 @@ export class Range {
     this.from = from;
     this.to = to;
     this.duration = to - from;
-    this.#longestSpan = longestSpan;
+    this.longestSpan = longestSpan;
   }
 
   /** How many spans even a signal without keys has. */
   get leastSpans(): number {
-    return this.duration / this.#longestSpan;
+    return this.duration / this.longestSpan;
   }
 
   clipTime(time: number): number {
@@ -141,7 +141,7 @@ export class Range {
     for (let key = countUpTo(keys, this.from); key <= end; key++) {
       const start = times[times.length - 1];
       const time = key < end ? keys[key] - this.from : this.duration;
-      const parts = Math.round((time - start) / this.#longestSpan);
+      const parts = Math.round((time - start) / this.longestSpan);
       for (let part = 1; part < parts; part++) reach(start + ((time - start) * part) / parts);
       reach(time);
     }

@@ -10,12 +10,17 @@ import type { Output } from "./output.js";
 import { roundCurve } from "./quantize.js";
 
 const TYPES = ["SCALAR", "VEC2", "VEC3", "VEC4"] as const;
+const INTERPOLATIONS = { step: "STEP", linear: "LINEAR", cubic: "CUBICSPLINE" } as const;
 const NO_ROTATION = [0, 0, 0, 1];
 
 export interface Keys {
   readonly times: Float32Array;
   readonly values: Numbers;
   readonly interpolation: Curve["interpolation"];
+}
+
+function typeOf({ times, values, interpolation }: Keys): GLTF.AccessorType {
+  return TYPES[values.length / times.length / (interpolation === "cubic" ? 3 : 1) - 1];
 }
 
 /** Where a fitted clip's curves go. */
@@ -51,10 +56,10 @@ export class AnimationWriter {
     sampler
       .setInput(output.sharedAccessor("times", "SCALAR", times))
       .setOutput(accessor)
-      .setInterpolation(interpolation === "step" ? "STEP" : "LINEAR");
+      .setInterpolation(INTERPOLATIONS[interpolation]);
   }
 
-  #sampler(keys: Keys, type: GLTF.AccessorType = TYPES[keys.values.length / keys.times.length - 1]): AnimationSampler {
+  #sampler(keys: Keys, type: GLTF.AccessorType = typeOf(keys)): AnimationSampler {
     const sampler = this.#output.document.createAnimationSampler();
     this.#setKeys(sampler, keys, type);
     this.#animation.addSampler(sampler);

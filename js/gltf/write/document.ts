@@ -28,14 +28,14 @@ async function loadEncoder() {
 
 async function build(scene: Scene, options: GltfOptions): Promise<Output> {
   const chosen = chooseClips(scene, options, "all");
-  const { motionOnly = false, compress = false, extensions = true, from, to, tolerance } = options;
+  const { motionOnly = false, compress = false, extensions = true, cubic = true, from, to, tolerance } = options;
   const progress = new Progress(options);
   await progress.report(0);
   const encoder = compress ? await loadEncoder() : undefined;
   const output = new Output();
   const reserve = compress ? KEY_SHARE + VERTEX_SHARE : 0;
   const clips = chosen.map(({ clip }) => clip);
-  const fitter = new Fitter(scene, clips, { from, to, tolerance, helpers: true, reserve });
+  const fitter = new Fitter(scene, clips, { from, to, tolerance, cubic, helpers: true, reserve });
   const fitted = await fitClips(output, scene, fitter, chosen, progress, [0, FITTED]);
 
   const [rest, pose] = [scene.createPose(), scene.createPose()];

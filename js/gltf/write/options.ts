@@ -15,6 +15,8 @@ export interface ClipOptions {
   to?: number | undefined;
   /** How far any drawn point or node may stray, in metres. By default 1 mm, or 1/2000 of the scene's size if less. */
   tolerance?: number | undefined;
+  /** False keeps every curve LINEAR or STEP, even where CUBICSPLINE is much smaller. */
+  cubic?: boolean | undefined;
   /** Aborting rejects with the signal's reason. */
   signal?: AbortSignal | undefined;
   /** Rises from 0 to 1. */
@@ -43,7 +45,7 @@ export function chooseClips(scene: Scene, options: GltfOptions & AddClipsOptions
   if (scene.space !== "gltf")
     throw new RangeError('scene must be loaded in the default space, not with space: "source"');
   checkFitOptions(options);
-  for (const name of ["motionOnly", "images", "compress", "extensions"] as const)
+  for (const name of ["motionOnly", "images", "compress", "cubic", "extensions"] as const)
     if (options[name] !== undefined) checkType(name, options[name], "boolean");
   for (const name of ["onProgress", "resolveResource"] as const)
     if (options[name] !== undefined) checkType(name, options[name], "function");

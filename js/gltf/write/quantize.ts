@@ -9,6 +9,7 @@ export const VERTEX_SHARE = 0.1;
 const KEY_ALLOWANCE = KEY_SHARE / (1 - KEY_SHARE - VERTEX_SHARE);
 /** Rounding a quaternion's parts to a step moves a point by up to this many steps, if a player does not normalise. */
 const TURN_PER_STEP = 3;
+const DISTANCE_PER_STEP = Math.sqrt(3) / 2;
 /** Coarser quaternions than this would no longer count as having unit length. */
 const COARSEST_QUATERNION_STEP = 1 / 32767;
 
@@ -22,7 +23,7 @@ export function roundToStep(values: Float32Array, largestStep: number): Float32A
 
 /** No point moves further than `distance`. */
 export function roundPoints(points: Float32Array, distance: number): Float32Array {
-  return roundToStep(points, (2 * distance) / Math.sqrt(3));
+  return roundToStep(points, distance / DISTANCE_PER_STEP);
 }
 
 export function toNormalized<Integers extends Int8Array | Int16Array | Uint16Array>(
@@ -35,10 +36,24 @@ export function toNormalized<Integers extends Int8Array | Int16Array | Uint16Arr
   return integers;
 }
 
+/** The values get half of the step. A span's tangents together move it by at most a quarter of its time for each unit. */
+function roundCubic({ times, values }: Curve, step: number): Float32Array {
+  const width = values.length / times.length / 3;
+  const tangentStep = (span: number) => (2 * step) / (times[span + 1] - times[span]);
+  for (let key = 0, at = 0; key < times.length; key++) {
+    for (const each of [tangentStep(key - 1), step / 2, tangentStep(key)]) {
+      roundToStep(values.subarray(at, at + width), each);
+      at += width;
+    }
+  }
+  return values;
+}
+
 /** For a translation, rotation or scale. */
-export function roundCurve({ values, tolerance }: Curve, isRotation: boolean): Float32Array | Int16Array {
+export function roundCurve(curve: Curve, isRotation: boolean): Float32Array | Int16Array {
+  const { values, tolerance, interpolation } = curve;
   const allowance = tolerance * KEY_ALLOWANCE;
-  if (!isRotation) return roundPoints(values, allowance);
-  const step = allowance / TURN_PER_STEP;
-  return step >= COARSEST_QUATERNION_STEP ? toNormalized(values, Int16Array, 32767) : roundToStep(values, step);
+  const step = isRotation ? allowance / TURN_PER_STEP : allowance / DISTANCE_PER_STEP;
+  if (interpolation === "cubic") return roundCubic(curve, isRotation ? Math.min(step, 2 * COARSEST_QUATERNION_STEP) : step);
+  return isRotation && step >= COARSEST_QUATERNION_STEP ? toNormalized(values, Int16Array, 32767) : roundToStep(values, step);
 }

@@ -11,7 +11,7 @@ import {
   QuaternionKeyframeTrack,
   VectorKeyframeTrack,
 } from "three";
-import { checkFitOptions, type FitOptions } from "../../fit/index.js";
+import { type Curve, checkFitOptions, type FitOptions } from "../../fit/index.js";
 import { keyTime } from "../../fit/time.js";
 import { fitToObjects, type ObjectCurves, type TransformCurve } from "./hierarchy.js";
 import { makePlan, type Plan, targetPlans } from "./plan.js";
@@ -19,7 +19,7 @@ import type { AnimationClipOptions } from "./types.js";
 import { checkArguments, type Warn, warnerOf, warnOfNames } from "./warnings.js";
 
 const PROPERTIES = { translation: "position", rotation: "quaternion", scale: "scale" };
-const INTERPOLATIONS = { step: InterpolateDiscrete, linear: InterpolateLinear };
+const modeOf = (interpolation: Curve["interpolation"]) => (interpolation === "step" ? InterpolateDiscrete : InterpolateLinear);
 
 function turned(values: Float32Array, turn: Quaternion): Float32Array {
   const [result, key] = [values.slice(), new Quaternion()];
@@ -31,7 +31,7 @@ function transformTrack(plan: Plan, { node, isHelper, path, curve }: TransformCu
   const { name, turn } = isHelper ? { name: plan.helperName(node), turn: undefined } : plan.nodes[node];
   const Type = path === "rotation" ? QuaternionKeyframeTrack : VectorKeyframeTrack;
   const values = turn && path === "rotation" ? turned(curve.values, turn) : curve.values;
-  return new Type(`${name}.${PROPERTIES[path]}`, curve.times, values, INTERPOLATIONS[curve.interpolation]);
+  return new Type(`${name}.${PROPERTIES[path]}`, curve.times, values, modeOf(curve.interpolation));
 }
 
 /** A track for each morph target that leaves its rest weight, so that the host keeps the others, such as a blink. */
@@ -51,7 +51,7 @@ function morphTracks(scene: Scene, plan: Plan, fitted: ObjectCurves): KeyframeTr
         const weights = times.map((_, key) => values[key * width + column]);
         if (weights.every((weight) => weight === restWeights[column])) continue;
         const trackName = `${name}.morphTargetInfluences[${target}]`;
-        tracks.push(new NumberKeyframeTrack(trackName, times.slice(), weights, INTERPOLATIONS[interpolation]));
+        tracks.push(new NumberKeyframeTrack(trackName, times.slice(), weights, modeOf(interpolation)));
       }
     }
   }

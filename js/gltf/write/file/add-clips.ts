@@ -115,11 +115,11 @@ export async function addClips(
     if (!standIns.has(node)) standIns.set(node, output.document.createNode());
     return [standIns.get(node) as Node];
   };
-  const { from, to, tolerance } = options;
+  const { from, to, tolerance, cubic = true } = options;
   const fitter = new Fitter(
     scene,
     chosen.map(({ clip }) => clip),
-    { from, to, tolerance },
+    { from, to, tolerance, cubic },
   );
   for (const [index, fitted] of (await fitClips(output, scene, fitter, chosen, progress, [0, 0.9])).entries()) {
     const writer = new AnimationWriter(output, fitter.timelines[index], chosen[index].name, false);
