@@ -20,8 +20,12 @@ function sizeOf(values: Float32Array, at: number, isScale: boolean): number {
 /** Roughly how far a signal gets from where it starts. */
 function swingOf({ values, width, isRotation }: LinkSignal): number {
   let most = 0;
-  for (let at = width; at < values.length; at += width) {
-    for (let k = 0; k < width; k++) most = Math.max(most, Math.abs(values[at + k] - values[k]));
+  for (let k = 0; k < width; k++) {
+    const first = values[k];
+    for (let at = width + k; at < values.length; at += width) {
+      const apart = Math.abs(values[at] - first);
+      if (apart > most) most = apart;
+    }
   }
   return isRotation ? 2 * most : most;
 }
@@ -41,8 +45,12 @@ export class Budget {
     this.#rig = rig;
     this.#signals = signals;
     this.#order = parentsFirst(parents);
-    this.#offsets = Float64Array.from(parents, (_, link) => sizeOf(rest, link * TRANSFORM_SIZE, false));
-    this.#scales = Float64Array.from(parents, (_, link) => sizeOf(rest, link * TRANSFORM_SIZE + SCALE, true));
+    this.#offsets = new Float64Array(parents.length);
+    this.#scales = new Float64Array(parents.length);
+    for (let link = 0; link < parents.length; link++) {
+      this.#offsets[link] = sizeOf(rest, link * TRANSFORM_SIZE, false);
+      this.#scales[link] = sizeOf(rest, link * TRANSFORM_SIZE + SCALE, true);
+    }
     for (const { link, channel, values, isRotation } of signals) {
       if (isRotation) continue;
       const isScale = channel.path === "scale";
@@ -121,7 +129,8 @@ export class Budget {
       rates[link] = lineClaims[link] > 0 ? available / lineClaims[link] : 0;
       left[link] = Math.max(0, available - rates[link] * ownClaims[link]);
     }
-    for (const [i, signal] of this.#signals.entries()) {
+    for (let i = 0; i < claims.length; i++) {
+      const signal = this.#signals[i];
       signal.noise = this.#noiseOf(signal);
       // Below a scale of 0 nothing shows, but the values should still make sense.
       signal.tolerance = (rates[signal.link] * claims[i]) / (this.leverOf(signal) || 1) || 0;

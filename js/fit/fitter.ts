@@ -5,9 +5,9 @@ import { Budget } from "./budget.js";
 import { type MorphCurve, Morphs } from "./morphs.js";
 import { listDrawings, meshScales, nodeRadii, sceneSize } from "./reach.js";
 import { planRig, type Rig } from "./rig.js";
-import { fitSplines } from "./splines.js";
 import { findRough, refine } from "./signal.js";
 import { type Curve, simplifyUnlessAt } from "./simplify.js";
+import { fitSplines } from "./splines.js";
 import { Timeline } from "./timeline.js";
 
 /** The default tolerance is the smaller of this many metres and that part of the scene's size. */
@@ -52,6 +52,11 @@ export interface FittedClip {
   readonly inexact: number[];
 }
 
+/** One range serves clips of any length, and a short one must not gain a pause that would break its loop. */
+function endOf({ duration, keyRange }: Clip, to = duration): number {
+  return Math.min(to, Math.max(duration, keyRange[1]));
+}
+
 /** Fits several clips to one hierarchy. Making it takes the first look at all of them. */
 export class Fitter {
   readonly timelines: readonly Timeline[];
@@ -68,7 +73,7 @@ export class Fitter {
     const { from = 0, to } = options;
     this.#scene = scene;
     this.#options = options;
-    this.timelines = clips.map((clip) => new Timeline(scene, clip, from, Math.max(from, to ?? clip.duration)));
+    this.timelines = clips.map((clip) => new Timeline(scene, clip, from, Math.max(from, endOf(clip, to))));
     this.rig = planRig(scene, this.timelines, options.helpers ?? false);
     this.drawings = listDrawings(scene, this.timelines);
     this.#budgets = this.rig.sources.map(
@@ -125,7 +130,10 @@ export class Fitter {
     for (const [done, source] of sources.entries()) {
       const rough = findRough(source);
       const splines = timeline.range.longestSpan <= LONGEST_FRAME ? fitSplines(source, rough, cubic) : undefined;
-      refine(source, rough.filter((signal) => !splines?.has(signal)));
+      refine(
+        source,
+        rough.filter((signal) => !splines?.has(signal)),
+      );
       for (const signal of source.signals) {
         const { link, channel } = signal;
         const at = link * TRANSFORM_SIZE + channel.offset;

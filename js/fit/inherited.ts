@@ -23,24 +23,42 @@ function matrixAt(matrices: Float32Array, index: number): ArrayLike<number> {
   return index < 0 ? IDENTITY_MATRIX : matrices.subarray(index * 16, index * 16 + 16);
 }
 
-/** Which of the nodes inherit scale in a special way. That shows in a pose with an uneven scale and a turn on each. */
-export function findSpecialHeirs(scene: Scene, nodes: readonly number[]): number[] {
-  if (nodes.length === 0) return [];
-  // The turn takes each axis to the next, so the scales of three plain generations cancel, at any depth.
-  const trial = [0, 0, 0, 0.5, 0.5, 0.5, 0.5, 1.02, 1 / 1.02, 1];
-  const expected = compose(trial);
+/** The turn takes each axis to the next, so the scales of three plain generations cancel, at any depth. */
+const TRIAL = [0, 0, 0, 0.5, 0.5, 0.5, 0.5, 1.02, 1 / 1.02, 1];
+const TRIAL_MATRIX = compose(TRIAL);
+const specialHeirs = new WeakMap<Scene, Uint8Array>();
+
+/** Special inheritance shows in a pose with an uneven scale and a turn on each node. */
+function markSpecialHeirs(scene: Scene): Uint8Array {
   const pose = scene.createPose();
   const { translations, rotations, scales } = pose;
   translations.fill(0);
-  for (let i = 0; i < rotations.length; i++) rotations[i] = trial[3 + (i % 4)];
-  for (let i = 0; i < scales.length; i++) scales[i] = trial[SCALE + (i % 3)];
-  const { worldMatrices, parents } = pose.update();
-  const special = nodes.filter((node) => {
-    const local = relativeTo(matrixAt(worldMatrices, parents[node]), matrixAt(worldMatrices, node));
-    return !local?.every((value, i) => Math.abs(value - expected[i]) < 1e-3);
-  });
+  for (let i = 0; i < rotations.length; i++) rotations[i] = TRIAL[3 + (i % 4)];
+  for (let i = 0; i < scales.length; i++) scales[i] = TRIAL[SCALE + (i % 3)];
+  const { worldMatrices: worlds, parents } = pose.update();
+  const isSpecial = new Uint8Array(parents.length);
+  for (let node = 0; node < parents.length; node++) {
+    const above = parents[node] * 16;
+    if (above < 0) continue;
+    const slack = 1e-3 * largestScale(worlds, above);
+    for (let column = 0; column < 12; column += 4) {
+      for (let row = 0; row < 3; row++) {
+        let plain = 0;
+        for (let k = 0; k < 3; k++) plain += worlds[above + 4 * k + row] * TRIAL_MATRIX[column + k];
+        if (!(Math.abs(worlds[node * 16 + column + row] - plain) < slack)) isSpecial[node] = 1;
+      }
+    }
+  }
   pose.dispose();
-  return special;
+  return isSpecial;
+}
+
+/** Which of the nodes inherit scale in a special way. */
+export function findSpecialHeirs(scene: Scene, nodes: readonly number[]): number[] {
+  if (nodes.length === 0) return [];
+  const isSpecial = specialHeirs.get(scene) ?? markSpecialHeirs(scene);
+  specialHeirs.set(scene, isSpecial);
+  return nodes.filter((node) => isSpecial[node]);
 }
 
 /**

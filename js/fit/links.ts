@@ -24,7 +24,9 @@ export class LinkSignal extends Signal {
 }
 
 function signalsOf(links: readonly number[], survey: Survey): LinkSignal[] {
-  return links.flatMap((link) => CHANNELS.map((channel) => new LinkSignal(link, channel, survey)));
+  const signals: LinkSignal[] = [];
+  for (const link of links) for (const channel of CHANNELS) signals.push(new LinkSignal(link, channel, survey));
+  return signals;
 }
 
 /** For links that are simply nodes. */

@@ -26,17 +26,23 @@ function jointReaches({ positions, skin }: Mesh, morphed: number): Float64Array 
   const { offsets, joints } = skin.influences;
   const binds = skin.inverseBindMatrices;
   const squares = new Float64Array(skin.joints.length);
-  for (let vertex = 0, at = 0; at < positions.length; vertex++, at += 3) {
-    for (let entry = offsets[vertex]; entry < offsets[vertex + 1]; entry++) {
+  for (let vertex = 0, at = 0, entry = 0; at < positions.length; at += 3) {
+    const x = positions[at];
+    const y = positions[at + 1];
+    const z = positions[at + 2];
+    for (const end = offsets[++vertex]; entry < end; entry++) {
       const joint = joints[entry];
-      const squared = squaredDistance(binds, joint * 16, positions[at], positions[at + 1], positions[at + 2]);
+      const squared = squaredDistance(binds, joint * 16, x, y, z);
       if (squared > squares[joint]) squares[joint] = squared;
     }
   }
   return squares.map((squared, joint) => squared && Math.sqrt(squared) + morphed * largestScale(binds, joint * 16));
 }
 
+const RIGID: MeshReach = { shapes: new Float64Array(0), morphed: 0, joints: new Float64Array(0) };
+
 export function reachOf(mesh: Mesh): MeshReach {
+  if (!mesh.skin && mesh.morphs.length === 0) return RIGID;
   let reach = known.get(mesh);
   if (!reach) {
     const all = mesh.morphs.flatMap((morph) => morph.shapes);
@@ -74,10 +80,14 @@ export function nodeRadii(scene: Scene, drawings: readonly [number, number][]): 
     } else if (mesh.bounds) {
       const { min, max } = mesh.bounds;
       const matrix = scene.nodes.meshTransform(node) ?? IDENTITY_MATRIX;
+      let squared = 0;
       for (let corner = 0; corner < 8; corner++) {
-        const [x, y, z] = [(corner & 1 ? max : min)[0], (corner & 2 ? max : min)[1], (corner & 4 ? max : min)[2]];
-        raise(node, Math.sqrt(squaredDistance(matrix, 0, x, y, z)) + morphed * largestScale(matrix, 0));
+        const x = (corner & 1 ? max : min)[0];
+        const y = (corner & 2 ? max : min)[1];
+        const z = (corner & 4 ? max : min)[2];
+        squared = Math.max(squared, squaredDistance(matrix, 0, x, y, z));
       }
+      raise(node, Math.sqrt(squared) + morphed * largestScale(matrix, 0));
     }
   }
   return radii;

@@ -24,6 +24,14 @@ export interface Rig {
   readonly world: WorldSolver;
 }
 
+const rests = new WeakMap<Scene, Float32Array>();
+
+/** Each of a scene's clips may get a rig of its own, and all start from these. */
+function restTransforms(scene: Scene): Float32Array {
+  if (!rests.has(scene)) rests.set(scene, bakeTransforms(scene, null, AT_REST));
+  return rests.get(scene) as Float32Array;
+}
+
 function surveyed(source: Source<LinkSignal>): Source<LinkSignal> {
   survey(source);
   return source;
@@ -53,23 +61,30 @@ function findScales(rest: Float32Array, sources: Source<LinkSignal>[]) {
     if (uneven[node] || Math.abs(x - 1) > SCALE_SLACK) scaled[node] = 1;
   };
   for (let node = 0; node < count; node++) note(node, rest, node * TRANSFORM_SIZE + SCALE);
-  for (const { link, channel, values } of sources.flatMap(({ signals }) => signals)) {
-    if (channel.path === "scale") for (let at = 0; at < values.length; at += 3) note(link, values, at);
+  for (const { signals } of sources) {
+    for (const { link, channel, values } of signals) {
+      if (channel.path === "scale") for (let at = 0; at < values.length; at += 3) note(link, values, at);
+    }
   }
   return { scaled, uneven };
 }
 
 function belowScale(parents: Int32Array, scaled: Uint8Array): number[] {
   const below = new Uint8Array(parents.length);
-  for (const [node, parent] of parents.entries()) if (parent >= 0) below[node] = below[parent] | scaled[parent];
-  return [...below.keys()].filter((node) => below[node]);
+  const nodes: number[] = [];
+  for (let node = 0; node < parents.length; node++) {
+    const parent = parents[node];
+    if (parent >= 0) below[node] = below[parent] | scaled[parent];
+    if (below[node]) nodes.push(node);
+  }
+  return nodes;
 }
 
 /** Without `mayAddHelpers` the links are the nodes, under their parents at rest, and any shear is dropped. */
 export function planRig(scene: Scene, timelines: readonly Timeline[], mayAddHelpers: boolean): Rig {
   const parents = Array.from(scene.nodes.parents);
   const nodes = [...parents.keys()];
-  const ownRest = bakeTransforms(scene, null, AT_REST);
+  const ownRest = restTransforms(scene);
   const own = timelines.map((timeline) => surveyNodes(scene, timeline));
   const { scaled, uneven } = findScales(ownRest, own.flat());
 

@@ -134,7 +134,8 @@ export function simplify(signal: Signal): Curve {
     for (let k = 0; k < width; k++) values[key * width + k] = agreement < 0 ? -samples[at + k] : samples[at + k];
   }
   if (steps) return { times, values, interpolation: "step", tolerance };
-  return { ...alignToTimes({ times, values }, signal, keys), interpolation: "linear", tolerance };
+  const aligned = alignToTimes({ times, values }, signal, keys);
+  return { times: aligned.times, values: aligned.values, interpolation: "linear", tolerance };
 }
 
 /** The signal's curve, or undefined when it stays at the value that starts at `rest[at]`. */

@@ -13,6 +13,20 @@ const GAIN_OF_SHARING = 4;
 /** Nodes without tracks can move too. When there are more than any figure has, they only get a glance. */
 const MOST_UNKEYED = 1000;
 
+/** Whether its keys have different values. */
+export function varies({ values = [] }: Track): boolean {
+  for (let key = 1; key < values.length; key++) if (values[key] !== values[0]) return true;
+  return false;
+}
+
+/** Whether it changes a material, a light or a camera. */
+export function changesLook(track: Track): boolean {
+  const { kind, slot } = track.target;
+  return (
+    (kind === "material" || kind === "light" || kind === "camera" || (kind === "node" && slot >= 0)) && varies(track)
+  );
+}
+
 export class Timeline {
   readonly clip: Clip;
   readonly range: Range;
@@ -77,8 +91,7 @@ export class Timeline {
   /** Whether some track on that thing has keys of different values. */
   varies(kind: Track["target"]["kind"], index: number): boolean {
     return this.clip.tracks.some(
-      ({ target, values = [] }) =>
-        target.kind === kind && target.index === index && values.some((value) => value !== values[0]),
+      (track) => track.target.kind === kind && track.target.index === index && varies(track),
     );
   }
 

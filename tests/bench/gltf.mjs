@@ -1,11 +1,13 @@
 // Converting to GLB: each FBX file beside Three.js's FBXLoader and GLTFExporter, and the warehouse beside its own load.
+// And reading each result, beside GLTFLoader.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { load } from "rigreel";
-import { toGLB } from "rigreel/gltf";
+import { loadGltf, toGLB } from "rigreel/gltf";
 import { GLTFExporter } from "three/addons/exporters/GLTFExporter.js";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { parseWithThree } from "./fbx.mjs";
-import { bestOf, costRatio, figure, hasTargets, shortName } from "./measure.mjs";
+import { bestOf, costRatio, figure, hasTargets, shortName, speedUp } from "./measure.mjs";
 
 // GLTFExporter reads its own Blobs with this, which Node lacks.
 globalThis.FileReader ??= class {
@@ -45,6 +47,16 @@ async function convert(bytes, options) {
   }
 }
 
+async function readingRow(name, glb, rounds) {
+  const loader = new GLTFLoader();
+  const [ours, theirs] = await bestOf(
+    rounds,
+    async () => (await loadGltf(glb)).dispose,
+    async () => void (await loader.parseAsync(glb.buffer, "")),
+  );
+  return speedUp(`${name}: loadGltf() of the GLB`, "GLTFLoader.parse", ours, theirs, "ms");
+}
+
 async function characterRows(path) {
   const name = shortName(path);
   const bytes = new Uint8Array(readFileSync(path));
@@ -65,6 +77,7 @@ async function characterRows(path) {
       "kB",
       name === "mocap-figure" ? 0.25 : undefined,
     ),
+    await readingRow(name, sizes[0], 40),
   ];
 }
 
@@ -96,6 +109,7 @@ async function warehouseRows(path) {
     figure("warehouse: peak memory of converting", peak, "MB", 1500),
     figure("warehouse: size of the GLB", size / 1e6, "MB"),
     figure("warehouse: size with meshopt", (await convert(bytes, { compress: true })).length / 1e6, "MB"),
+    await readingRow("warehouse", await convert(bytes, { images: false }), 3),
   ];
 }
 

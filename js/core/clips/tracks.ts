@@ -42,7 +42,7 @@ function readTracks({ model, recipe }: ClipRecord, lease: Lease, start: number):
   while (wasm.clipTrack(base, recipe.clip, tracks.length, lease.address)) {
     const kind = rr_value_kind_names[read(field.value_kind)];
     const Values = ARRAYS[kind];
-    const numbers = Values && new Values(buffer, base + read(field.values), read(field.value_count)).slice();
+    const numbers = Values && new Values(new Values(buffer, base + read(field.values), read(field.value_count)));
     tracks.push({
       target: { kind: rr_target_kind_names[read(field.target_kind)], index: read(field.index), slot: read(field.slot) },
       channel: readName(read(field.channel)),

@@ -7,7 +7,10 @@ import { invalid } from "./errors.js";
 const READING_SHARE = 0.3;
 
 /** What is wrong in a file shows as any kind of error in the walk over its JSON. */
-export async function blamingFile<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+export async function blamingFile<Result>(
+  work: () => Result | Promise<Result>,
+  findCause?: () => void,
+): Promise<Result> {
   try {
     return await work();
   } catch (cause) {
@@ -15,6 +18,7 @@ export async function blamingFile<Result>(work: () => Result | Promise<Result>):
     if (cause instanceof RangeError && /allocation failed/i.test(cause.message)) {
       throw new RigreelError("OUT_OF_MEMORY", "there is not enough memory", { cause });
     }
+    findCause?.();
     throw invalid(cause instanceof Error ? cause.message : String(cause), cause);
   }
 }

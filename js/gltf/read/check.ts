@@ -37,6 +37,29 @@ const REFERENCES: Record<string, string[]> = {
   scenes: ["scene"],
 };
 
+const LISTS = [...Object.keys(REFERENCES), "animations"];
+const OTHER_ARRAYS = [
+  "extensionsUsed",
+  "extensionsRequired",
+  "meshes.*.primitives",
+  "animations.*.channels",
+  "animations.*.samplers",
+  "materials.*.emissiveFactor",
+  "materials.*.pbrMetallicRoughness.baseColorFactor",
+  "extensions.KHR_lights_punctual.lights.*.color",
+];
+const OTHER_OBJECTS = [
+  "meshes.*.primitives.*",
+  "meshes.*.primitives.*.attributes!",
+  "animations.*.channels.*",
+  "animations.*.channels.*.target!",
+  "animations.*.samplers.*",
+  "accessors.*.sparse",
+  "accessors.*.sparse.indices!",
+  "accessors.*.sparse.values!",
+  "extensions.KHR_lights_punctual.lights.*",
+];
+
 type Visit = (value: unknown, place: () => string) => void;
 
 /** Visits what is at a path, or undefined where only its last step is missing. */
@@ -105,6 +128,20 @@ function checkLists({ nodes = [], skins = [], scenes = [] }: GLTF.IGLTF): void {
   for (const [index, { children = [] }] of nodes.entries()) check(children, `nodes[${index}].children`);
   for (const [index, { joints }] of skins.entries()) check(joints, `skins[${index}].joints`);
   for (const [index, { nodes: tops = [] }] of scenes.entries()) check(tops, `scenes[${index}].nodes`);
+}
+
+/** Throws at the first list or object that is neither. Only a failed read pays for it, to name its cause. */
+export function checkShapes(json: GLTF.IGLTF): void {
+  const check = (paths: string[], shape: string, fits: (value: unknown) => boolean) => {
+    for (const path of paths) {
+      each(json, path.replace("!", ""), (value, place) => {
+        if (!fits(value) && (value !== undefined || path.endsWith("!"))) throw invalid(`${place()} must be ${shape}`);
+      });
+    }
+  };
+  check([...LISTS, ...OTHER_ARRAYS], "an array", Array.isArray);
+  const objects = [...LISTS.map((name) => `${name}.*`), ...OTHER_OBJECTS];
+  check(objects, "an object", (value) => typeof value === "object" && value !== null);
 }
 
 function checkViews({ bufferViews = [], buffers = [] }: GLTF.IGLTF, budget: Budget): void {

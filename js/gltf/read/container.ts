@@ -91,6 +91,12 @@ function parseJson(bytes: Bytes, budget: Budget): GLTF.IGLTF {
 
 /** The core knows many kinds of file by their first bytes. */
 async function refuseOther(bytes: Bytes): Promise<never> {
+  if (bytes[0] === 0x1f && bytes[1] === 0x8b) {
+    throw new RigreelError(
+      "UNKNOWN_FORMAT",
+      "the file is gzipped: if it holds glTF, decompress it first; load() opens the other formats",
+    );
+  }
   const refusal = await load(bytes.subarray(0, 4096)).then(
     (scene) => scene.dispose(),
     (error) => error,

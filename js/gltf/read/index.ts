@@ -3,7 +3,7 @@ import { MeshoptDecoder } from "meshoptimizer/decoder";
 import type { LoadOptions, Scene, Source } from "rigreel";
 import { Accessors } from "./accessors.js";
 import { blamingFile, buildScene, startLoad } from "./build.js";
-import { checkStructure } from "./check.js";
+import { checkShapes, checkStructure } from "./check.js";
 import { readContainer } from "./container.js";
 import { describeFile } from "./describe.js";
 import { chooseExtensions } from "./extensions.js";
@@ -16,10 +16,11 @@ import { readResources } from "./resources.js";
 export async function loadGltf(source: Source, options: LoadOptions = {}): Promise<Scene> {
   const budget = await startLoad(options);
   const { json, binary } = await readContainer(source, budget);
+  const findCause = () => checkShapes(json);
   await blamingFile(() => {
     chooseExtensions(json);
     checkStructure(json, budget);
-  });
+  }, findCause);
   const resources = await readResources(json, binary, budget, options);
   if (json.extensionsUsed?.includes("EXT_meshopt_compression")) await MeshoptDecoder.ready;
   const description = await blamingFile(() => {
@@ -28,6 +29,6 @@ export async function loadGltf(source: Source, options: LoadOptions = {}): Promi
       bufferView === undefined ? resources.images[index] : { path: "", bytes: accessors.viewBytes(bufferView) },
     );
     return describeFile({ json, accessors, images, budget }, options);
-  });
+  }, findCause);
   return buildScene(description, budget, options);
 }

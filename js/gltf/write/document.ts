@@ -8,6 +8,7 @@ import { KHRAnimationPointer } from "./animation-pointer.js";
 import { Drawings } from "./drawings.js";
 import { Parts, packGLB } from "./file/container.js";
 import { Hierarchy } from "./hierarchy.js";
+import { warnOfSettings, warnOfUserProperties } from "./left-out.js";
 import { addVerticesToDocument, addVerticesToFile } from "./meshes/vertex-data.js";
 import { fitClips } from "./motion.js";
 import { Optics } from "./optics.js";
@@ -41,6 +42,8 @@ async function build(scene: Scene, options: GltfOptions): Promise<Output> {
   const [rest, pose] = [scene.createPose(), scene.createPose()];
   try {
     const hierarchy = new Hierarchy(output, rest, fitter.rig);
+    if (!motionOnly) warnOfSettings(output.warnings, rest);
+    for (const timeline of fitter.timelines) warnOfUserProperties(output.warnings, scene, timeline);
     const drawings = motionOnly ? undefined : new Drawings(output, { rest, pose }, fitter, hierarchy, options, encoder);
     const drawers = [...new Set(fitter.drawings.map(([node]) => node))];
     for (const [done, node] of drawers.entries()) {

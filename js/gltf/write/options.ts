@@ -49,6 +49,7 @@ export function chooseClips(scene: Scene, options: GltfOptions & AddClipsOptions
     if (options[name] !== undefined) checkType(name, options[name], "boolean");
   for (const name of ["onProgress", "resolveResource"] as const)
     if (options[name] !== undefined) checkType(name, options[name], "function");
+  if (options.signal !== undefined) checkType("signal.throwIfAborted", options.signal?.throwIfAborted, "function");
   const { clips = usual === "all" ? scene.clips : [] } = options;
   if (!Array.isArray(clips)) throw new TypeError(`clips must be an array, got ${show(clips)}`);
   return Array.from(clips, (choice: ClipReference | NamedClip, i): { clip: Clip; name: string } => {

@@ -10,6 +10,8 @@ const MESSAGES = {
   GLTF_IMAGE_DROPPED: "These images are left out",
   GLTF_MATERIAL_APPROXIMATED: "glTF cannot place the maps of these materials exactly",
   GLTF_LIGHT_APPROXIMATED: "glTF's lights fade with the square of the distance and none is ambient, unlike these",
+  GLTF_SETTING_DROPPED:
+    "glTF has no layers, saved views, buttons, ambient light or default floor, so these are left out",
   GLTF_ANIMATION_DROPPED: "These changes over time are left out",
   GLTF_VALUE_REPAIRED: "glTF allows no number that is not finite, so such numbers were replaced in these",
   GLTF_TOLERANCE_EXCEEDED: "32-bit numbers and times are too coarse to keep these within the tolerance",

@@ -23,6 +23,7 @@ export interface ConvertSettings extends TimeRange {
   motionOnly: boolean;
   compress: boolean;
   extensions: boolean;
+  cubic: boolean;
   fps: number | undefined;
   format: (typeof FORMATS)[number];
 }
@@ -40,10 +41,11 @@ const FLAGS = {
   "motion-only": { type: "boolean" },
   compress: { type: "boolean" },
   "no-extensions": { type: "boolean" },
+  "no-cubic": { type: "boolean" },
   fps: { type: "string" },
 } as const;
 
-const GLTF_FLAGS = ["images", "tolerance", "motion-only", "compress", "no-extensions"] as const;
+const GLTF_FLAGS = ["images", "tolerance", "motion-only", "compress", "no-extensions", "no-cubic"] as const;
 
 export async function run(args: string[]): Promise<void> {
   const { values, paths } = parseArguments(args, FLAGS);
@@ -77,6 +79,7 @@ export async function run(args: string[]): Promise<void> {
     motionOnly: !!values["motion-only"],
     compress: !!values.compress,
     extensions: !values["no-extensions"],
+    cubic: !values["no-cubic"],
     format,
   };
   // The search has reported why some motions cannot be added, and no output should lack them.

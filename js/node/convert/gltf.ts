@@ -5,7 +5,7 @@ import { type Destination, destinationFor, writeWhole } from "../batch/files.js"
 import { isGltf, type SceneFile } from "../open.js";
 import { labelClips } from "../selection.js";
 import { editsClips } from "./clips.js";
-import { extensionsOf, type GltfJson, listLosses, readJson } from "./losses.js";
+import { extensionsOf, type GltfJson, listLosses, listOf, readJson } from "./losses.js";
 import type { Conversion } from "./produce.js";
 
 const OPTIONAL_EXTENSIONS = ["KHR_animation_pointer", "KHR_node_visibility"];
@@ -17,16 +17,21 @@ function flagThatRewrites(input: GltfJson, { scene, clips, settings }: Conversio
   if (!settings.extensions && extensionsOf(input).some((name) => OPTIONAL_EXTENSIONS.includes(name))) {
     return "--no-extensions";
   }
+  const hasCubicKeys = listOf(input.animations).some((animation) =>
+    JSON.stringify(animation).includes('"CUBICSPLINE"'),
+  );
+  if (!settings.cubic && hasCubicKeys) return "--no-cubic";
   const keepsOwnClips = labelClips(scene.clips).every(({ label }, i) => label === clips[i]?.label);
   if (settings.clips.length > 0 && settings.onto === undefined && !keepsOwnClips) return "--clip";
   const addsNothing = settings.add.length === 0 && settings.onto === undefined;
   if (addsNothing && editsClips(settings)) return settings.inPlace ? "--in-place" : "a time range";
+  if (addsNothing && settings.tolerance !== undefined) return "--tolerance";
   return undefined;
 }
 
 async function makeGlb(conversion: Conversion): Promise<Uint8Array> {
   const { job, file, scene, clips, settings } = conversion;
-  const { tolerance, motionOnly, compress, extensions } = settings;
+  const { tolerance, motionOnly, compress, extensions, cubic } = settings;
   const { resolveResource } = file;
   const input = isGltf(file.bytes) ? readJson(file.bytes) : undefined;
   const rewriter = input && flagThatRewrites(input, conversion);
@@ -37,8 +42,14 @@ async function makeGlb(conversion: Conversion): Promise<Uint8Array> {
   };
   const keepsFile = input && !rewriter;
   const { bytes, warnings } = keepsFile
-    ? await addClips(file.bytes, scene, { clips: clips.filter(({ isAdded }) => isAdded), tolerance, resolveResource })
-    : await toGLB(scene, { clips, tolerance, motionOnly, compress, extensions, onProgress });
+    ? await addClips(file.bytes, scene, {
+        clips: clips.filter(({ isAdded }) => isAdded),
+        tolerance,
+        cubic,
+        resolveResource,
+        onProgress,
+      })
+    : await toGLB(scene, { clips, tolerance, motionOnly, compress, extensions, cubic, onProgress });
   job.warn(...warnings);
   if (input && rewriter) {
     const lost = listLosses(input, readJson(bytes), motionOnly);

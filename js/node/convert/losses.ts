@@ -8,6 +8,7 @@ const GLB_JSON_LENGTH = 12;
 const GLB_JSON_START = 20;
 /** These say how data is stored, and the data outlives them. */
 const STORAGE_EXTENSION = /_(meshopt_compression|draco_mesh_compression|mesh_quantization)$/;
+const OF_LOOKS = /^(meshes|materials|textures|images|samplers|skins|cameras)\b/;
 
 /** Of a .glb or .gltf file that has already been loaded or written. */
 export function readJson(bytes: Uint8Array): GltfJson {
@@ -20,7 +21,7 @@ export function readJson(bytes: Uint8Array): GltfJson {
   return JSON.parse(new TextDecoder().decode(json).replaceAll("\0", ""));
 }
 
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const objectsOf = (value: unknown): GltfJson[] => listOf(value).map((item) => Object(item));
 
 export const extensionsOf = (json: GltfJson): string[] => listOf(json.extensionsUsed).map(String);
@@ -55,7 +56,7 @@ export function listLosses(input: GltfJson, output: GltfJson, motionOnly: boolea
     ...missing("extensions", (json) => extensionsOf(json).filter((name) => !STORAGE_EXTENSION.test(name))),
     ...(sceneCount > 0 ? [counted(sceneCount, "other scene")] : []),
     ...(motionOnly ? [] : missing("vertex attributes", attributesOf)),
-    ...missing("extras", extrasOf),
+    ...missing("extras", (json) => extrasOf(json).filter((key) => !motionOnly || !OF_LOOKS.test(key))),
     ...missing("copyright notice", ({ asset }) => [Object(asset).copyright ?? []].flat().map(String)),
   ];
 }

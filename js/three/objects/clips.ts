@@ -1,5 +1,5 @@
 // A clip as keyframe tracks, under the names that the plan gives.
-import type { Clip, ClipReference, Scene, Track } from "rigreel";
+import type { Clip, ClipReference, Scene } from "rigreel";
 import {
   AnimationClip,
   BooleanKeyframeTrack,
@@ -13,13 +13,15 @@ import {
 } from "three";
 import { type Curve, checkFitOptions, type FitOptions } from "../../fit/index.js";
 import { keyTime } from "../../fit/time.js";
+import { changesLook } from "../../fit/timeline.js";
 import { fitToObjects, type ObjectCurves, type TransformCurve } from "./hierarchy.js";
 import { makePlan, type Plan, targetPlans } from "./plan.js";
 import type { AnimationClipOptions } from "./types.js";
 import { checkArguments, type Warn, warnerOf, warnOfNames } from "./warnings.js";
 
 const PROPERTIES = { translation: "position", rotation: "quaternion", scale: "scale" };
-const modeOf = (interpolation: Curve["interpolation"]) => (interpolation === "step" ? InterpolateDiscrete : InterpolateLinear);
+const modeOf = (interpolation: Curve["interpolation"]) =>
+  interpolation === "step" ? InterpolateDiscrete : InterpolateLinear;
 
 function turned(values: Float32Array, turn: Quaternion): Float32Array {
   const [result, key] = [values.slice(), new Quaternion()];
@@ -91,12 +93,6 @@ function visibilityTracks(scene: Scene, plan: Plan, clip: Clip, from: number, to
       return [new BooleanKeyframeTrack(`${name}.visible`, shown[node].times, values)];
     }),
   );
-}
-
-/** Whether a track changes a material, a light or a camera, which keep their rest values here. */
-function changesLook({ target: { kind, slot }, values }: Track): boolean {
-  const isLook = kind === "material" || kind === "light" || kind === "camera" || (kind === "node" && slot >= 0);
-  return isLook && values?.some((value) => value !== values[0]) === true;
 }
 
 /** While the objects are still to be made, `helped` gathers the nodes that this clip needs a helper for. */

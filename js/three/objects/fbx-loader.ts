@@ -1,5 +1,5 @@
 // Gives what Three.js's own FBXLoader gives, wherever that is a convention and not a fault.
-import { type Clip, type Material as FileMaterial, load, type Scene } from "rigreel";
+import { type Clip, type Material as FileMaterial, load, type Scene, type Track } from "rigreel";
 import {
   type AnimationClip,
   type Group,
@@ -15,6 +15,7 @@ import {
   type Texture,
   VectorKeyframeTrack,
 } from "three";
+import { checkFitOptions } from "../../fit/index.js";
 import { type ImageRole, Images, WRAPPING } from "../materials/images.js";
 import { type Fetching, SceneLoader } from "../scene-loader.js";
 import { createClip } from "./clips.js";
@@ -30,13 +31,14 @@ const PROPERTIES = new Map<string, "position" | "quaternion" | "scale">([
   ["Lcl Scaling", "scale"],
 ]);
 
+const LAST_RANK = 2 ** 32;
+
 /**
  * Three.js's loader keeps objects under their ids in a plain object, so it lists those that are array indices first,
  * in rising order, and then the others in the file's order.
  */
-function byId(a = -1n, b = -1n): number {
-  const [first, second] = [a, b].map((id) => (id >= 0n && id < 2n ** 32n - 1n ? Number(id) : 2 ** 32));
-  return first - second;
+function rankOf(id = -1n): number {
+  return id >= 0n && id < LAST_RANK - 1 ? Number(id) : LAST_RANK;
 }
 
 /** Blender has written only Phong since 2.8. */
@@ -52,16 +54,21 @@ function phongMaterial({ file }: Scene, { roughness, roughnessTexture }: FileMat
 /** People play a clip on another file's skeleton, whose rest pose differs, so what the file keys keeps a track. */
 function addStillTracks(animation: AnimationClip, { tracks }: Clip, plan: Plan, objects: readonly Object3D[]): void {
   const present = new Set(animation.tracks.map(({ name }) => name));
-  for (const [i, { target, channel }] of tracks.entries()) {
+  let last: Track | undefined;
+  for (const track of tracks) {
+    const { target, channel } = track;
     // The file has a curve for each of X, Y and Z in a row.
-    const isRepeat = channel === tracks[i - 1]?.channel && target.index === tracks[i - 1].target.index;
+    const isRepeat = channel === last?.channel && target.index === last.target.index;
+    last = track;
     const property = isRepeat || target.kind !== "node" ? undefined : PROPERTIES.get(channel);
     if (!property) continue;
     const name = `${plan.nodes[target.index].name}.${property}`;
     if (present.has(name)) continue;
     present.add(name);
     const Type = property === "quaternion" ? QuaternionKeyframeTrack : VectorKeyframeTrack;
-    animation.tracks.push(new Type(name, [0], objects[target.index][property].toArray()));
+    const values = new Float32Array(Type === VectorKeyframeTrack ? 3 : 4);
+    objects[target.index][property].toArray(values);
+    animation.tracks.push(new Type(name, new Float32Array(1), values));
   }
 }
 
@@ -72,9 +79,13 @@ function findAnimatable({ nodes, meshes, clips }: Scene): (node: number) => bool
     keyed.has(node) || nodes.moving[node] + nodes.switching[node] > 0 || meshes[nodes.meshes[node]]?.morphs.length > 0;
 }
 
+function isTurned({ file }: Scene): boolean {
+  return file.axes.up.endsWith("z") && Number.parseInt(REVISION, 10) >= FIRST_UPRIGHT_REVISION;
+}
+
 /** A file whose nodes all lie in one group gives that group, and a Z-up file is turned at the top. */
 function chooseRoot(scene: Scene, group: Group, animations: readonly AnimationClip[]): Group {
-  const turns = scene.file.axes.up.endsWith("z") && Number.parseInt(REVISION, 10) >= FIRST_UPRIGHT_REVISION;
+  const turns = isTurned(scene);
   if (turns) group.rotateX(-Math.PI / 2).updateMatrix();
   const [only] = group.children as Group[];
   if (group.children.length !== 1 || !only.isGroup) return group;
@@ -97,6 +108,8 @@ function chooseRoot(scene: Scene, group: Group, animations: readonly AnimationCl
 export class FBXLoader extends SceneLoader<Group> {
   /** Whether a clip covers the span that the file declares, from time 0, in place of the file's times of its keys. */
   trimAnimationClips = false;
+  /** How far a point or joint may stray, in the file's units. By default 1 mm, or 1/2000 of a smaller scene. */
+  tolerance: number | undefined;
   /** Hears of all that is not shown as the file has it. The codes are those of scene.warnings and toObject3D(). */
   onWarning = ({ message }: { code: string; message: string }): void => console.warn(`rigreel: ${message}`);
 
@@ -117,6 +130,7 @@ export class FBXLoader extends SceneLoader<Group> {
   }
 
   async #parse(data: ArrayBuffer | ArrayBufferView, folder: string, fetching: Fetching): Promise<Group> {
+    checkFitOptions({ tolerance: this.tolerance });
     // The host's own loader for a kind of image fetches that image itself.
     const resolveResource = (path: string) => (this.#handlerFor(path) ? undefined : fetching.resolveResource(path));
     const scene = await load(data, { signal: fetching.signal, resolveResource, space: "source" });
@@ -141,8 +155,10 @@ export class FBXLoader extends SceneLoader<Group> {
     const plan = makePlan(scene, findAnimatable(scene));
     const helped = new Set<number>();
     const clips = scene.clips.some(({ tracks }) => tracks.length > 0) ? [...scene.clips] : [];
-    clips.sort((a, b) => byId(a.id, b.id));
-    const animations = clips.map((clip) => createClip(scene, plan, clip, this.#rangeOf(clip), warn, helped));
+    clips.sort((a, b) => rankOf(a.id) - rankOf(b.id));
+    const animations = clips.map((clip) =>
+      createClip(scene, plan, clip, { ...this.#rangeOf(clip), tolerance: this.tolerance }, warn, helped),
+    );
     const otherTexture = (index: number, role: ImageRole) => this.#handledTexture(scene, index, role, folder);
     const style = {
       brightness: 1,
@@ -151,10 +167,14 @@ export class FBXLoader extends SceneLoader<Group> {
       otherTexture,
     };
     const { group, objects } = createObjects(scene, plan, helped, images, style, warn);
-    const ids = new Map(objects.map((object, node) => [object, scene.nodes.ids[node]]));
-    for (const [object, id] of ids) Object.assign(object, { ID: Number(id) });
+    const ranks = new Map<Object3D, number>();
+    objects.forEach((object: Object3D & { ID?: number }, node) => {
+      object.ID = Number(scene.nodes.ids[node]);
+      ranks.set(object, rankOf(scene.nodes.ids[node]));
+    });
+    const byRank = (a: Object3D, b: Object3D) => (ranks.get(a) ?? LAST_RANK) - (ranks.get(b) ?? LAST_RANK);
     group.traverse((object) => {
-      object.children.sort((a, b) => byId(ids.get(a), ids.get(b)));
+      if (object.children.length > 1) object.children.sort(byRank);
       // Whatever the file says. Scenes that were lit for Three.js's loader rely on it.
       if ("decay" in object) (object as PointLight).decay = 1;
     });
@@ -164,7 +184,7 @@ export class FBXLoader extends SceneLoader<Group> {
     root.animations = animations;
     // Rounding takes off what the division by 100 added.
     root.userData.unitScaleFactor = Number((scene.file.metersPerUnit * 100).toPrecision(15));
-    root.updateMatrixWorld();
+    if (isTurned(scene)) root.updateMatrixWorld();
     return root;
   }
 

@@ -14,6 +14,7 @@ function denseOffsets(mesh: Mesh, { name, shape }: MorphTarget, offsets: Float32
 }
 
 function addMorphs(geometry: BufferGeometry, mesh: Mesh): void {
+  if (mesh.morphs.length === 0) return;
   const targets = morphTargetsOf(mesh);
   if (targets.length === 0) return;
   geometry.morphTargetsRelative = true;
@@ -51,8 +52,9 @@ export function createGeometry(
   geometry.name = mesh.name;
   const arrays = vertexArrays(scene, mesh, traits);
   // A host may want any set, for a light map, say, and not only those that the file's textures use.
-  for (const [set, uvs] of mesh.uvs.slice(0, UV_ATTRIBUTES.length).entries()) arrays.set(UV_ATTRIBUTES[set], [uvs, 2]);
-  for (const [name, [array, width]] of arrays) geometry.setAttribute(name, new BufferAttribute(own(array), width));
+  for (let set = 0; set < Math.min(mesh.uvs.length, UV_ATTRIBUTES.length); set++)
+    arrays.set(UV_ATTRIBUTES[set], [mesh.uvs[set], 2]);
+  arrays.forEach((entry, name) => void geometry.setAttribute(name, new BufferAttribute(own(entry[0]), entry[1])));
   geometry.setIndex(new BufferAttribute(own(mesh.indices), 1));
   for (const { start, count, slot } of mesh.parts) geometry.addGroup(start, count, slot);
   addMorphs(geometry, mesh);

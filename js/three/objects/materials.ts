@@ -17,6 +17,16 @@ import type { Traits } from "../nodes/geometry.js";
 import { UV_ATTRIBUTES } from "../nodes/geometry.js";
 import type { AlphaOption } from "../types.js";
 
+const WHITE = [1, 1, 1] as const;
+const MAPS = [
+  "texture",
+  "opacityTexture",
+  "emissiveTexture",
+  "normalTexture",
+  "roughnessTexture",
+  "metalnessTexture",
+] as const;
+
 export interface MaterialStyle {
   readonly alpha?: AlphaOption | undefined;
   /** An empty material for lit triangles, in place of a MeshStandardMaterial. */
@@ -49,22 +59,19 @@ export class Materials {
   /** Meshes share a material unless they need different settings of it. */
   get(index: number, mesh: Mesh, traits: Traits): Made {
     const { materials, textures, conventions } = this.#scene;
-    const color = mesh.colors ? ([1, 1, 1] as const) : DEFAULT_MATERIAL.color;
-    const source = materials[index] ?? { ...DEFAULT_MATERIAL, ...conventions, color };
+    const source = materials[index] ?? {
+      ...DEFAULT_MATERIAL,
+      ...conventions,
+      color: mesh.colors ? WHITE : DEFAULT_MATERIAL.color,
+    };
     const channelOf = (texture: number) => {
       if (texture < 0 || mesh.uvs.length === 0) return -1;
-      return Math.max(0, mesh.uvSetNames.slice(0, UV_ATTRIBUTES.length).indexOf(textures[texture].uvSet));
+      const set = mesh.uvSetNames.indexOf(textures[texture].uvSet);
+      return set > 0 && set < UV_ATTRIBUTES.length ? set : 0;
     };
-    const maps = [source.texture, source.opacityTexture, source.emissiveTexture, source.normalTexture];
-    const channels = [...maps, source.roughnessTexture, source.metalnessTexture].map(channelOf);
-    const key = [
-      index,
-      mesh.topology,
-      traits.normals,
-      traits.colors,
-      source.normalTexture >= 0 && traits.tangents,
-      channels,
-    ].join();
+    let key = `${index} ${mesh.topology} ${traits.normals} ${traits.colors}`;
+    if (source.normalTexture >= 0) key += traits.tangents;
+    for (const map of MAPS) if (source[map] >= 0) key += ` ${channelOf(source[map])}`;
     const made = this.#made.get(key) ?? this.#make(source, mesh, traits, channelOf);
     this.#made.set(key, made);
     return made;
@@ -98,7 +105,9 @@ export class Materials {
     const hasVertexAlpha = traits.colors === "see-through";
     const sources = { opacity: source.opacity, image, hasOpacityMap, imageIsOpacityMap, hasVertexAlpha };
     const { transparent, depthWrite, alphaTest, ignoresVertexAlpha } = alphaUse(source, sources, this.#style.alpha);
-    Object.assign(material, { transparent, depthWrite, alphaTest });
+    material.transparent = transparent;
+    material.depthWrite = depthWrite;
+    material.alphaTest = alphaTest;
     return { material, usesVertexAlpha: hasVertexAlpha && !ignoresVertexAlpha && (transparent || alphaTest > 0) };
   }
 
@@ -125,8 +134,9 @@ export class Materials {
     material.metalness = material.metalnessMap || source.metalnessTexture < 0 ? source.metalness : 0;
   }
 
-  #texture({ uvOffset, uvScale }: FileMaterial, index: number, role: ImageRole, channel: number): Texture | null {
+  #texture(source: FileMaterial, index: number, role: ImageRole, channel: number): Texture | null {
     if (channel < 0) return null;
+    const { uvOffset, uvScale } = source;
     const { name, uvTransform } = this.#scene.textures[index];
     const [a, b, c, d, e, f] = uvTransform ?? [uvScale[0], 0, 0, uvScale[1], ...uvOffset];
     const key = [index, role, channel, a, b, c, d, e, f].join();

@@ -41,21 +41,23 @@ export class Meshes {
   }
 
   create(node: number, drawing: Drawing): Object3D {
-    const [scene, rest] = [this.#scene, this.#rest];
+    const scene = this.#scene;
+    const rest = this.#rest;
     const mesh = scene.meshes[drawing.mesh];
     this.#traits[drawing.mesh] ??= traitsOf(scene, mesh);
     const traits = this.#traits[drawing.mesh];
-    const baseOf = baseMaterials(scene, node, rest.layers[node]);
-    const length = mesh.parts.reduce((most, { slot }) => Math.max(most, slot + 1), scene.nodes.materials(node).length);
-    const made = Array.from({ length: Math.max(1, length) }, (_, slot) =>
-      this.#materials.get(baseOf(slot), mesh, traits),
-    );
-    const materials = made.map(({ material }) => material);
-    const geometry = this.#geometry(
-      node,
-      drawing.mesh,
-      made.some(({ usesVertexAlpha }) => usesVertexAlpha),
-    );
+    const own = scene.nodes.materials(node);
+    const baseOf = baseMaterials(scene, node, rest.layers[node], own);
+    let slotCount = Math.max(1, own.length);
+    for (const { slot } of mesh.parts) slotCount = Math.max(slotCount, slot + 1);
+    const materials: Material[] = [];
+    let usesVertexAlpha = false;
+    for (let slot = 0; slot < slotCount; slot++) {
+      const made = this.#materials.get(baseOf(slot), mesh, traits);
+      materials.push(made.material);
+      usesVertexAlpha ||= made.usesVertexAlpha;
+    }
+    const geometry = this.#geometry(node, drawing.mesh, usesVertexAlpha);
 
     const isSkinned = mesh.skin !== undefined && mesh.topology === "triangles";
     const Class: DrawableClass = isSkinned ? SkinnedMesh : CLASSES[mesh.topology];

@@ -29,6 +29,7 @@ export interface MorphTarget {
 
 /** Each morph's last shape goes by the morph's name. In-betweens come after all of those, so they shift no index. */
 export function morphTargetsOf({ morphs }: Mesh): MorphTarget[] {
+  if (morphs.length === 0) return [];
   const [full, between]: MorphTarget[][] = [[], []];
   let column = 0;
   for (const { name, shapes } of morphs) {

@@ -56,7 +56,7 @@ function surveyDrawing(scene: Scene, drawnAtRest: Uint8Array) {
 
 /** The nodes that are joints, or that some skin follows. A mesh's unweighted points follow its own node. */
 function findBones({ nodes, meshes }: Scene): Uint8Array {
-  const isBone = Uint8Array.from(nodes.kinds, (kind) => +(kind === "joint"));
+  const isBone = new Uint8Array(nodes.kinds.map((kind) => +(kind === "joint")));
   for (const [mesh, { skin }] of meshes.entries()) {
     for (const joint of skin?.joints ?? []) if (joint >= 0 && nodes.meshes[joint] !== mesh) isBone[joint] = 1;
   }
@@ -71,11 +71,11 @@ function nameNodes(scene: Scene, isBone: Uint8Array, mayBeAnimated: (node: numbe
   const names = scene.nodes.names.map(PropertyBinding.sanitizeNodeName);
   const keepers = new Map<string, number>();
   const contested = new Set<string>();
-  for (const [node, name] of names.entries()) {
+  names.forEach((name, node) => {
     const keeper = keepers.get(name);
     if (keeper === undefined || isBone[node] > isBone[keeper]) keepers.set(name, node);
     if (mayBeAnimated(node)) contested.add(name);
-  }
+  });
   const unique = new UniqueNames(names);
   return names.map((name, node) => {
     if (name === "") return mayBeAnimated(node) ? unique.after("node") : name;

@@ -48,9 +48,12 @@ function createLightsAndCameras(rest: Pose, style: ObjectStyle): Map<number, Obj
   return found;
 }
 
+const rotation = new Quaternion();
+
 function place(object: Object3D, transform: ArrayLike<number>): void {
   object.position.fromArray(transform);
-  object.quaternion.fromArray(transform, ROTATION).normalize();
+  // Each change of an object's quaternion makes Three.js work its Euler angles out anew.
+  object.quaternion.copy(rotation.fromArray(transform, ROTATION).normalize());
   object.scale.fromArray(transform, SCALE);
 }
 
@@ -70,10 +73,12 @@ export function createObjects(
     const lightsAndCameras = createLightsAndCameras(rest, style);
     const group = new Group();
     const objects: Object3D[] = [];
-    for (const [node, { name, role, drawings, turn }] of plan.nodes.entries()) {
-      const shown = [...drawings.map((drawing) => meshes.create(node, drawing)), ...(lightsAndCameras.get(node) ?? [])];
+    for (let node = 0; node < plan.nodes.length; node++) {
+      const { name, role, drawings, turn } = plan.nodes[node];
+      const shown = drawings.map((drawing) => meshes.create(node, drawing));
+      if (lightsAndCameras.has(node)) shown.push(...(lightsAndCameras.get(node) as Object3D[]));
       const object = role === "bone" ? new Bone() : role === "group" ? new Group() : (shown.shift() as Object3D);
-      for (const child of shown) object.add(child);
+      if (shown.length > 0) object.add(...shown);
       object.name = name;
       object.userData.originalName = nodes.names[node];
       place(object, plan.rest.transformOf(node, false));

@@ -14,9 +14,9 @@ export function warnerOf({ onWarning }: { onWarning?: Warn }): Warn {
 }
 
 /** Does nothing when there are no names. */
-export function warnOfNames(warn: Warn, code: ObjectWarning["code"], cause: string, names: Iterable<string>): void {
+export function warnOfNames(warn: Warn, code: ObjectWarning["code"], cause: string, names: readonly string[]): void {
+  if (names.length === 0) return;
   const all = [...new Set(names)];
-  if (all.length === 0) return;
   const shown = all.slice(0, MOST_NAMES).map((name) => JSON.stringify(name));
   const more = all.length > MOST_NAMES ? ` and ${all.length - MOST_NAMES} more` : "";
   warn({ code, message: `${cause}: ${shown.join(", ")}${more}` });

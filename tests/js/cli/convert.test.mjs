@@ -10,7 +10,7 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { CLI, readCsv, slider, workspace } from "../support/cli.mjs";
 import { human, raisedHand, wall } from "../support/cli-figures.mjs";
 import { assertNear, line } from "../support/core.mjs";
-import { Fbx } from "../support/fbx-writer.mjs";
+import { Fbx, KEY } from "../support/fbx-writer.mjs";
 
 const readGlb = (bytes) =>
   new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).parseAsync(new Uint8Array(bytes).buffer, "");
@@ -40,6 +40,18 @@ test("a clip is written whole, in part, in place or compressed", async (t) => {
   assertNear(await at(0.25, "--from=0.5", "--to=9"), [3, 0, 0], 1e-3);
   assertNear(await at(0.25, "--in-place"), [0, 0, 0], 1e-3);
   assertNear(await at(0.25, "--compress", "--tolerance=0.0001"), [1, 0, 0], 1e-4);
+});
+
+test("--no-cubic writes lively motion with linear keys, from a glTF input too", (t) => {
+  const fbx = new Fbx();
+  const times = Array.from({ length: 31 }, (_, frame) => frame / 30);
+  const values = times.map((_, frame) => 20 * Math.sin(2 * frame));
+  fbx.clip("shake").animate(fbx.node("a"), "Lcl Translation", { x: { times, values, flags: KEY.auto } });
+  const { run, read } = workspace(t, { "a.fbx": fbx.binary() });
+  run("convert", "a.fbx", "-o", "cubic.glb");
+  run("convert", "cubic.glb", "--no-cubic", "-o", "linear.glb");
+  const kindOf = (name) => jsonOf(read(name)).animations[0].samplers[0].interpolation;
+  assert.deepEqual(["cubic.glb", "linear.glb"].map(kindOf), ["CUBICSPLINE", "LINEAR"]);
 });
 
 test("a clip that ends before --from is left out, and an input with no other fails", async (t) => {
@@ -110,6 +122,7 @@ test("a glTF or VRM keeps all else when clips are added, and says what a rewrite
   run("convert", "out.vrm", "--add=raise.fbx", "--clip=raise~2", "-o", "second.glb");
   assert.deepEqual(namesOf(read("second.glb")), ["raise~2"]);
   assert.match(run("convert", "out.vrm", "--motion-only", "-o", "bare.glb").stderr, /--motion-only .* "VRMC_vrm"/);
+  assert.match(run("convert", "out.vrm", "--tolerance=0.1", "-o", "rough.glb").stderr, /--tolerance .* "VRMC_vrm"/);
   assert.match(run("convert", "figure.fbx", "-o", "figure.vrm").stderr, /only a VRM/);
 });
 

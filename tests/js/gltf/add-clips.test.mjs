@@ -65,3 +65,20 @@ test("a compressed GLB keeps its own clips and gains another", async () => {
   await assert.rejects(addClips(Uint8Array.of(1, 2, 3), scene), { code: "UNKNOWN_FORMAT" });
   await assert.rejects(addClips(file.subarray(0, 500), scene), { code: "TRUNCATED" });
 });
+
+test("whatever loadGltf() opens takes clips, and a material's motion is said to be left out", async () => {
+  const glb = Buffer.from((await toGLB(await createScene({ nodes: [{ name: "abc" }] }))).bytes);
+  // Some writers pad the JSON with zeros.
+  const file = Buffer.concat([glb, Buffer.alloc(4)]);
+  file.writeUInt32LE(file.length, 8);
+  file.writeUInt32LE(file.length - 20, 12);
+  assert.equal(jsonOf((await addClips(Uint8Array.from(file).buffer, await loadGltf(file))).bytes).nodes[0].name, "abc");
+
+  const tracks = [{ material: 0, property: "roughness", times: [0, 1], values: [0, 1] }];
+  const scene = await createScene({ nodes: [{}], materials: [{}], clips: [{ name: "rust", tracks }] });
+  const { warnings } = await addClips(file, scene, { clips: [0] });
+  assert.deepEqual(
+    warnings.map(({ code, names }) => [code, names]),
+    [["GLTF_ANIMATION_DROPPED", ["rust"]]],
+  );
+});

@@ -238,6 +238,32 @@ test("bound, in-place, trimmed and renamed clips are written, and a range starts
   }
 });
 
+test("a range does not lengthen a clip that ends before it does", async (t) => {
+  const rise = (end) => ({
+    tracks: [{ node: 0, property: "translation", times: [0, end], values: [0, 0, 0, 0, 1, 0] }],
+  });
+  const scene = await createScene({ nodes: [{ name: "lift" }], clips: [rise(1), rise(4)] });
+  t.after(() => scene.dispose());
+  const { animations } = (await play((await toGLB(scene, { from: 0.5, to: 2 })).bytes)).gltf;
+  assert.deepEqual(
+    animations.map(({ duration }) => duration),
+    [0.5, 1.5],
+  );
+  await assert.rejects(toGLB(scene, { signal: 1 }), { name: "TypeError", message: /^signal/ });
+});
+
+test("a user property that changes gets a warning, and one that is only keyed does not", async (t) => {
+  const fbx = new Fbx();
+  const clip = fbx.clip("run");
+  for (const [name, last] of Object.entries({ motor: 9, brake: 2 }))
+    clip.animate(fbx.node(name, { user: { speed: 2 } }), "speed", { times: [0, 1], values: [2, last] });
+  const { warnings } = await toGLB(await open(t, fbx));
+  assert.deepEqual(
+    warnings.map(({ code, names }) => [code, names]),
+    [["GLTF_ANIMATION_DROPPED", ["motor"]]],
+  );
+});
+
 test("a retargeted clip is written", async (t) => {
   const bytes = readFileSync(new URL("../../../examples/assets/character.fbx", import.meta.url));
   const [scene, other] = [await load(bytes), await load(bytes)];

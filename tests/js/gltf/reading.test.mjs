@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { NodeIO } from "@gltf-transform/core";
+import { gzipSync } from "node:zlib";
+import { Document, NodeIO } from "@gltf-transform/core";
 import { ALL_EXTENSIONS, EXTMeshoptCompression, KHRMeshQuantization } from "@gltf-transform/extensions";
 import { MeshoptEncoder } from "meshoptimizer/encoder";
 import { RigreelError } from "rigreel";
@@ -163,6 +164,39 @@ const triangle = (more = () => ({})) =>
     meshes: [{ primitives: [{ attributes: { POSITION: accessor("VEC3", TRIANGLE) } }] }],
     ...more(accessor),
   }));
+
+test("interleaved vertices are read, wherever the file's bytes begin, and the file is not changed", async (t) => {
+  const document = await readSampled();
+  const glb = await io.writeBinary(document);
+  const shifted = Buffer.concat([Buffer.alloc(1), glb]).subarray(1);
+  await assertPlaysAsThree(await open(t, shifted), glb);
+  assert.ok(shifted.equals(glb));
+});
+
+test("a document that was made in code needs no buffer, keeps tiny transforms, and is left as it was", async (t) => {
+  const document = new Document();
+  const positions = document.createAccessor().setType("VEC3").setArray(Float32Array.from(TRIANGLE));
+  const mesh = document.createMesh().addPrimitive(document.createPrimitive().setAttribute("POSITION", positions));
+  document
+    .createNode()
+    .setMesh(mesh)
+    .setTranslation([2 ** -20, 0, 0]);
+  const scene = await fromDocument(document);
+  t.after(() => scene.dispose());
+  assert.deepEqual([[...scene.meshes[0].positions], scene.createPose().translations[0]], [TRIANGLE, 2 ** -20]);
+  assert.deepEqual([document.getRoot().listBuffers(), positions.getBuffer()], [[], null]);
+});
+
+test("morphs that a primitive names, a joint that is listed twice and a sheared matrix are read", async (t) => {
+  const file = triangle(() => ({
+    nodes: [{ mesh: 0 }, { name: "leaning", matrix: [1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1] }],
+    skins: [{ joints: [1, 1] }],
+  }));
+  Object.assign(file.meshes[0].primitives[0], { targets: [{ POSITION: 0 }], extras: { targetNames: ["Blink"] } });
+  const scene = await open(t, file);
+  assert.deepEqual([scene.meshes[0].morphs[0].name, scene.nodes.kinds[1]], ["Blink", "joint"]);
+  assert.match(scene.warnings[0].message, /shear.*"leaning"/);
+});
 
 test("strips, fans and loops become lists, and unlike primitives become child nodes", async (t) => {
   const file = gltfJson((accessor) => {
@@ -376,6 +410,32 @@ test("a bad file is refused with its cause", async () => {
     ["", "EMPTY_FILE", /empty/],
     ["<!doctype html>", "UNKNOWN_FORMAT", /HTML page/],
     [characterBytes, "UNKNOWN_FORMAT", /load\(\)/],
+    [gzipSync(glb), "UNKNOWN_FORMAT", /gzipped/],
+    [changed((json) => json.meshes[0].primitives.push(null)), "GLTF_INVALID", /primitives\[1\] must be an object/],
+    [triangle(() => ({ extensionsUsed: 1 })), "GLTF_INVALID", /extensionsUsed must be an array/],
+    [
+      triangle((accessor) => ({
+        meshes: [
+          {
+            primitives: [
+              {
+                attributes: {
+                  POSITION: accessor("VEC3", TRIANGLE, {
+                    sparse: {
+                      count: 1,
+                      indices: { bufferView: accessor("SCALAR", Uint8Array.of(3)), componentType: 5121 },
+                      values: { bufferView: 0 },
+                    },
+                  }),
+                },
+              },
+            ],
+          },
+        ],
+      })),
+      "GLTF_INVALID",
+      /sparse has the index 3/,
+    ],
     [{ error: 404 }, "UNKNOWN_FORMAT", /JSON/],
     [glb.subarray(0, 9000), "TRUNCATED", /byte 9000/],
     ['{"asset":', "GLTF_INVALID", /JSON is damaged/],

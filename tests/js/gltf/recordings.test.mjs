@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { Logger, WebIO } from "@gltf-transform/core";
 import { ALL_EXTENSIONS } from "@gltf-transform/extensions";
 import { load } from "rigreel";
-import { KHRAnimationPointer, toDocument, toGLB } from "rigreel/gltf";
+import { fromDocument, KHRAnimationPointer, toDocument, toGLB } from "rigreel/gltf";
 import { assertValid, jsonOf, oddTimes, play, strayOf, worstStray } from "../support/gltf.mjs";
 import { raw3d, TRIANGLE, track } from "../support/raw3d-writer.mjs";
 import { dice } from "../support/reference.mjs";
@@ -14,7 +14,9 @@ import { png } from "../support/three-scenes.mjs";
 const triangle = (size, more) => ({ positions: TRIANGLE.map((value) => value * size), indices: [[0, 1, 2]], ...more });
 
 async function open(t, recording) {
-  const scene = await load(recording instanceof Uint8Array ? recording : raw3d(recording));
+  const scene = await load(
+    recording instanceof Uint8Array ? recording : raw3d({ properties: { ShowDefaultFloor: false }, ...recording }),
+  );
   t.after(() => scene.dispose());
   return scene;
 }
@@ -252,6 +254,31 @@ test("labels, billboards and relief get warnings that name them", async (t) => {
     GLTF_RELIEF_DROPPED: ["Material 0"],
   });
   assert.deepEqual(jsonOf(bytes).nodes[0].extras, { label: "Exit" });
+});
+
+test("layers, views, buttons, ambient light, the floor and changing user data get warnings", async (t) => {
+  const scene = await open(t, {
+    properties: { AmbientLightColor: [0.5, 0.5, 0.5] },
+    views: [{ Name: "Dock" }],
+    layers: [{ Name: "Loads" }],
+    buttons: [{ Index: 0, Name: "Run" }],
+    nodes: [{ Index: 0, Name: "tote", UserData: "empty" }],
+    updates: [track("UserData", { Node: 0 }, [1], "full")],
+  });
+  const namesOf = async (options) => (await toGLB(scene, options)).warnings.map(({ code, names }) => [code, names]);
+  assert.deepEqual(await namesOf(), [
+    ["GLTF_SETTING_DROPPED", ["Dock", "Run", "ambient light", "floor", "Loads"]],
+    ["GLTF_ANIMATION_DROPPED", ["tote"]],
+  ]);
+  assert.deepEqual(await namesOf({ motionOnly: true, to: 0.5 }), []);
+});
+
+test("a document keeps its animated materials on the way back into a scene", async (t) => {
+  const scene = await open(t, belts);
+  const back = await fromDocument((await toDocument(scene, { compress: true })).document);
+  t.after(() => back.dispose());
+  const [before, after] = [scene, back].map((each) => each.createPose().sample(0, 0.7).material(0, 0).uvOffset);
+  assert.ok(Math.hypot(...before) > 0.01 && Math.hypot(before[0] - after[0], before[1] - after[1]) < 1e-3);
 });
 
 test("the bundled warehouse plays within a millimetre, whole or in part", async (t) => {

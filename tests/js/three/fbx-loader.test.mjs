@@ -177,3 +177,10 @@ test("parse() says what to use, and a bad file is a RigreelError", async () => {
   assert.throws(() => new FBXLoader().parse(new ArrayBuffer(0)), /parseAsync/);
   await assert.rejects(ours(characterBytes.subarray(0, 9000)), { name: "RigreelError", code: "TRUNCATED" });
 });
+
+test("a looser tolerance takes fewer keys, and a wrong one is named", async () => {
+  const keysOf = ({ animations }) => animations[0].tracks.reduce((sum, { times }) => sum + times.length, 0);
+  const [fine, coarse] = [await ours(characterBytes), await ours(characterBytes, { tolerance: 20 })].map(keysOf);
+  assert.ok(coarse < fine, `${coarse} and ${fine} keys`);
+  await assert.rejects(ours(characterBytes, { tolerance: 0 }), { name: "RangeError", message: /tolerance/ });
+});

@@ -4,6 +4,7 @@ import { BufferUtils, type GLTF, ImageUtils, type Node, type vec3 } from "@gltf-
 import { RigreelError, type Scene } from "rigreel";
 import { Fitter } from "../../../fit/fitter.js";
 import { CHANNELS, transformAt } from "../../../fit/links.js";
+import { changesLook } from "../../../fit/timeline.js";
 import { AnimationWriter } from "../animation.js";
 import { serialize } from "../document.js";
 import { mediaTypeOf } from "../images/decode.js";
@@ -128,6 +129,8 @@ export async function addClips(
     writer.finish(() =>
       standInsFor(inFile[0])[0].setTranslation([...transformAt(fitter.rig.rest, inFile[0]).subarray(0, 3)] as vec3),
     );
+    if (writer.timeline.clip.tracks.some(changesLook))
+      output.warnings.add("GLTF_ANIMATION_DROPPED", chosen[index].name, "its materials, lights and cameras");
     for (const { type, node } of writer.timeline.events) {
       if (type === "shown" || type === "hidden")
         output.warnings.add("GLTF_ANIMATION_DROPPED", names[node], "visibility");

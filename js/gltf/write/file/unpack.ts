@@ -1,4 +1,5 @@
 import { ImageUtils } from "@gltf-transform/core";
+import { nameOf } from "../../read/file.js";
 import { extentsOf, openContainer, Parts } from "./container.js";
 
 /** Room for a number and an extension within the 255 bytes that file systems allow. */
@@ -21,11 +22,11 @@ export function unpackGLB(bytes: Uint8Array, name: string): Map<string, Uint8Arr
     for (const [index, image] of (json.images ?? []).entries()) {
       const view = json.bufferViews?.[image.bufferView ?? -1];
       if (view?.buffer !== 0) continue;
-      const stem = (image.name ?? "")
+      const stem = nameOf(image)
         .replace(/[^\p{L}\p{N}_-]+/gu, "_")
         .slice(0, LONGEST_IMAGE_NAME)
         .replace(/\p{Cs}/gu, "");
-      const extension = ImageUtils.mimeTypeToExtension(image.mimeType ?? "image/png").replace(/\W/g, "");
+      const extension = ImageUtils.mimeTypeToExtension(String(image.mimeType ?? "image/png")).replace(/\W/g, "");
       const start = view.byteOffset ?? 0;
       image.uri = addFile(
         `${name}-${index}${stem && `-${stem}`}.${extension}`,
