@@ -17,17 +17,15 @@ export function warnOfSettings(warnings: Warnings, rest: Pose): void {
 export function warnOfUserProperties(
   warnings: Warnings,
   { nodes, isRecording }: Scene,
-  { clip, events }: Timeline,
+  { clip, range }: Timeline,
 ): void {
-  const warn = (node: number) => warnings.add("GLTF_ANIMATION_DROPPED", nodes.names[node], "a user property");
-  for (const { type, node } of events) if (type === "userData") warn(node);
-  if (isRecording) return;
-  // A node's tracks follow one another.
   let [node, attributes] = [-1, {}];
   for (const track of clip.tracks) {
     const { kind, index } = track.target;
-    if (kind !== "node" || index < 0) continue;
-    if (index !== node) [node, attributes] = [index, nodes.attributes(index)];
-    if (Object.hasOwn(attributes, track.channel) && varies(track)) warn(node);
+    if (kind !== "node" || index < 0 || track.times[0] > range.to) continue;
+    // A node's tracks follow one another. In a recording, only its texts can change.
+    if (!isRecording && index !== node) [node, attributes] = [index, nodes.attributes(index)];
+    const changes = Array.isArray(track.values) || (Object.hasOwn(attributes, track.channel) && varies(track));
+    if (changes) warnings.add("GLTF_ANIMATION_DROPPED", nodes.names[index], "a user property");
   }
 }
