@@ -9,12 +9,19 @@ import { sharedSurface } from "../viewer/view/surface.js";
 import { prefersStillness, Viewer } from "../viewer/viewer.js";
 import { forwardEvents, progressEvent, type RigreelViewerEventMap } from "./events.js";
 import { Loading } from "./loading.js";
+import { leaveScrollingToPage } from "./scrolling.js";
 import { Shell } from "./shell.js";
 
 const HIGHLIGHT = "#ffb020";
 const WRITABLE = ["src", "clip", "poster", "autoplay", "controls", "loop", "currentTime", "playbackRate"] as const;
 
 const Base = globalThis.HTMLElement ?? (class {} as typeof HTMLElement);
+
+type ListenerMethod = <Type extends keyof RigreelViewerEventMap>(
+  type: Type,
+  listener: (this: RigreelViewer, event: RigreelViewerEventMap[Type]) => unknown,
+  options?: boolean | AddEventListenerOptions,
+) => void;
 
 function checkNumber(name: string, value: number): void {
   if (typeof value !== "number") throw new TypeError(`${name} must be a number, got ${typeof value}`);
@@ -32,12 +39,8 @@ export class RigreelViewer extends Base {
     ...["loop", "poster", "alt", "skeleton", "no-ground"],
   ];
 
-  declare addEventListener: (<Type extends keyof RigreelViewerEventMap>(
-    type: Type,
-    listener: (this: RigreelViewer, event: RigreelViewerEventMap[Type]) => unknown,
-    options?: boolean | AddEventListenerOptions,
-  ) => void) &
-    HTMLElement["addEventListener"];
+  declare addEventListener: ListenerMethod & HTMLElement["addEventListener"];
+  declare removeEventListener: ListenerMethod & HTMLElement["removeEventListener"];
 
   readonly #shell = new Shell(this);
   /** It exists while the element is in a document. */
@@ -286,12 +289,7 @@ export class RigreelViewer extends Base {
     const surface = sharedSurface();
     const { canvas } = surface;
     const viewer = new Viewer(surface, (error) => this.#fail("Could not draw the scene", error));
-    // The page must still scroll: by a finger that moves up or down, and by the wheel until the picture is clicked.
-    canvas.style.touchAction = "pan-y";
-    const keepForPage = (event: WheelEvent) => {
-      if (!event.ctrlKey && !this.#shell.root.activeElement) event.stopPropagation();
-    };
-    viewer.stage.addEventListener("wheel", keepForPage, { capture: true, passive: true });
+    leaveScrollingToPage(viewer.stage, canvas, this.#shell.root);
     connectKeys(viewer.root, viewerKeys(viewer.player, viewer.camera), () => canvas.focus({ preventScroll: true }));
     viewer.player.setControls({ speed: this.#playbackRate });
     forwardEvents(viewer.player, this);

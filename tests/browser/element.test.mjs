@@ -131,7 +131,7 @@ test("it is shaped like a video", async (t) => {
   assert.equal(clip, "Armature|Walk");
 });
 
-test("its controls and keys work, and a click selects", async (t) => {
+test("its controls and keys work, a click selects, and the page still scrolls", async (t) => {
   const page = await embed(
     t,
     `<rigreel-viewer src="/slider.fbx" time="1" controls dir="rtl"></rigreel-viewer><p style="height: 900px">`,
@@ -160,6 +160,26 @@ test("its controls and keys work, and a click selects", async (t) => {
   assert.equal(await page.evaluate(() => viewer.paused), false);
   await page.keyboard.press("Space");
   assert.equal(await page.evaluate(() => viewer.paused), true);
+
+  // The events are made here, since the browser's own reading of a touch depends on its timing.
+  const swipe = async (across, down, ending) => {
+    const steps = [
+      ["pointerdown", 0, 0],
+      ["pointermove", across, down],
+      [ending, across, down],
+    ];
+    for (const [type, x, y] of steps) {
+      const place = { clientX: 100 + x, clientY: 100 + y };
+      await page
+        .locator(".picture")
+        .dispatchEvent(type, { pointerId: 1, pointerType: "touch", isPrimary: true, ...place });
+    }
+    return picture(page);
+  };
+  await page.keyboard.press("Home");
+  const still = await picture(page);
+  assert.equal(difference(still, await swipe(2, -15, "pointercancel")), 0, "a finger that scrolls leaves the view be");
+  assert.ok(difference(still, await swipe(40, 5, "pointerup")) > 0.02, "and one that starts sideways orbits");
 });
 
 test("a script follows, highlights, switches layers and takes the page's colours", async (t) => {
