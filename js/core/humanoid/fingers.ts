@@ -78,7 +78,9 @@ function byShape(rig: Rig, hand: number, chains: Chain[], knownThumb: Chain | un
 export function findFingers(rig: Rig, side: Side, hand: number): Humanoid {
   const fleshOf = (chain: Chain): number => chain.filter((node) => rig.flesh[node] > 0).length;
   const chains = chainsBelow(rig, hand).sort((a, b) => fleshOf(b) - fleshOf(a) || b.length - a.length);
-  const fingers = new Map<Finger, Chain>(byNumber(rig, chains));
+  // Beside a named thumb, the number in "Finger_01" counts a finger's joints.
+  const hasThumb = chains.some(([first]) => rig.labels[first].part === "Thumb");
+  const fingers = new Map<Finger, Chain>(hasThumb ? [] : byNumber(rig, chains));
   const unnamed: Chain[] = [];
   for (const chain of chains) {
     const finger = chain.map((node) => rig.labels[node].part).find(isFinger);
@@ -90,6 +92,11 @@ export function findFingers(rig: Rig, side: Side, hand: number): Humanoid {
     const thumb = fingers.get("Thumb");
     const candidates = unnamed.filter((chain) => chain !== thumb).slice(0, FINGERS.length);
     for (const [finger, chain] of byShape(rig, hand, candidates, thumb)) fingers.set(finger, chain);
+  } else if (!fingers.has("Middle")) {
+    // Low-polygon hands have a thumb, an index finger, and one "finger" for all the rest.
+    const taken = [...fingers.values()];
+    const rest = unnamed.find((chain) => !taken.includes(chain) && rig.labels[chain[0]].part === "Finger");
+    if (rest) fingers.set("Middle", rest);
   }
   const found: Humanoid = {};
   for (const [finger, chain] of fingers) {

@@ -122,7 +122,9 @@ function findShoulder(rig: Rig, torso: Torso, side: Side, arm: number): number |
 
 function findToes(rig: Rig, shin: number, foot: number): number | undefined {
   const candidates = rig.tree.descendants(foot).filter((node) => {
-    const isBone = !isTip(rig, node) && boneScore(rig, node) >= -1 && nameScore(rig, node, "Toes") >= 0;
+    // A toe may be called a digit, or be numbered on from the rest of its leg.
+    const mayBeToe = nameScore(rig, node, "Toes") >= 0 || ["Finger", "LowerLeg"].includes(rig.labels[node].part ?? "");
+    const isBone = !isTip(rig, node) && boneScore(rig, node) >= -1 && mayBeToe;
     // A helper at the ankle is no toe.
     return isBone && gap(rig, foot, node) > 0.1 * gap(rig, shin, foot);
   });
@@ -130,7 +132,10 @@ function findToes(rig: Rig, shin: number, foot: number): number | undefined {
   const holds = (node: number): number => Math.log(rig.tree.size(node)) - rig.tree.depth(node) / 2;
   // Of joints that are otherwise alike, the one further from the ankle is no helper.
   const reach = (node: number): number => Math.min(gap(rig, foot, node) / gap(rig, shin, foot), 0.3);
-  return best(candidates, (node) => nameScore(rig, node, "Toes") + boneScore(rig, node) + holds(node) + reach(node));
+  return best(
+    candidates,
+    (node) => Math.max(nameScore(rig, node, "Toes"), 0) + boneScore(rig, node) + holds(node) + reach(node),
+  );
 }
 
 function findFace(rig: Rig, head: number): Humanoid {

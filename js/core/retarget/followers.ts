@@ -110,6 +110,20 @@ function attachStrays(figure: Figure, plan: BonePlan, attached: Map<number, Atta
   }
 }
 
+/** An IK target that rests on its hand or foot stays on it, since an engine pins the limb to it and props hang from it. */
+function attachIkTargets(figure: Figure, attached: Map<number, Attachment>): void {
+  const { rig, arms, legs, legLength } = figure;
+  const ends = [...arms, ...legs].map(({ joints }) => joints[2]);
+  const body = [...attached.keys()];
+  rig.labels.forEach(({ control, part }, node) => {
+    if (!control || (part !== "Hand" && part !== "Foot")) return;
+    const end = ends.find((own) => distance(rig.rest(own).position, rig.rest(node).position) < 0.01 * legLength);
+    if (end === undefined || body.some((own) => rig.tree.holds(own, node) || rig.tree.holds(node, own))) return;
+    const { base } = attached.get(end) as Attachment;
+    attached.set(node, { bone: base, base, ...beside({ ...figure, reference: rig.rest }, node, end) });
+  });
+}
+
 /** Where the hips do not hold the whole body, the node that does takes the travel, so that inPlace() can take it out. */
 function attachRoot({ rig, home }: Figure, attached: Map<number, Attachment>): void {
   const root = rig.tree.common(...attached.keys());
@@ -123,6 +137,7 @@ export function planFollowers(figure: Figure, plan: BonePlan): Follower[] {
   const { rig, home } = figure;
   const attached = attachBones(figure, plan);
   attachStrays(figure, plan, attached);
+  attachIkTargets(figure, attached);
   attachRoot(figure, attached);
 
   /** The bone that a node moves with, and where the rest pose has that bone. */

@@ -39,7 +39,7 @@ export interface Footfalls {
   joint(frame: number, side: number, joint: number): Placement;
   /** Above the home's, as a share of a leg's length. */
   floor: number;
-  /** False when the feet never show one, as in swimming or falling; it is then taken to be at 0. */
+  /** False when the feet never show one and the hips pass through 0, as in swimming or falling; it is taken to be there. */
   hasFloor: boolean;
   /** For each foot, in order. */
   falls: Footfall[][];
@@ -193,13 +193,18 @@ export function findFootfalls(figure: Figure, clip: Clip, start: number): Footfa
   const falls = trails.map((trail) => fallsOf(trail, step, ground, lowest));
   const floor = findFloor(figure, falls, lowest);
   const toHome = invert(figure.home);
+  const joint: Footfalls["joint"] = (frame, side, index) =>
+    compose(toHome, placementOf(worldMatrices, frame * JOINTS + side * 3 + index));
+  // As in a handstand.
+  const staysAbove = (): boolean =>
+    trails[0].heights.every((_, frame) => joint(frame, 0, 0).position[1] > NEAR_FLOOR * figure.legLength);
   return {
     start,
     step,
     frameCount,
-    joint: (frame, side, joint) => compose(toHome, placementOf(worldMatrices, frame * JOINTS + side * 3 + joint)),
+    joint,
     floor: floor ?? 0,
-    hasFloor: floor !== undefined,
+    hasFloor: floor !== undefined || staysAbove(),
     falls,
   };
 }

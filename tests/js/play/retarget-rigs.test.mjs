@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { createScene, findHumanoid } from "rigreel";
 import { toBVH } from "rigreel/bvh";
 import { Euler, Matrix4, Quaternion, Vector3 } from "three";
-import { assertNear, codesOf, open } from "../support/core.mjs";
+import { assertNear, codesOf, open, worldPosition } from "../support/core.mjs";
 import { Fbx } from "../support/fbx-writer.mjs";
 import { describeStudioRig, STUDIO_RIGS } from "../support/studio-rigs.mjs";
 
@@ -216,4 +216,40 @@ test("adapt() binds a control rig's take, though without the skin other joints p
   const [character, take] = [await openRig(t, rig), await openRig(t, rig, { skin: false })];
   assert.notEqual(findHumanoid(character.scene).leftFoot, findHumanoid(take.scene).leftFoot);
   assert.equal(character.scene.adapt(take.clip).method, "bound");
+});
+
+test("Unreal's IK targets stay on the hands and feet, and its root takes the travel", async (t) => {
+  const travel = { node: 1, property: "translation", times: [0, 1], values: [0, 99.8, 0, 0, 99.8, 150] };
+  const source = await openRig(t, mixamo, {}, ({ clips }) => clips[0].tracks.push(travel));
+  const { scene } = await openRig(t, unreal5);
+  const clip = scene.retarget(source.clip);
+  for (const played of [clip, scene.inPlace(clip)]) {
+    const pose = scene.createPose().sample(played, 0.8);
+    for (const [target, end] of Object.entries({ ik_foot_l: "foot_l", ik_hand_l: "hand_l", ik_hand_gun: "hand_r" }))
+      assertNear(worldPosition(pose, target), worldPosition(pose, end), 1e-4, target);
+    const [root, pelvis] = ["root", "pelvis"].map((name) => worldPosition(pose, name));
+    assertNear(root, [pelvis[0], 0, pelvis[2]], 0.01);
+    assert.equal(root[2] > 1, played === clip);
+  }
+});
+
+test("one finger for three, and toes that are called digits", async (t) => {
+  const rows = mixamo.rows
+    .replace(/.*(Ring|Pinky).*\n/g, "")
+    .replaceAll("HandMiddle", "Finger_0")
+    .replaceAll("ToeBase", "LegDigit11");
+  const { scene, names } = await openRig(t, { ...mixamo, rows });
+  const found = findHumanoid(scene);
+  for (const bone of ["leftMiddleProximal", "rightMiddleDistal", "leftToes"])
+    assert.equal(scene.nodes.names[found[bone]], names[bone]);
+});
+
+test("a high head stays out of the floor in a handstand, though no foot shows where that is", async (t) => {
+  const upsideDown = [
+    { node: 1, property: "rotation", times: [0, 1], values: [1, 0, 0, 0, 1, 0, 0, 0] },
+    { node: 1, property: "translation", times: [0], values: [0, 90, 0] },
+  ];
+  const source = await openRig(t, mixamoWorld, {}, ({ clips }) => Object.assign(clips[0], { tracks: upsideDown }));
+  const { scene } = await openRig(t, reshaped({ Head: "0 190 0" }));
+  assertNear(scene.createPose().sample(scene.retarget(source.clip), 0).bounds().min[1], 0, 0.005);
 });
