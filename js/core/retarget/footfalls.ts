@@ -193,16 +193,15 @@ export function findFootfalls(figure: Figure, clip: Clip, start: number): Footfa
   const falls = trails.map((trail) => fallsOf(trail, step, ground, lowest));
   const floor = findFloor(figure, falls, lowest);
   const toHome = invert(figure.home);
-  const joint: Footfalls["joint"] = (frame, side, index) =>
-    compose(toHome, placementOf(worldMatrices, frame * JOINTS + side * 3 + index));
   // As in a handstand.
-  const staysAbove = (): boolean =>
-    trails[0].heights.every((_, frame) => joint(frame, 0, 0).position[1] > NEAR_FLOOR * figure.legLength);
+  const hipHeight = (frame: number): number =>
+    dot(vectorAt(worldMatrices, frame * JOINTS * 16 + 12), figure.rig.up) / figure.legLength;
+  const staysAbove = (): boolean => trails[0].heights.every((_, frame) => hipHeight(frame) > NEAR_FLOOR);
   return {
     start,
     step,
     frameCount,
-    joint,
+    joint: (frame, side, joint) => compose(toHome, placementOf(worldMatrices, frame * JOINTS + side * 3 + joint)),
     floor: floor ?? 0,
     hasFloor: floor !== undefined || staysAbove(),
     falls,
