@@ -36,10 +36,9 @@ class ScenePlayback implements Playback {
   #time = 0;
   #disposed = false;
 
-  constructor({ assets, images, shading }: Setup, options: PlaybackOptions) {
+  constructor({ assets, images, shading }: Setup, rest: Pose, options: PlaybackOptions) {
     const { scene } = assets;
     const { list, warn } = new Warnings(images, options);
-    const rest = scene.createPose();
     this.scene = scene;
     this.warnings = list;
     this.#assets = assets;
@@ -62,14 +61,22 @@ class ScenePlayback implements Playback {
 
   static async create(scene: Scene, options: PlaybackOptions, ownsScene: boolean): Promise<Playback> {
     const setup = await prepare(scene, options);
+    let rest: Pose | undefined;
     let playback: ScenePlayback | undefined;
-    try {
-      playback = new ScenePlayback(setup, options);
-      await pace(playback.#build(options.clip === undefined ? (scene.defaultClip ?? null) : options.clip));
+    function* steps(): Generator<void, Playback> {
+      // A large scene's first pose copies all its keys.
+      rest = scene.createPose();
+      yield;
+      playback = new ScenePlayback(setup, rest, options);
+      yield;
+      yield* playback.#build(options.clip === undefined ? (scene.defaultClip ?? null) : options.clip);
       playback.#ownsScene = ownsScene;
       return playback;
+    }
+    try {
+      return await pace(steps());
     } catch (error) {
-      rethrowAfter(error, () => (playback ? playback.dispose() : setup.assets.release()));
+      rethrowAfter(error, () => (playback ? playback.dispose() : [rest?.dispose(), setup.assets.release()]));
     }
   }
 

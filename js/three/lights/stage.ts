@@ -82,6 +82,7 @@ export class Stage {
     for (let step = 0; clip && step < SAMPLES; step++) {
       yield;
       pose.sample(clip, (clip.duration * step) / (SAMPLES - 1));
+      yield;
       bounds.union(roughBounds(pose, pose.movable));
     }
     const sphere = bounds.getBoundingSphere(new Sphere());

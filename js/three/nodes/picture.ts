@@ -78,7 +78,6 @@ export class Picture {
     this.#layers = new Int32Array(count);
     this.#matrices = new Float32Array(count * 16);
     this.#meshTransforms = new Array(count).fill(undefined);
-    for (const node of drawable) this.#meshTransforms[node] = assets.scene.nodes.meshTransform(node);
     this.#drawings = new Array(count).fill(undefined);
     this.#labels = new Array(count).fill(undefined);
   }
@@ -110,8 +109,12 @@ export class Picture {
       yield this.#showClusters(pose, clusters.slice(-1));
     }
     for (let at = 0; at < nodes.length; at += NODES_PER_STEP) {
-      yield this.#showNodes(pose, nodes.subarray(at, at + NODES_PER_STEP));
+      const some = nodes.subarray(at, at + NODES_PER_STEP);
+      for (const node of some) this.#meshTransforms[node] = this.#assets.scene.nodes.meshTransform(node);
+      yield this.#showNodes(pose, some);
     }
+    // Each node is as this pose has it, so the first show() need only look at those that it lets change.
+    yield this.#follow(pose.movable);
   }
 
   #subsetFor(movable: Uint8Array): Subset {
@@ -124,6 +127,11 @@ export class Picture {
     return subset;
   }
 
+  #follow(movable: Uint8Array | undefined): void {
+    this.#movable = movable;
+    this.#live = movable ? this.#subsetFor(movable) : this.#all;
+  }
+
   #showSubset(pose: Pose, { nodes, clusters }: Subset): void {
     if (clusters.length > 0) this.#showClusters(pose, clusters);
     if (nodes.length > 0) this.#showNodes(pose, nodes);
@@ -134,8 +142,7 @@ export class Picture {
     if (movable === undefined || movable !== this.#movable) {
       // What the last pose could change may have to go back to rest.
       const last = this.#movable ? this.#live : this.#all;
-      this.#movable = movable;
-      this.#live = movable ? this.#subsetFor(movable) : this.#all;
+      this.#follow(movable);
       if (last !== this.#live) this.#showSubset(pose, last);
     }
     this.#showSubset(pose, this.#live);
