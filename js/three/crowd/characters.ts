@@ -1,5 +1,6 @@
 // What the host says of each of a crowd's characters, and the squad that draws it.
 import { Box3 } from "three";
+import { Reach } from "../deform/reach.js";
 import { moveBox } from "../support/arrays.js";
 import { determinant } from "../support/versions.js";
 import type { Figure } from "./figure.js";
@@ -15,9 +16,11 @@ export class Characters {
   /** Made for the first character whose matrix mirrors. */
   mirrored: Squad | undefined;
   readonly #figure: Figure;
+  readonly #reach: Reach;
 
   constructor(figure: Figure, count: number) {
     this.#figure = figure;
+    this.#reach = new Reach(figure.members, figure.joints.nodes.length);
     this.matrices = new Float32Array(count * 16).map((_, at) => +((at % 16) % 5 === 0));
     this.tints = new Float32Array(count * 3).fill(1);
     this.visible = new Uint8Array(count).fill(1);
@@ -25,7 +28,8 @@ export class Characters {
   }
 
   update(skinMatrices: Float32Array, shapeWeights: Float32Array): void {
-    const { reach, shapeCount, joints } = this.#figure;
+    const reach = this.#reach;
+    const { shapeCount, joints } = this.#figure;
     const { matrices, visible } = this;
     const jointCount = joints.nodes.length;
     this.plain.clear();

@@ -27,6 +27,26 @@ import type { Squad } from "./squad.js";
 const ray = new Ray();
 const inverse = new Matrix4();
 
+/** Those that do not lie wholly to one side of the ray, which spares Three.js its far slower test for nearly all. */
+function trianglesAround({ origin, direction }: Ray, positions: Float32Array, indices: ArrayLike<number>): number[] {
+  const aslant = Math.abs(direction.x) < 0.5 ? new Vector3(1, 0, 0) : new Vector3(0, 1, 0);
+  const across = aslant.cross(direction);
+  const up = across.clone().cross(direction);
+  const point = new Vector3();
+  const sides = new Uint8Array(positions.length / 3);
+  for (let vertex = 0; vertex < sides.length; vertex++) {
+    point.fromArray(positions, vertex * 3).sub(origin);
+    const x = point.dot(across);
+    const y = point.dot(up);
+    sides[vertex] = (x > 0 ? 1 : 0) | (x < 0 ? 2 : 0) | (y > 0 ? 4 : 0) | (y < 0 ? 8 : 0);
+  }
+  const triangles: number[] = [];
+  for (let at = 0; at < indices.length; at += 3) {
+    if ((sides[indices[at]] & sides[indices[at + 1]] & sides[indices[at + 2]]) === 0) triangles.push(at / 3);
+  }
+  return triangles;
+}
+
 export class CrowdMesh extends SkinnedMesh<InstancedBufferGeometry> implements TableMesh {
   readonly table: VertexTable;
   readonly instanceTexels: number;
@@ -73,16 +93,18 @@ export class CrowdMesh extends SkinnedMesh<InstancedBufferGeometry> implements T
     ray.copy(raycaster.ray).applyMatrix4(inverse.copy(this.matrixWorld).invert());
     for (const { character, matrix, weights } of this.squad.along(ray)) {
       const first = hits.length;
-      const standIn = this.#standIn(character, matrix, weights);
-      standIn.raycast(raycaster, hits);
-      for (const hit of hits.slice(first))
-        Object.assign(hit, { barycoord: sharesAt(hit), object: this, instanceId: character });
+      const positions = this.#positionsOf(character, matrix, weights);
+      const triangles = trianglesAround(ray, positions, (this.geometry.index as BufferAttribute).array);
+      if (triangles.length > 0) this.#standIn(positions, triangles).raycast(raycaster, hits);
+      for (const hit of hits.slice(first)) {
+        const faceIndex = triangles[hit.faceIndex as number];
+        Object.assign(hit, { barycoord: sharesAt(hit), faceIndex, object: this, instanceId: character });
+      }
     }
   }
 
-  /** A plain mesh whose vertices are where that character's are. */
-  #standIn(character: number, matrix: Matrix4, weights: Float32Array): Mesh {
-    const { position, uv } = this.geometry.attributes;
+  #positionsOf(character: number, matrix: Matrix4, weights: Float32Array): Float32Array {
+    const { position } = this.geometry.attributes;
     const matrices = (this.skeleton.boneMatrices as Float32Array).subarray(
       character * this.squad.figure.joints.nodes.length * 16,
     );
@@ -92,8 +114,15 @@ export class CrowdMesh extends SkinnedMesh<InstancedBufferGeometry> implements T
       this.table.position(vertex, point.fromBufferAttribute(position, vertex), matrices, weights);
       point.applyMatrix4(matrix).toArray(placed, vertex * 3);
     }
-    const geometry = new BufferGeometry().setIndex(this.geometry.index);
-    geometry.setAttribute("position", new BufferAttribute(placed, 3));
+    return placed;
+  }
+
+  /** A plain mesh of some of the triangles, with its vertices at `positions`. */
+  #standIn(positions: Float32Array, triangles: readonly number[]): Mesh {
+    const { uv } = this.geometry.attributes;
+    const { array } = this.geometry.index as BufferAttribute;
+    const geometry = new BufferGeometry().setIndex(triangles.flatMap((at) => [...array.subarray(at * 3, at * 3 + 3)]));
+    geometry.setAttribute("position", new BufferAttribute(positions, 3));
     if (uv) geometry.setAttribute("uv", uv);
     geometry.boundingSphere = this.squad.sphere;
     const standIn = new Mesh(geometry, this.material);

@@ -26,6 +26,8 @@ import type { CrowdPlayback, CrowdPlaybackOptions } from "./types.js";
 
 /** A warning names no more nodes than this. */
 const MOST_NAMES = 5;
+/** A crowd copies a mesh for each node that draws it, so a small file could ask for gigabytes. This takes seconds. */
+const MOST_TRIANGLES = 1_000_000;
 
 interface Draw {
   readonly mesh: CrowdMesh;
@@ -37,6 +39,10 @@ interface Draw {
 
 function checkFit(figure: Figure, count: number): void {
   if (figure.members.length === 0) throw new RangeError("scene has no triangles to draw at rest");
+  const triangles = figure.members.reduce((sum, { mesh }) => sum + mesh.indices.length / 3, 0);
+  if (triangles > MOST_TRIANGLES) {
+    throw new RangeError(`scene must have at most ${MOST_TRIANGLES} triangles for a crowd, and has ${triangles}`);
+  }
   if (!fitsTable(figure.members.map(({ mesh }) => mesh))) {
     throw new RangeError("scene has too many weights and shape offsets for a crowd");
   }

@@ -1,7 +1,7 @@
 // A scene at rest as one skinned figure: a rigid mesh is a skin of one joint, and meshes share the joints they can.
 import type { Pose } from "rigreel";
 import { Matrix4 } from "three";
-import { type Member, Reach, reachOf, shapesOf } from "../deform/reach.js";
+import { type Member, reachOf, shapesOf } from "../deform/reach.js";
 import { determinant } from "../support/versions.js";
 
 export interface FigureMember extends Member {
@@ -21,7 +21,6 @@ export class Figure {
   readonly joints: { nodes: Int32Array; inverseBindMatrices: Float32Array };
   readonly morphs: number[] = [];
   readonly shapeCount: number = 0;
-  readonly reach: Reach;
   readonly #positions = new Map<string, number>();
   readonly #nodes: number[] = [];
   readonly #matrices: number[] = [];
@@ -38,7 +37,7 @@ export class Figure {
       const joints = new Int32Array(skin?.joints.length ?? 1);
       if (!skin) joints[0] = this.#joint(node, nodes.meshTransform(node) ?? IDENTITY);
       // Only those that move a vertex: exporters give every mesh the whole skeleton.
-      for (const joint of new Set(skin?.influences.joints)) {
+      for (const joint of skin ? reachOf(mesh).joints : []) {
         const { joints: drivers, inverseBindMatrices } = skin as NonNullable<typeof skin>;
         const driver = drivers[joint] < 0 ? node : drivers[joint];
         joints[joint] = this.#joint(driver, inverseBindMatrices.subarray(joint * 16, joint * 16 + 16));
@@ -49,7 +48,6 @@ export class Figure {
       this.shapeCount += shapesOf(mesh).length;
     }
     this.joints = { nodes: Int32Array.from(this.#nodes), inverseBindMatrices: Float32Array.from(this.#matrices) };
-    this.reach = new Reach(this.members, this.#nodes.length);
   }
 
   #joint(node: number, inverseBindMatrix: Float32Array): number {

@@ -1,5 +1,5 @@
 // Gathers all that one material draws of a figure, from however many meshes, into one geometry.
-import type { Pose, Scene } from "rigreel";
+import type { Mesh, Pose } from "rigreel";
 import { BufferAttribute, InstancedBufferGeometry } from "three";
 import type { Assets } from "../assets.js";
 import { type Selection, TABLE_ATTRIBUTE, VertexTable } from "../deform/vertex-table.js";
@@ -15,8 +15,6 @@ interface Piece extends Selection {
   readonly vertices: number[];
   /** Positions in `vertices`. */
   readonly indices: number[];
-  /** For each of the mesh's vertices, its position in `vertices`, or -1. */
-  readonly places: Int32Array;
 }
 
 export class Merged {
@@ -34,17 +32,19 @@ export class Merged {
     this.castsShadow = castsShadow;
   }
 
-  add(member: FigureMember, start: number, count: number): void {
-    if (this.#pieces.at(-1)?.member !== member) {
-      const places = new Int32Array(member.mesh.positions.length / 3).fill(-1);
-      this.#pieces.push({ member, vertices: [], indices: [], places });
+  /** `places` is scratch, with -1 for each of the member's vertices before and after. */
+  add(member: FigureMember, parts: Mesh["parts"], places: Int32Array): void {
+    const vertices: number[] = [];
+    const indices: number[] = [];
+    for (const { start, count } of parts) {
+      for (let at = 0; at < count; at++) {
+        const vertex = member.mesh.indices[start + (member.mirrored ? count - 1 - at : at)];
+        if (places[vertex] < 0) places[vertex] = vertices.push(vertex) - 1;
+        indices.push(places[vertex]);
+      }
     }
-    const { vertices, indices, places } = this.#pieces.at(-1) as Piece;
-    for (let at = 0; at < count; at++) {
-      const vertex = member.mesh.indices[start + (member.mirrored ? count - 1 - at : at)];
-      if (places[vertex] < 0) places[vertex] = vertices.push(vertex) - 1;
-      indices.push(places[vertex]);
-    }
+    for (const vertex of vertices) places[vertex] = -1;
+    this.#pieces.push({ member, vertices, indices });
   }
 
   /** The member that a vertex of the geometry came from, and its index there. */
@@ -80,27 +80,34 @@ export class Merged {
   }
 }
 
-/** Without what that material has no use for, so that more meshes can share it. */
-function traitsFor(scene: Scene, base: number, traits: Traits): Traits {
-  const fields = Object.entries(scene.materials[base] ?? {});
-  const hasMaps = fields.some(([field, value]) => /texture$/i.test(field) && (value as number) >= 0);
-  const tangents = traits.tangents && scene.materials[base]?.normalTexture >= 0;
-  return withKey({ ...traits, tangents, uvSets: hasMaps ? traits.uvSets : [] });
+function hasMaps(material: object): boolean {
+  return Object.entries(material).some(([field, value]) => /texture$/i.test(field) && value >= 0);
 }
 
 export function mergeByMaterial(assets: Assets, rest: Pose, figure: Figure): Merged[] {
   const { scene } = assets;
   const byKey = new Map<string, Merged>();
+  const isTextured = scene.materials.map(hasMaps);
   for (const member of figure.members) {
     const { node, mesh, meshIndex } = member;
     const baseOf = baseMaterials(scene, node, rest.layers[node]);
     const [decal, castsShadow] = [rest.decals[node] !== 0, scene.nodes.castsShadow[node] !== 0];
-    for (const { slot, start, count } of mesh.parts) {
-      const traits = traitsFor(scene, baseOf(slot), assets.traits(meshIndex));
-      const key = `${baseOf(slot)} ${decal} ${castsShadow} ${traits.key}`;
-      const merged = byKey.get(key) ?? new Merged(baseOf(slot), traits, decal, castsShadow);
+    const places = new Int32Array(mesh.positions.length / 3).fill(-1);
+    const all = assets.traits(meshIndex);
+    const flat = withKey({ ...all, tangents: false });
+    const untextured = withKey({ ...flat, uvSets: [] });
+    const partsByBase = new Map<number, Mesh["parts"][number][]>();
+    for (const part of mesh.parts) {
+      const base = baseOf(part.slot);
+      if (!partsByBase.get(base)?.push(part)) partsByBase.set(base, [part]);
+    }
+    for (const [base, parts] of partsByBase) {
+      // Without what that material has no use for, so that more meshes can share it.
+      const traits = !isTextured[base] ? untextured : scene.materials[base].normalTexture >= 0 ? all : flat;
+      const key = `${base} ${decal} ${castsShadow} ${traits.key}`;
+      const merged = byKey.get(key) ?? new Merged(base, traits, decal, castsShadow);
       byKey.set(key, merged);
-      merged.add(member, start, count);
+      merged.add(member, parts, places);
     }
   }
   return [...byKey.values()];

@@ -57,7 +57,7 @@ export class Reach {
   /** The longest offset of each shape. */
   readonly shapes: number[] = [];
   /** The joints that move a vertex, and for each the centre and the half size of its box in mesh space. */
-  readonly #joints: number[] = [];
+  readonly joints: number[] = [];
   readonly #boxes: number[] = [];
   readonly #bulge: number;
 
@@ -74,7 +74,7 @@ export class Reach {
     this.#bulge = members.some(({ mesh }) => mesh.skin?.dualQuaternionWeights) ? DUAL_QUATERNION_BULGE : 1;
     for (let joint = 0, at = 0; joint < jointCount; joint++, at += 6) {
       if (corners[at] > corners[at + 3]) continue;
-      this.#joints.push(joint);
+      this.joints.push(joint);
       for (let axis = at; axis < at + 3; axis++) this.#boxes.push((corners[axis] + corners[axis + 3]) / 2);
       for (let axis = at; axis < at + 3; axis++) this.#boxes.push((corners[axis + 3] - corners[axis]) / 2);
     }
@@ -90,7 +90,7 @@ export class Reach {
 
   /** Sets `out` to a box around every vertex, for the skin matrices that start at `matrices[first]`. */
   enclose(out: Box3, matrices: Float32Array, first: number, slack: number): Box3 {
-    const joints = this.#joints;
+    const joints = this.joints;
     const boxes = this.#boxes;
     let left = Infinity;
     let bottom = Infinity;

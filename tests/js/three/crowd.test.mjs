@@ -7,7 +7,7 @@ import * as THREE from "three";
 import { near, open } from "../support/fbx-checks.mjs";
 import { Fbx, QUAD } from "../support/fbx-writer.mjs";
 import { Set3d } from "../support/three-scenes.mjs";
-import { figure } from "../support/three-skins.mjs";
+import { figure, strip } from "../support/three-skins.mjs";
 
 async function gather(t, file, options) {
   const crowd = await createCrowdPlayback(await open(t, file, { space: "gltf" }), options);
@@ -46,6 +46,26 @@ test("each character has its own place, clip, time and fade, with all of its mes
     meshesOf(crowd).map(({ name }) => name),
     ["white", "green"],
   );
+});
+
+test("a slanting ray finds a character's triangle, and names it as the geometry does", async (t) => {
+  const crowd = await gather(t, figure(), { count: 1 });
+  crowd.group.updateMatrixWorld();
+  for (const from of [
+    [5, 0, 1],
+    [0, -4, 1],
+    [-1, 2, 3],
+  ]) {
+    const [origin, target] = [new THREE.Vector3(...from), new THREE.Vector3(1.2, 0.7, 0)];
+    const hits = new THREE.Raycaster(origin, target.clone().sub(origin).normalize()).intersectObject(crowd.group);
+    assert.equal(hits.length, 1);
+    const [{ point, face, faceIndex, object }] = hits;
+    near([...point], [...target]);
+    assert.deepEqual(
+      [...object.geometry.index.array.slice(faceIndex * 3, faceIndex * 3 + 3)],
+      [face.a, face.b, face.c],
+    );
+  }
 });
 
 test("bounds hold the visible characters, and neither a hidden one nor one at NaN", async (t) => {
@@ -123,6 +143,12 @@ test("a crowd warns of what it does not play", async (t) => {
       'CROWD_INCOMPLETE A crowd does not animate the materials of: "lamp"',
     ],
   );
+});
+
+test("a crowd refuses a small file whose nodes multiply one mesh past a million triangles", async (t) => {
+  const fbx = strip({ rows: 5001 });
+  for (let copy = 0; copy < 100; copy++) fbx.mesh("copy", { geometry: fbx.strip.geometry });
+  await assert.rejects(gather(t, fbx, { count: 1 }), { name: "RangeError", message: /triangles .* has 1010000$/ });
 });
 
 test("a crowd's wrong arguments are named, and a disposed one refuses", async (t) => {
