@@ -5,6 +5,7 @@ import type { Scene } from "rigreel";
 import { Fitter } from "../../fit/fitter.js";
 import { AnimationWriter } from "./animation.js";
 import { KHRAnimationPointer } from "./animation-pointer.js";
+import { addChannelsToDocument, addChannelsToFile } from "./channels.js";
 import { Drawings } from "./drawings.js";
 import { Parts, packGLB } from "./file/container.js";
 import { Hierarchy } from "./hierarchy.js";
@@ -25,6 +26,11 @@ async function loadEncoder() {
   const { MeshoptEncoder } = await import("meshoptimizer/encoder");
   await MeshoptEncoder.ready;
   return MeshoptEncoder;
+}
+
+function completeDocument(output: Output): void {
+  addChannelsToDocument(output);
+  addVerticesToDocument(output);
 }
 
 async function build(scene: Scene, options: GltfOptions): Promise<Output> {
@@ -67,7 +73,7 @@ async function build(scene: Scene, options: GltfOptions): Promise<Output> {
     rest.dispose();
     pose.dispose();
   }
-  if (compress) addVerticesToDocument(output);
+  if (compress) completeDocument(output);
   if (compress && output.document.getRoot().listAccessors().length > 0)
     output.use(EXTMeshoptCompression).setRequired(true);
   return output;
@@ -79,7 +85,7 @@ export async function toDocument(
   options: GltfOptions = {},
 ): Promise<{ document: Document; warnings: GltfWarning[] }> {
   const output = await build(scene, options);
-  addVerticesToDocument(output);
+  completeDocument(output);
   options.onProgress?.(1);
   return { document: output.document, warnings: output.warnings.list() };
 }
@@ -112,6 +118,7 @@ export async function toGLB(
   const { json, binary } = await serialize(output.document);
   const parts = new Parts();
   if (binary) parts.add(binary);
+  addChannelsToFile(output, json, parts);
   addVerticesToFile(output, json, parts);
   const bytes = packGLB(json, parts);
   options.onProgress?.(1);

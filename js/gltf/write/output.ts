@@ -1,6 +1,7 @@
 // What every part of the writer shares: the document, its one buffer, its extensions and the warnings.
 import {
   type Accessor,
+  type Animation,
   type Buffer,
   Document,
   type Extension,
@@ -9,6 +10,7 @@ import {
   type Primitive,
 } from "@gltf-transform/core";
 import { ArrayIds, type Numbers } from "./array-ids.js";
+import type { Channels } from "./channels.js";
 import type { PrimitiveData } from "./meshes/vertex-data.js";
 import { Warnings } from "./warnings.js";
 
@@ -17,6 +19,8 @@ export class Output {
   readonly warnings = new Warnings();
   /** What each primitive still lacks. */
   readonly primitives = new Map<Primitive, PrimitiveData>();
+  /** What each animation still lacks. */
+  readonly channels = new Map<Animation, Channels[]>();
   readonly ids = new ArrayIds();
   #buffer: Buffer | undefined;
   readonly #shared = new Map<string, Accessor>();
@@ -47,15 +51,11 @@ export class Output {
   sharedAccessor(use: string, type: GLTF.AccessorType, array: Numbers): Accessor {
     const key = `${use} ${type} ${this.ids.of(array)}`;
     let accessor = this.#shared.get(key);
-    if (!accessor || accessor.isDisposed()) {
+    if (!accessor) {
       accessor = this.accessor(type, array, array instanceof Int16Array);
       this.#shared.set(key, accessor);
     }
     return accessor;
-  }
-
-  dropIfUnused(accessor: Accessor): void {
-    if (accessor.listParents().every((parent) => parent === this.document.getRoot())) accessor.dispose();
   }
 
   /** Replaces in place what is not finite, with a warning about `owner`. */

@@ -6,6 +6,7 @@ import { Fitter } from "../../../fit/fitter.js";
 import { CHANNELS, transformAt } from "../../../fit/links.js";
 import { changesLook } from "../../../fit/timeline.js";
 import { AnimationWriter } from "../animation.js";
+import { addChannelsToDocument } from "../channels.js";
 import { serialize } from "../document.js";
 import { mediaTypeOf } from "../images/decode.js";
 import { fitClips } from "../motion.js";
@@ -138,6 +139,7 @@ export async function addClips(
   }
   for (const node of standIns.keys())
     takeApart((json.nodes ?? [])[Number(ids[node])], [...transformAt(fitter.rig.rest, node)]);
+  addChannelsToDocument(output);
   const added = await serialize(output.document);
   const targets = [...standIns.keys()].map((node) => Number(ids[node]));
   if (added.binary) appendAnimations(json, added.json, targets, parts.add(added.binary));

@@ -42,12 +42,13 @@ export function factorOf(factors: Float32Array, name: Factor): number[] {
 export function toFactors({ stride, offsets }: Scene["materialLayout"], rows: Float32Array): Float32Array {
   const factors = new Float32Array((rows.length / stride) * FACTORS_SIZE);
   const maps = MAP_FIELDS.map((field) => offsets[field]);
-  // A power is slow, and most colours are those of the row before.
+  // A power is slow, and most colours are those of the row or the channel before.
   const linear = new Float64Array(6);
   for (let at = 0, to = 0; at < rows.length; at += stride) {
     for (let k = 0; k < 6; k++) {
       const from = at + (k < 3 ? offsets.color + k : offsets.emissive + k - 3);
-      if (at === 0 || rows[from] !== rows[from - stride]) linear[k] = toLinear(rows[from]);
+      if (at > 0 && rows[from] === rows[from - stride]) continue;
+      linear[k] = k % 3 > 0 && rows[from] === rows[from - 1] ? linear[k - 1] : toLinear(rows[from]);
     }
     for (let k = 0; k < 3; k++) factors[to++] = Math.min(linear[k], 1);
     factors[to++] = clamp01(rows[at + offsets.opacity]);
