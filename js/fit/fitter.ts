@@ -16,7 +16,7 @@ const DEFAULT_PART_OF_SIZE = 1 / 2000;
 /** Of the tolerance. The first is kept for rounding, and the second goes to the morphs when they move. */
 const ROUNDING_SHARE = 0.05;
 const MORPH_SHARE = 0.2;
-/** Seconds. A cubic has a key on every frame, so that an importer that ignores its tangents is still right there. */
+/** Seconds. A cubic has a key about every frame, so that an importer that ignores its tangents stays near. */
 const LONGEST_FRAME = 0.1;
 
 export interface FitOptions {
