@@ -46,8 +46,11 @@ export function isDirection(values: Float32Array, at: number): boolean {
 
 function allDirections(values: Float32Array, stride: number): boolean {
   // Written out, because it reads every normal of a scene, mostly before the engine would inline a call.
-  for (let at = 0; at < values.length; at += stride) {
-    const squared = values[at] * values[at] + values[at + 1] * values[at + 1] + values[at + 2] * values[at + 2];
+  for (let at = 0, end = values.length; at < end; at += stride) {
+    const x = values[at];
+    const y = values[at + 1];
+    const z = values[at + 2];
+    const squared = x * x + y * y + z * z;
     if (!(squared > 0 && squared < Infinity)) return false;
   }
   return true;
@@ -95,7 +98,7 @@ function drawableNormals(mesh: Mesh, normals: Float32Array): Float32Array {
 
 function finite(values: Float32Array): Float32Array {
   let sum = 0;
-  for (let at = 0; at < values.length; at++) sum += values[at];
+  for (let at = 0, end = values.length; at < end; at++) sum += values[at];
   return Number.isFinite(sum) ? values : values.map((value) => (Number.isFinite(value) ? value : 0));
 }
 
