@@ -1,10 +1,13 @@
 // The public types of "rigreel/three". A wrong argument throws a TypeError or RangeError that names it.
 import type { Clip, ClipReference, LoadOptions, MixLayer, NodeReference, Pose, Scene, StreamTexture } from "rigreel";
 import type { ColorRepresentation, Group, Intersection, Material, Object3D, Texture, WebGLRenderer } from "three";
-import type { WebGPURenderer } from "three/webgpu";
+
+// biome-ignore lint/suspicious/noTsIgnore: whether there is an error depends on the host's version
+/** @ts-ignore The types of older versions of Three.js have no such entry. */
+type WebGpuNamespace = typeof import("three/webgpu");
 
 /** `import * as THREE from "three"` for a WebGLRenderer, or from "three/webgpu" for a WebGPURenderer. */
-export type ThreeNamespace = typeof import("three") | typeof import("three/webgpu");
+export type ThreeNamespace = typeof import("three") | WebGpuNamespace;
 
 /**
  * Where a file does not say what the alpha of a colour image or of the vertices means: "auto" judges by their values,
@@ -129,7 +132,7 @@ export interface Playback {
 /** For RigreelLoader.setOptions(). */
 export interface LoaderOptions extends PlaybackOptions, Omit<LoadOptions, "onProgress"> {}
 
-export type Renderer = WebGLRenderer | WebGPURenderer;
+export type Renderer = WebGLRenderer | InstanceType<WebGpuNamespace["WebGPURenderer"]>;
 
 export interface RendererOptions {
   canvas?: HTMLCanvasElement | OffscreenCanvas;
