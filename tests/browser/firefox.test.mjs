@@ -49,7 +49,13 @@ async function tryBoth() {
   };
 
   const viewer = document.querySelector("rigreel-viewer");
+  let inBetween = false;
+  viewer.addEventListener("progress", ({ loaded }) => {
+    inBetween ||= loaded > 0 && loaded < 1;
+  });
+  viewer.src = "/examples/assets/character.fbx";
   await until(() => viewer.scene || viewer.error);
+  if (!inBetween) throw viewer.error ?? new Error("the progress had no fractions");
   viewer.play();
   await until(() => viewer.currentTime > 0 || viewer.paused);
   viewer.pause();
@@ -79,7 +85,7 @@ test("the page, a page saved from it and the element draw the fox in Firefox", {
     hear = resolve;
   });
   const page = `<!doctype html><script type="module" src="/dist/element.js"></script>
-    <rigreel-viewer src="/examples/assets/character.fbx" loop style="width: 200px; height: 200px"></rigreel-viewer>
+    <rigreel-viewer loop style="width: 200px; height: 200px"></rigreel-viewer>
     <iframe src="/dist/viewer.html" width="320" height="360"></iframe>
     <script type="module">
       const result = await (${tryBoth})().catch((error) => ({ error: String(error) }));

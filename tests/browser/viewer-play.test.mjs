@@ -361,8 +361,8 @@ test("a small phone shows every control whole, and a tapped node's name", async 
   await viewer.scrub(1);
   await untilHeard(page, "click", () => page.locator(".picture").tap());
   assert.equal(await page.locator(".selection").innerText(), "slider");
-  await viewer.dropFiles({ "shift.raw3d": shift() });
-  await viewer.shows("shift.raw3d");
+  await viewer.dropFiles({ "a long shift with a long name.raw3d": shift() });
+  await viewer.shows("a long shift with a long name.raw3d");
   await viewer.button("Range").click();
   const cut = await page.evaluate(() => {
     const speed = document.querySelector(".speed");
