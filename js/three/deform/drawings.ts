@@ -16,26 +16,32 @@ const point = new Vector3();
 
 const isMirrored = (matrices: Float32Array, index: number) => determinant(matrices, index * 16) < 0;
 
-/** Follows a node's morphs. Most frames leave them as they were, and comparing is cheaper than weighing the shapes. */
+/** Follows the weights of a node's shapes. */
 class ShapeWeights {
   readonly #node: number;
-  readonly #last: Float32Array;
+  /** Whether each morph is one shape that is whole at 1, as nearly all are. Its weight then needs no working out. */
+  readonly #isDirect: boolean;
   #pose: Pose | undefined;
-  #now: Float32Array = NO_VALUES;
+  #morphWeights: Float32Array = NO_VALUES;
 
-  constructor(node: number, mesh: FileMesh) {
+  constructor(node: number, { morphs }: FileMesh) {
     this.#node = node;
-    this.#last = new Float32Array(mesh.morphs.length).fill(Number.NaN);
+    this.#isDirect = morphs.every(({ shapes }) => shapes.length === 1 && shapes[0].fullWeight === 1);
   }
 
-  /** Writes to `out`, which must be as the last call left it, and says whether it changed. */
+  /** Writes them to `out`, and says whether that changed it. */
   refresh(pose: Pose, out: Float32Array | number[]): boolean {
-    if (pose !== this.#pose) this.#now = pose.morphWeights(this.#node);
-    this.#pose = pose;
-    if (!refreshCopy(this.#last, this.#now)) return false;
-    const weights = pose.shapeWeights(this.#node);
-    for (let shape = 0; shape < weights.length; shape++) out[shape] = weights[shape];
-    return true;
+    if (this.#isDirect && pose !== this.#pose) {
+      this.#pose = pose;
+      this.#morphWeights = pose.morphWeights(this.#node);
+    }
+    const weights = this.#isDirect ? this.#morphWeights : pose.shapeWeights(this.#node);
+    let changed = false;
+    for (let shape = 0; shape < weights.length; shape++) {
+      changed ||= out[shape] !== weights[shape];
+      out[shape] = weights[shape];
+    }
+    return changed;
   }
 }
 

@@ -69,6 +69,20 @@ test("shapes follow each pose that is shown, and a host's edit of its weights", 
   near(weights(), [0.4, 0.6]);
 });
 
+test("a morph of one shape is drawn at its own weight, below 0 and above 1 too", async (t) => {
+  for (const fullPercent of [100, 50]) {
+    const fbx = new Fbx({ unit: 100 });
+    const morph = fbx.morph(fbx.mesh("square", QUAD), "bump", [{ points: [0], offsets: [0, 0, 1], fullPercent }]);
+    fbx.clip("swell").animate(morph, "DeformPercent", { times: [0, 1], values: [-50, 150] });
+    const playback = await play(t, fbx);
+    for (const time of [0, 0.25, 0.5, 1]) {
+      const square = playback.seek(time).group.getObjectByName("square");
+      near(square.getVertexPosition(0, new THREE.Vector3()).z, (200 * time - 50) / fullPercent);
+      near(square.morphTargetInfluences, playback.pose.shapeWeights(playback.scene.findNode("square")));
+    }
+  }
+});
+
 test("nodeAt() gives the joint that holds a hit on a skin, and the node for any other", async (t) => {
   const playback = await play(t, figure(), { clip: "rise" });
   playback.seek(1).group.position.x = 10;
