@@ -38,8 +38,8 @@ const STEPS = {
   js: () => nodeTests("tests/js"),
   browser: () => nodeTests("tests/browser", { flags: ONE_BROWSER }),
   webgpu: () =>
-    nodeTests("tests/browser", {
-      pattern: /^viewer-(open|play|save|export)\.test\.mjs$/,
+    nodeTests("tests/browser/viewer", {
+      pattern: /^(open|play|save|export)\.test\.mjs$/,
       flags: ONE_BROWSER,
       env: { RIGREEL_BACKEND: "webgpu" },
     }),

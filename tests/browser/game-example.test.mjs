@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { useBrowser } from "./three-support.mjs";
+import { useBrowser } from "./three/support.mjs";
 
 const { newPage } = useBrowser();
 

@@ -4,7 +4,7 @@ import { after, before, describe, test } from "node:test";
 import { encode } from "fast-png";
 import { Fbx, QUAD } from "../js/support/fbx-writer.mjs";
 import { htmlPage, importMap, launchChromium, openPage, serve } from "./support.mjs";
-import { BLACK, BLUE, GREEN, Picture, RED, WHITE } from "./three-support.mjs";
+import { BLACK, BLUE, GREEN, Picture, RED, WHITE } from "./three/support.mjs";
 
 /** Red and green above, blue and `last` below. */
 function quarters(last) {

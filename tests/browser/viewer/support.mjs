@@ -6,9 +6,9 @@ import { dirname, join } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { decode } from "fast-png";
-import { Fbx, QUAD } from "../js/support/fbx-writer.mjs";
-import { root } from "./support.mjs";
-import { openTab, untilHeard } from "./viewer-tabs.mjs";
+import { Fbx, QUAD } from "../../js/support/fbx-writer.mjs";
+import { root } from "../support.mjs";
+import { openTab, untilHeard } from "./tabs.mjs";
 
 export const VIEWER = join(root, "dist", "viewer.html");
 export const BACKEND = process.env.RIGREEL_BACKEND ?? "webgl";

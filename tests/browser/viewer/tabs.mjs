@@ -1,7 +1,7 @@
 // The tabs in which the page and the element are tested, and how a test knows that they have finished drawing.
 import assert from "node:assert/strict";
 import { after, before } from "node:test";
-import { launchChromium } from "./support.mjs";
+import { launchChromium } from "../support.mjs";
 
 /** Only a stuck test waits this long, even where a busy processor does the drawing. */
 const PATIENCE_MILLISECONDS = 120_000;

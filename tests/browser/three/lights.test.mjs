@@ -1,8 +1,8 @@
 // Lights, shadows and the floor, as pixels.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Set3d } from "../js/support/three-scenes.mjs";
-import { BACKENDS, BLACK, toLinear, useBrowser } from "./three-support.mjs";
+import { Set3d } from "../../js/support/three-scenes.mjs";
+import { BACKENDS, BLACK, toLinear, useBrowser } from "./support.mjs";
 
 const { open, run, draw, at, thereAndBack } = useBrowser();
 const TYPES = { ambient: 0, point: 1, spot: 2, directional: 3 };

@@ -1,8 +1,8 @@
 // A crowd as pixels, beside as many playbacks.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { figure, strip } from "../js/support/three-skins.mjs";
-import { BACKENDS, BLACK, BLUE, useBrowser, WHITE } from "./three-support.mjs";
+import { figure, strip } from "../../js/support/three-skins.mjs";
+import { BACKENDS, BLACK, BLUE, useBrowser, WHITE } from "./support.mjs";
 
 const { open, run, draw } = useBrowser();
 

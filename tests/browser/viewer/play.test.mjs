@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Fbx } from "../js/support/fbx-writer.mjs";
-import { track } from "../js/support/raw3d-writer.mjs";
-import { Set3d } from "../js/support/three-scenes.mjs";
+import { Fbx } from "../../js/support/fbx-writer.mjs";
+import { track } from "../../js/support/raw3d-writer.mjs";
+import { Set3d } from "../../js/support/three-scenes.mjs";
 import {
   BACKEND,
   difference,
@@ -13,8 +13,8 @@ import {
   square,
   WAREHOUSE,
   writeFiles,
-} from "./viewer-support.mjs";
-import { untilHeard } from "./viewer-tabs.mjs";
+} from "./support.mjs";
+import { untilHeard } from "./tabs.mjs";
 
 const near = (actual, expected, tolerance) =>
   assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not within ${tolerance} of ${expected}`);

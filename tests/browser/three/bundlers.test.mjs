@@ -7,9 +7,9 @@ import { promisify } from "node:util";
 import { buildSync } from "esbuild";
 import * as vite from "vite";
 import webpack from "webpack";
-import { newFolder } from "../js/support/installed.mjs";
-import { figure } from "../js/support/three-skins.mjs";
-import { launchChromium, openPage, root, serve } from "./support.mjs";
+import { newFolder } from "../../js/support/installed.mjs";
+import { figure } from "../../js/support/three-skins.mjs";
+import { launchChromium, openPage, root, serve } from "../support.mjs";
 
 const browser = await launchChromium();
 after(() => browser.close());

@@ -1,10 +1,10 @@
 // <rigreel-viewer>, from the self-contained dist/element.js.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { Set3d } from "../js/support/three-scenes.mjs";
-import { htmlPage, serve } from "./support.mjs";
-import { difference, humanBvh, patchOf, pixelsOf, slider, solidImage, square } from "./viewer-support.mjs";
-import { openTab } from "./viewer-tabs.mjs";
+import { Set3d } from "../../js/support/three-scenes.mjs";
+import { htmlPage, serve } from "../support.mjs";
+import { difference, humanBvh, patchOf, pixelsOf, slider, solidImage, square } from "./support.mjs";
+import { openTab } from "./tabs.mjs";
 
 function hall() {
   const set = new Set3d();

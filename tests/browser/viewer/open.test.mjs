@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { Fbx } from "../js/support/fbx-writer.mjs";
-import { zip } from "../js/support/zip-writer.mjs";
-import { root } from "./support.mjs";
+import { Fbx } from "../../js/support/fbx-writer.mjs";
+import { zip } from "../../js/support/zip-writer.mjs";
+import { root } from "../support.mjs";
 import {
   BACKEND,
   CHARACTER,
@@ -21,8 +21,8 @@ import {
   solidImage,
   square,
   writeFiles,
-} from "./viewer-support.mjs";
-import { untilHeard } from "./viewer-tabs.mjs";
+} from "./support.mjs";
+import { untilHeard } from "./tabs.mjs";
 
 const RED = solidImage([255, 0, 0]);
 const GREEN = solidImage([0, 255, 0]);

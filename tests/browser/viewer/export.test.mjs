@@ -15,7 +15,7 @@ import {
   patchOf,
   pixelsOf,
   slider,
-} from "./viewer-support.mjs";
+} from "./support.mjs";
 
 test("motions of any skeleton are renamed and removed, and leave as a GLB, a BVH and a page", async (t) => {
   const viewer = await openEmpty(t);

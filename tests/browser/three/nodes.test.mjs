@@ -1,9 +1,9 @@
 // What a pose says of nodes, as pixels.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { cellCenter, GRID_SIDE, grid, painted, Set3d } from "../js/support/three-scenes.mjs";
-import { strip } from "../js/support/three-skins.mjs";
-import { BACKENDS, BLACK, BLUE, GREEN, RED, useBrowser, WHITE } from "./three-support.mjs";
+import { cellCenter, GRID_SIDE, grid, painted, Set3d } from "../../js/support/three-scenes.mjs";
+import { strip } from "../../js/support/three-skins.mjs";
+import { BACKENDS, BLACK, BLUE, GREEN, RED, useBrowser, WHITE } from "./support.mjs";
 
 const { open, run, draw, at, thereAndBack } = useBrowser();
 

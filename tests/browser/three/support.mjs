@@ -1,7 +1,7 @@
 // The Node half of the Three.js tests: one Chromium and one page for a whole test file.
 import assert from "node:assert/strict";
 import { after, afterEach, before } from "node:test";
-import { htmlPage, importMap, launchChromium, openPage, serve } from "./support.mjs";
+import { htmlPage, importMap, launchChromium, openPage, serve } from "../support.mjs";
 
 export const BACKENDS = ["webgl", "webgpu", "tsl-webgl"];
 export const [BLACK, WHITE] = [
@@ -73,7 +73,7 @@ function createDriver() {
       if (message.type() === "warning" && /THREE|WGSL|Invalid|GL_INVALID/.test(message.text()))
         errors.push(message.text());
     });
-    await page.evaluate(async () => Object.assign(window, await import("/tests/browser/three-page.mjs")) && undefined);
+    await page.evaluate(async () => Object.assign(window, await import("/tests/browser/three/page.mjs")) && undefined);
   });
   afterEach(() => assert.deepEqual(errors.splice(0), []));
   after(() => Promise.all([browser?.close(), server?.close()]));

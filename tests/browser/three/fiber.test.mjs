@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { buildSync } from "esbuild";
-import { htmlPage, launchChromium, openPage, root, serve } from "./support.mjs";
+import { htmlPage, launchChromium, openPage, root, serve } from "../support.mjs";
 
 const [, recipe] = /^```jsx\n(.*?)^```/ms.exec(readFileSync(join(root, "docs/three.md"), "utf8"));
 // Strict mode mounts every component twice.

@@ -3,9 +3,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
-import { Fbx, QUAD } from "../js/support/fbx-writer.mjs";
-import { track } from "../js/support/raw3d-writer.mjs";
-import { png, Set3d } from "../js/support/three-scenes.mjs";
+import { Fbx, QUAD } from "../../js/support/fbx-writer.mjs";
+import { track } from "../../js/support/raw3d-writer.mjs";
+import { png, Set3d } from "../../js/support/three-scenes.mjs";
 import {
   difference,
   openEmpty,
@@ -16,8 +16,8 @@ import {
   square,
   VIEWER,
   writeFiles,
-} from "./viewer-support.mjs";
-import { openTab } from "./viewer-tabs.mjs";
+} from "./support.mjs";
+import { openTab } from "./tabs.mjs";
 
 const NAME = "<img src=x onerror=window.broken=1>";
 const NOTE = "</script><script>window.broken=1</script><!--";

@@ -7,8 +7,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
-import { findFirefox } from "../../scripts/support/packages.mjs";
-import { serve } from "./support.mjs";
+import { findFirefox } from "../../../scripts/support/packages.mjs";
+import { serve } from "../support.mjs";
 
 const PREFERENCES = {
   "webgl.force-enabled": true,

@@ -1,7 +1,7 @@
 // The WebGL tests again, on the oldest version of Three.js that the package supports.
-import { chooseOldestThree } from "./three-support.mjs";
+import { chooseOldestThree } from "./support.mjs";
 
 chooseOldestThree();
 for (const subject of ["crowd", "lights", "looks", "materials", "nodes", "skins"]) {
-  await import(`./three-${subject}.test.mjs`);
+  await import(`./${subject}.test.mjs`);
 }

@@ -1,9 +1,9 @@
 // Materials, images, relief and streams, as pixels.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Fbx, QUAD } from "../js/support/fbx-writer.mjs";
-import { painted, png, Set3d, tga } from "../js/support/three-scenes.mjs";
-import { BACKENDS, BLACK, BLUE, GREEN, RED, toLinear, useBrowser, WHITE } from "./three-support.mjs";
+import { Fbx, QUAD } from "../../js/support/fbx-writer.mjs";
+import { painted, png, Set3d, tga } from "../../js/support/three-scenes.mjs";
+import { BACKENDS, BLACK, BLUE, GREEN, RED, toLinear, useBrowser, WHITE } from "./support.mjs";
 
 const { open, run, draw, at, thereAndBack, pages } = useBrowser();
 const halves = (left, right) => painted((u) => (u < 0.5 ? left : right));

@@ -1,9 +1,9 @@
 // Skins and morphs on the GPU, as pixels beside those of what pose.deform() gives.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { painted } from "../js/support/three-scenes.mjs";
-import { strip } from "../js/support/three-skins.mjs";
-import { BACKENDS, useBrowser } from "./three-support.mjs";
+import { painted } from "../../js/support/three-scenes.mjs";
+import { strip } from "../../js/support/three-skins.mjs";
+import { BACKENDS, useBrowser } from "./support.mjs";
 
 const { open, run, draw, at } = useBrowser();
 

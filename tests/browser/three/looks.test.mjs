@@ -1,9 +1,9 @@
 // What alpha does where a file does not say, and highlights, as pixels.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Fbx, QUAD } from "../js/support/fbx-writer.mjs";
-import { cellCenter, grid, painted, png, tga } from "../js/support/three-scenes.mjs";
-import { BACKENDS, useBrowser } from "./three-support.mjs";
+import { Fbx, QUAD } from "../../js/support/fbx-writer.mjs";
+import { cellCenter, grid, painted, png, tga } from "../../js/support/three-scenes.mjs";
+import { BACKENDS, useBrowser } from "./support.mjs";
 
 const { open, run, draw, newPage } = useBrowser();
 
