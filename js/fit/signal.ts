@@ -190,7 +190,7 @@ export class Signal {
       const jumpsAtStart = toSecond > 9 * afterSecond;
       const jumpsAtEnd = toLast > 9 * toThird;
       // The acceleration is 18 times an inner sample's offset, and a line strays by an eighth of that.
-      if (!jumpsAtStart && !jumpsAtEnd) lineCount += Math.sqrt((18 / 8) * Math.sqrt(Math.max(early, late)) / allowed);
+      if (!jumpsAtStart && !jumpsAtEnd) lineCount += Math.sqrt(((18 / 8) * Math.sqrt(Math.max(early, late))) / allowed);
       for (let part = 0; part < 3; part++) {
         let from = times[first + part];
         const to = times[first + part + 1];

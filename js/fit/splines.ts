@@ -95,7 +95,8 @@ class Spline {
       const first = (a * LAST[3] - b * LAST[2]) / DETERMINANT;
       const last = (b * FIRST[2] - a * FIRST[3]) / DETERMINANT;
       const offEarly = start + RISE[1] * rise + FIRST[1] * first + LAST[1] * last - signs[1] * values[at + stride + k];
-      const offLate = start + RISE[4] * rise + FIRST[4] * first + LAST[4] * last - signs[4] * values[at + 4 * stride + k];
+      const offLate =
+        start + RISE[4] * rise + FIRST[4] * first + LAST[4] * last - signs[4] * values[at + 4 * stride + k];
       early += offEarly * offEarly;
       late += offLate * offLate;
       pieces[out + START] = start;
@@ -238,7 +239,8 @@ class Spline {
       let squared = 0;
       for (let k = 0, at = piece + HEAD; k < width; k++, at += PER_NUMBER) {
         const start = pieces[at + START];
-        const value = start + rise * (pieces[at + END] - start) + first * pieces[at + FIRST_SLOPE] + last * pieces[at + LAST_SLOPE];
+        const value =
+          start + rise * (pieces[at + END] - start) + first * pieces[at + FIRST_SLOPE] + last * pieces[at + LAST_SLOPE];
         values[key * width + k] = value;
         squared += value * value;
       }
@@ -278,7 +280,10 @@ function fitSpans(source: Source, splines: readonly Spline[], spans: readonly Sp
   for (const [which, spline] of splines.entries()) spline.lacking = lacking[which];
   return spans
     .filter((_, i) => isHalved[i])
-    .flatMap(({ from, to }) => [{ from, to: middleOf(from, to) }, { from: middleOf(from, to), to }]);
+    .flatMap(({ from, to }) => [
+      { from, to: middleOf(from, to) },
+      { from: middleOf(from, to), to },
+    ]);
 }
 
 /** From each key or frame of a survey to the next, at 32-bit times. Undefined if some leave no room for halving. */

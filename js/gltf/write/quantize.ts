@@ -54,6 +54,9 @@ export function roundCurve(curve: Curve, isRotation: boolean): Float32Array | In
   const { values, tolerance, interpolation } = curve;
   const allowance = tolerance * KEY_ALLOWANCE;
   const step = isRotation ? allowance / TURN_PER_STEP : allowance / DISTANCE_PER_STEP;
-  if (interpolation === "cubic") return roundCubic(curve, isRotation ? Math.min(step, 2 * COARSEST_QUATERNION_STEP) : step);
-  return isRotation && step >= COARSEST_QUATERNION_STEP ? toNormalized(values, Int16Array, 32767) : roundToStep(values, step);
+  if (interpolation === "cubic")
+    return roundCubic(curve, isRotation ? Math.min(step, 2 * COARSEST_QUATERNION_STEP) : step);
+  return isRotation && step >= COARSEST_QUATERNION_STEP
+    ? toNormalized(values, Int16Array, 32767)
+    : roundToStep(values, step);
 }
